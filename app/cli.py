@@ -81,7 +81,7 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     _add_site_options(serve)
 
     check = command("check", "check a site or a Nav2 map, and the link to a real robot")
-    check.add_argument("file", type=Path, metavar="FILE")
+    check.add_argument("file", metavar="FILE", help="or a robot's address, ws://HOST:PORT")
     check.add_argument("--json", action="store_true", help="print a report as JSON")
 
     export = command("export", "print a run from the journal as JSON")

@@ -34,7 +34,7 @@ def running(site_file: SiteFile, watch_only: bool, real_time: bool) -> Iterator[
                 gc.freeze()
                 runtime.loop.start()
             if pilot := runtime.pilot:
-                runtime.loop.run_until(lambda: pilot.heard_from, _FIRST_READINGS_S)
+                runtime.loop.run_until(lambda: pilot.base.ready, _FIRST_READINGS_S)
             yield runtime
         finally:
             signal.signal(signal.SIGTERM, before)

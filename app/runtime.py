@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from core.event_schedule import EventSchedule
 from core.geometry import Pose
 from core.journal import Record
 from core.navigation.search import road_map_of
+from core.navigation.self_report import SelfReport
 from core.remembering import Memory
 from core.site import Event, Floor, Site
 
@@ -31,11 +32,18 @@ if TYPE_CHECKING:
     from core.dispatch.arm_operator import ArmOperator
 
 
+class Rehearsal(NamedTuple):
+    """A real robot's site in simulation."""
+
+    start: Pose
+    report: SelfReport | None = None
+
+
 class Runtime:
     """Slow to build. Time stands still until `loop.start()`, or inside a tool that waits."""
 
     def __init__(
-        self, site_file: SiteFile, *, watch_only: bool = False, rehearse_from: Pose | None = None
+        self, site_file: SiteFile, *, watch_only: bool = False, rehearsal: Rehearsal | None = None
     ) -> None:
         self.site_file = site_file
         self.watch_only = watch_only
@@ -56,7 +64,10 @@ class Runtime:
         self.journal = SqliteJournal(site)
         if site.floor:
             road_map_of(site.floor)  # now, so that the first command does not wait for it
-            self.pilot = BasePilot(self._base(site.floor, rehearse_from), site.floor)
+            self.pilot = BasePilot(self._base(site.floor, rehearsal), site.floor)
+            self.pilot.on_new_floor = self._record_floor
+            if self.pilot.floor is not site.floor:
+                self._record_floor(self.pilot.floor)
             robots.insert(0, self.pilot)
         self.dispatcher = Dispatcher(robots, self.journal)
         schedule = EventSchedule(site.simulation.events, self.fire, self.dispatcher)
@@ -109,11 +120,10 @@ class Runtime:
             road_map_of(site.floor)
         with self.dispatcher.editing():
             self.site_file = site_file
-            self.journal.site_changed(site)
             if self.pilot and site.floor:
-                self.pilot.floor = site.floor
-            if self.sim_base and site.floor:
-                self.sim_base.body.floor = site.floor
+                self.pilot.work_on(site.floor)
+            self._record_floor(self.pilot.floor if self.pilot else None)
+            self.journal.note(Record("notice", "The site was changed."))
             if self.arm:
                 self.arm.site_changed(site)
         for listener in self._site_listeners:
@@ -138,15 +148,18 @@ class Runtime:
     def _simulators(self) -> "list[SimulatedBase | MujocoArm]":
         return [simulator for simulator in (self.sim_base, self.sim_arm) if simulator]
 
-    def _base(self, floor: Floor, rehearse_from: Pose | None) -> Base:
-        if self.site_file.ros and rehearse_from is None:
+    def _record_floor(self, floor: Floor | None) -> None:
+        """A decision replays on the floor that it was made on, with the robot's own report."""
+        self.journal.site_changed(replace(self.site, floor=floor))
+
+    def _base(self, floor: Floor, rehearsal: Rehearsal | None) -> Base:
+        if self.site_file.ros and rehearsal is None:
             from adapters.ros.base import RosBase
 
             return RosBase(self.site_file.ros, floor, self.watch_only)
         simulation = self.site.simulation
-        self.sim_base = SimulatedBase(
-            floor, replace(simulation, start=rehearse_from or simulation.start)
-        )
+        start, report = rehearsal or (simulation.start, None)
+        self.sim_base = SimulatedBase(floor, replace(simulation, start=start), report)
         return self.sim_base
 
     def _advance(self, dt: float) -> None:

@@ -97,7 +97,7 @@ class _Garbler:
         self._services, self._chance = robot.graph.services, chance
 
     async def call(self, service: str, arguments: Json) -> Json:
-        reply = self._services[service](arguments)
+        reply = self._services.get(service, lambda _: {})(arguments)
         return damaged(reply, self._chance) if self._chance.random() < 0.3 else reply
 
 
@@ -116,9 +116,9 @@ async def _record(robot: StandIn, connection: Connection, telemetry: Telemetry) 
     robot.on_robot(robot.graph.actions["/navigate_to_pose"].announce)
     listening = asyncio.create_task(telemetry.listen(connection))
     await connection.call("/rosapi/get_ros_version", {})
-    connection.send_goal("/spin", "nav2_msgs/action/Spin", spin(0.0))
+    connection.send_goal("/spin", "nav2_msgs/action/Spin", spin(0.0, 1.0))
     async with asyncio.timeout(30):
-        while len(frames) < 13:
+        while len(frames) < 14:
             await asyncio.sleep(0.02)
     listening.cancel()
     del vars(connection)["receive"]
@@ -126,7 +126,7 @@ async def _record(robot: StandIn, connection: Connection, telemetry: Telemetry) 
 
 
 async def _fuzz(robot: StandIn, chance: random.Random, rounds: int) -> Counter[str]:
-    outcomes, telemetry = Counter[str](), _StrictTelemetry(robot.settings, _FLOOR.limits)
+    outcomes, telemetry = Counter[str](), _StrictTelemetry(robot.settings, _FLOOR)
     async with connect(robot.settings.url) as connection:
         sound = await _record(robot, connection, telemetry)
 

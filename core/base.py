@@ -7,6 +7,8 @@ from core.geometry import Floats, Pose
 from core.light import Light
 from core.navigation.base_state import BaseState
 from core.navigation.route import Leg, Route
+from core.navigation.self_report import SelfReport
+from core.site import Floor
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,24 @@ class Base(Protocol):
     def alarm(self) -> str | None:
         """Set while a Stop has not been seen to take effect, or could not be sent."""
 
+    @property
+    def stop_pending(self) -> str | None:
+        """From a halt until it is measured at rest: why it cannot be said to have stopped."""
+
+    @property
+    def ready(self) -> bool:
+        """It has been heard from in full."""
+
+    @property
+    def report(self) -> SelfReport | None:
+        """The same object for as long as the robot says nothing new."""
+
+    def work_on(self, floor: Floor) -> None:
+        """The site was edited."""
+
     def state(self) -> BaseState: ...
 
-    def hindrance(self, route: Route) -> str | None:
+    def hindrance(self, route: Route | None) -> str | None:
         """Why this route cannot be driven now and what to do about it. The gate refuses on it."""
 
     def drive(self, leg: Leg, index: int, speeds: Floats) -> LegStatus:

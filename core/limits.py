@@ -1,13 +1,24 @@
-"""The base's size and the gate's thresholds. Each field is a key under `base` in a site file."""
+"""The base's size and the gate's thresholds. A field is a key under `base` in a site file."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self, TypeAlias
+
+import shapely
+
+Polygon: TypeAlias = tuple[tuple[float, float], ...]
+
+SIZE_KEYS = ("width", "length")
+BATTERY_KEYS = ("battery_stop_v", "battery_limit_v")
 
 
 @dataclass(frozen=True)
 class BaseLimits:
     width: float = 0.20
     length: float = 0.30
+    footprint: Polygon = ()  # in place of that rectangle: convex, anticlockwise, x ahead
     max_speed: float = 0.4
     max_turn_rate: float = 1.0
     limit_speed: float = 0.15
@@ -37,9 +48,35 @@ class BaseLimits:
 
     obstacle_distance: float = 0.30
 
-    @property
+    # No key of a site: those that nobody has given for a real robot, whose defaults mean nothing.
+    unknown: tuple[str, ...] = ()
+
+    def lacks(self, keys: Iterable[str]) -> bool:
+        return any(key in self.unknown for key in keys)
+
+    def stating(self, **values: Any) -> Self:
+        """With these values, which then count as known."""
+        known = {*values, *(BATTERY_KEYS if "battery_stop_percent" in values else ())}
+        return replace(self, **values, unknown=tuple(k for k in self.unknown if k not in known))
+
+    def with_footprint(self, corners: Polygon) -> Self:
+        """A hollow in it counts as body. Routes are planned for its wider side, on both sides."""
+        hull = shapely.orient_polygons(shapely.MultiPoint(corners).convex_hull)
+        rear, right, front, left = hull.bounds
+        footprint = tuple((x, y) for x, y in shapely.get_coordinates(hull)[:-1].tolist())
+        width, length = round(2 * max(left, -right), 6), round(front - rear, 6)
+        return self.stating(footprint=footprint, width=width, length=length)
+
+    @cached_property
+    def outline(self) -> Polygon:
+        """The body's corners, about the point that it turns on."""
+        x, y = self.length / 2, self.width / 2
+        return self.footprint or ((x, y), (-x, y), (-x, -y), (x, -y))
+
+    @cached_property
     def diagonal(self) -> float:
-        return math.hypot(self.width, self.length)
+        """Across the circle that it sweeps in a turn on the spot."""
+        return 2 * max(math.hypot(x, y) for x, y in self.outline)
 
     @property
     def stop_gap(self) -> float:

@@ -26,12 +26,14 @@ def remember_spot(site: Site, pilot: BasePilot, name: str) -> Memory:
     name, state, limits = _new_name(name, _floor_names(site)), pilot.state, pilot.floor.limits
     if not (
         state.pose_age_s <= limits.max_age
-        and state.position_deviation <= limits.max_position_deviation
+        and state.uncertainty[0] <= limits.max_position_deviation
+        and state.fit.finding != "contradicts"
         and math.isfinite(state.pose.x + state.pose.y + state.pose.yaw)
     ):
         raise InputError("I am not sure enough where I am to remember this spot.")
     place = Place(name, round(state.pose.x, 2), round(state.pose.y, 2))
-    floor = replace(pilot.floor, places=(*pilot.floor.places, place))
+    assert site.floor
+    floor = replace(site.floor, places=(*site.floor.places, place))
     where = f"The point ({place.x:g}, {place.y:g})."
     prompt = _prompt(pilot, f"Remember this spot as “{name}”?", where)
     return Memory(prompt, replace(site, floor=floor), f"This spot is now “{name}”.")

@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from core.errors import UnknownNameError
 from core.geometry import Pose
-from core.limits import BaseLimits
+from core.limits import BaseLimits, Polygon
 from core.names import name_key
 from core.navigation.grid import OccupancyGrid
 
@@ -44,10 +44,11 @@ class Zone:
     """Slow with a `max_speed`, forbidden without. On the table it rises to `height`."""
 
     name: str
-    polygon: tuple[tuple[float, float], ...]
+    polygon: Polygon
     reason: str = ""
     max_speed: float | None = None
     height: float | None = None
+    holes: tuple[Polygon, ...] = ()  # only a mask has any
 
     @property
     def forbidden(self) -> bool:
@@ -56,7 +57,7 @@ class Zone:
     @cached_property
     def area(self) -> BaseGeometry:
         """The polygon. If its edges cross, everything that they enclose."""
-        drawn = shapely.Polygon(self.polygon)
+        drawn = shapely.Polygon(self.polygon, self.holes)
         if len(self.polygon) > _MAX_CORNERS_TO_UNTANGLE and not drawn.is_valid:
             return drawn.convex_hull
         return shapely.make_valid(drawn, method="structure")

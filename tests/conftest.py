@@ -1,6 +1,7 @@
 import os
 from contextlib import ExitStack, closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import settings
@@ -8,9 +9,11 @@ from hypothesis import settings
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+_HOME_BETWEEN_TESTS = TemporaryDirectory()  # for those that run on beside others
+os.environ["SAYSO_HOME"] = _HOME_BETWEEN_TESTS.name
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
 for variable in list(os.environ):
-    if variable.startswith(("ANTHROPIC_", "AWS_", "DEEPGRAM_")):
+    if variable.startswith(("ANTHROPIC_", "OPENAI_", "AWS_", "DEEPGRAM_")):
         del os.environ[variable]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)

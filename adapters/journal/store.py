@@ -73,7 +73,6 @@ class SqliteJournal:
     def site_changed(self, site: Site) -> None:
         """Later decisions are kept with this site. Never blocks."""
         self._site = site
-        self.note(Record("notice", "The site was changed."))
 
     def recent(self, limit: int) -> list[Entry]:
         """This run's last entries, oldest first."""

@@ -63,6 +63,7 @@ class WaitResult(BaseModel):
 
 class StopResult(BaseModel):
     stopped: Literal[True] = True
+    pending: str | None = Field(description="Why a real robot is not yet known to be at rest.")
 
 
 class ExplanationResult(BaseModel):

@@ -1,5 +1,6 @@
 """The MCP server: the tools that both robots share, and each robot's own."""
 
+from dataclasses import replace
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -80,7 +81,7 @@ def _add_reading_tools(toolbox: Toolbox, workplace: Workplace) -> None:
         site, table = workplace.site, arm.table if arm else None
         return results.PlacesResult(
             places=_places(site.floor.places if site.floor else ()),
-            zones=_zones(site.floor.zones if site.floor else ()),
+            zones=_zones(pilot.floor.zones if pilot else ()),
             routines=[routine.name for routine in site.routines],
             table_places=_places(table.places if table else ()),
             table_zones=_zones(table.zones if table else ()),
@@ -121,7 +122,10 @@ def _add_reading_tools(toolbox: Toolbox, workplace: Workplace) -> None:
             return dispatcher.idle and (not arguments.idle or dispatcher.stops != stops)
 
         loop.run_until(over, arguments.seconds, call.gone)
-        moving, ending = not dispatcher.idle, dispatcher.snapshot.ending
+        moving, snapshot = not dispatcher.idle, dispatcher.snapshot
+        ending = snapshot.ending and replace(
+            snapshot.ending, text=snapshot.worded(snapshot.ending.text)
+        )
         return results.WaitResult(
             moving=moving,
             waited_s=round(loop.time_s - began_s, 2),
@@ -142,7 +146,7 @@ def _add_acting_tools(toolbox: Toolbox, workplace: Workplace) -> None:
     def stop(call: Call, arguments: Arguments) -> results.StopResult:
         """Halt every robot now, and discard every token and task. Always succeeds."""
         dispatcher.stop("another assistant" if call.caller.outside else "the assistant")
-        return results.StopResult()
+        return results.StopResult(pending=dispatcher.snapshot.stop_pending)
 
     @toolbox.add("acts")
     def remember(call: Call, arguments: RememberArguments) -> results.RememberResult:

@@ -53,6 +53,10 @@ class MujocoArm:
     def follow(self, trajectory: Trajectory, pace: float) -> float:
         return self._servo.follow(trajectory, pace)
 
+    @property
+    def stop_pending(self) -> str | None:
+        return None
+
     def halt(self) -> None:
         self._servo.halt()
 

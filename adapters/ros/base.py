@@ -11,15 +11,19 @@ from adapters.ros.link import Link
 from adapters.ros.manoeuvres import ARRIVAL_TOLERANCE_M
 from adapters.ros.order import Order
 from adapters.ros.settings import RosSettings
+from adapters.ros.stopper import USE_ITS_OWN
 from core.base import LegStatus
 from core.geometry import Floats, Pose
 from core.light import Light
 from core.navigation.base_state import BaseState
 from core.navigation.route import Leg, Route
+from core.navigation.self_report import SelfReport
+from core.navigation.walls import walls_of
 from core.site import Floor
 
 _HEARTBEAT_S = 0.08
 _POLL_S = 0.02
+_ONLY_WATCHING = "Sayso is only watching, so Stop was not sent."
 _SUPERVISED = (
     "On this robot the route is supervised, not commanded: Nav2 finds its own way between "
     "points on it, and is stopped if it strays."
@@ -36,14 +40,16 @@ class RosBase:
         self._order: Order | None = None
         self._beat_at = -math.inf
         self._stop_withheld = False
+        self._halts = self._halts_passed_on = 0
         self._closed = False
+        walls_of(floor.grid)  # now, or the first scan would hold up the network's thread
         self._loop = network_loop()
         self._loop.call_soon_threadsafe(self.link.start)
 
     def wait_ready(self, seconds: float) -> bool:
         """Blocks until the robot has been heard from in full, or the time is up."""
         deadline = time.monotonic() + seconds
-        while not self._ready():
+        while not self.ready:
             if time.monotonic() > deadline:
                 return False
             time.sleep(_POLL_S)
@@ -51,23 +57,45 @@ class RosBase:
 
     @property
     def caveats(self) -> tuple[str, ...]:
-        robot, difference = self.link.robot, self.link.map_difference
+        robot = self.link.robot
         return (
             *([_SUPERVISED] if robot and robot.hops else []),
-            *([f"Take care: {difference}."] if difference else []),
+            *(["The battery is not watched."] if self.link.settings.battery == "none" else []),
         )
 
     @property
     def alarm(self) -> str | None:
         self._stop_withheld = self._stop_withheld and self.state().moving
-        if self._stop_withheld:
-            return "Sayso is only watching, so Stop was not sent. Use the robot's own stop."
-        return self.link.stopper.alarm
+        return f"{_ONLY_WATCHING} {USE_ITS_OWN}" if self._stop_withheld else self.link.stopper.alarm
+
+    @property
+    def stop_pending(self) -> str | None:
+        stopper = self.link.stopper
+        if self.link.watch_only:
+            return _ONLY_WATCHING if self._halts else None
+        if self._halts == self._halts_passed_on and (stopper.seen_at_rest or not stopper.stopping):
+            return None
+        return stopper.doubt()
+
+    @property
+    def ready(self) -> bool:
+        state, link = self.state(), self.link
+        ages = [state.pose_age_s, 0.0 if state.laser_trouble else state.laser_age_s]
+        ages += [state.battery_age_s] * state.battery_watched
+        heard = max(ages) < link.floor.limits.max_age and not math.isnan(state.position_deviation)
+        return heard and link.connected and link.maps.settled and link.described
+
+    @property
+    def report(self) -> SelfReport | None:
+        return self.link.telemetry.report
+
+    def work_on(self, floor: Floor) -> None:
+        self.link.telemetry.site_floor = floor
 
     def state(self) -> BaseState:
         return self.link.telemetry.state()
 
-    def hindrance(self, route: Route) -> str | None:
+    def hindrance(self, route: Route | None) -> str | None:
         return hindrance(self.link, route)
 
     def drive(self, leg: Leg, index: int, speeds: Floats) -> LegStatus:
@@ -82,10 +110,11 @@ class RosBase:
         order, self._order = self._order, None
         if order:
             order.withdrawn = True
+        self._halts += 1
         if self.link.watch_only:
             self._stop_withheld = True
         elif not self._closed:
-            self._loop.call_soon_threadsafe(self.link.halt)
+            self._loop.call_soon_threadsafe(self._pass_on_halt, self._halts)
 
     def set_pose(self, pose: Pose) -> None:
         if self.link.watch_only:
@@ -106,8 +135,6 @@ class RosBase:
             self._closed = True
             asyncio.run_coroutine_threadsafe(self.link.close(), self._loop).result()
 
-    def _ready(self) -> bool:
-        state, link = self.state(), self.link
-        ages = state.pose_age_s, state.laser_age_s, state.battery_age_s
-        heard = max(ages) < link.floor.limits.max_age and not math.isnan(state.position_deviation)
-        return heard and link.connected and link.robot is not None
+    def _pass_on_halt(self, number: int) -> None:
+        self.link.halt()
+        self._halts_passed_on = number

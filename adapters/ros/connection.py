@@ -12,6 +12,7 @@ import struct
 import sys
 import threading
 import time
+import uuid
 from collections import deque
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -27,6 +28,13 @@ from adapters.ros.incoming import MAX_MESSAGE_CHARS, Fragments, Json, failure_te
 TIMEOUT_S = 2.0
 LOST = "the link to the robot was lost"
 _PING_S = 0.5
+# As tf2 itself subscribes. Older bridges ignore it.
+_EVERY_LATCHED = {
+    "history": "keep_last",
+    "depth": 100,
+    "reliability": "reliable",
+    "durability": "transient_local",
+}
 _NO_LINGER = struct.pack("HH" if sys.platform == "win32" else "ii", 1, 0)
 # What roslibpy raises for a frame that is not the JSON it expects.
 _BAD_FRAME = (RosBridgeException, ValueError, LookupError, TypeError, AttributeError, RuntimeError)
@@ -48,7 +56,9 @@ class Goal:
 
     action: str
     connection: "Connection"
+    robot_time: float = 0.0  # when it was sent, by the robot's clock
     sent_at: float = field(default_factory=time.monotonic)
+    delivered: bool = False  # to the bridge
     accepted: bool = False
     status: int | None = None
     detail: str = ""
@@ -84,8 +94,9 @@ class _Factory(AsyncioRosBridgeClientFactory):  # type: ignore[misc]
 
 
 class Connection:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, timeout_s: float) -> None:
         self.closed = False
+        self._timeout_s = timeout_s
         self._factory = _Factory(url, self)
         self._protocol: Any = None
         self._transport: asyncio.Transport | None = None
@@ -137,11 +148,18 @@ class Connection:
 
     def subscribe(self, topic: str, kind: str, receive: Callable[[Any], None]) -> None:
         """Subscribing again makes the bridge match the publishers' QoS afresh."""
-        if self._factory.listeners(topic):
+        self.unsubscribe(topic)
+        self._factory.on(topic, receive)
+        frame: Json = {"op": "subscribe", "id": topic, "topic": topic, "type": kind}
+        self._send(frame | {"qos": _EVERY_LATCHED} if topic.endswith("tf_static") else frame)
+
+    def subscribes_to(self, topic: str) -> bool:
+        return bool(self._factory.listeners(topic))
+
+    def unsubscribe(self, topic: str) -> None:
+        if self.subscribes_to(topic):
             self._factory.remove_all_listeners(topic)
             self._send({"op": "unsubscribe", "id": topic, "topic": topic})
-        self._factory.on(topic, receive)
-        self._send({"op": "subscribe", "id": topic, "topic": topic, "type": kind})
 
     def advertise(self, topic: str, kind: str) -> None:
         """Do this well ahead: a new publisher's first messages can be lost."""
@@ -176,10 +194,18 @@ class Connection:
         def ended(result: Json) -> None:
             goal.status, goal.detail = result["status"].value, failure_text(result["values"])
 
-        frame = {"op": "send_action_goal", "id": f"goal:{next(self._ids)}", "action": action}
+        # The bridge keeps one table of goals for all its clients.
+        frame = {"op": "send_action_goal", "id": f"goal:{uuid.uuid4().hex}", "action": action}
         frame_body = {"action_type": kind, "args": arguments, "feedback": True}
         self._protocol.send_ros_action_goal(frame | frame_body, ended, fed_back, ended)
+        self.note_delivery(goal)
         return goal
+
+    def note_delivery(self, goal: Goal) -> None:
+        """Of a goal that has just been sent: a ping follows it down the same stream."""
+        key = str(next(self._ids)).encode()
+        self._expect(key).add_done_callback(lambda _: setattr(goal, "delivered", not self.closed))
+        self._protocol.sendPing(key)
 
     def receive(self, payload: bytes) -> None:
         try:
@@ -201,12 +227,12 @@ class Connection:
             raise LinkError(LOST)
         answer = self._expect(key)
         send()
-        await asyncio.wait([answer], timeout=TIMEOUT_S)
+        await asyncio.wait([answer], timeout=self._timeout_s)
         if self.closed:
             raise LinkError(LOST)
         if not answer.done():
             del self._waiting[key]
-            raise LinkError(f"{who} did not answer within {TIMEOUT_S:g} s")
+            raise LinkError(f"{who} did not answer within {self._timeout_s:g} s")
         return answer.result()
 
     def _send(self, frame: Json) -> None:
@@ -219,8 +245,8 @@ class Connection:
 
 
 @asynccontextmanager
-async def connect(url: str) -> AsyncIterator[Connection]:
-    connection = Connection(url)
+async def connect(url: str, timeout_s: float = TIMEOUT_S) -> AsyncIterator[Connection]:
+    connection = Connection(url, timeout_s)
     try:
         try:
             async with asyncio.timeout(TIMEOUT_S):

@@ -28,6 +28,8 @@ _NAV2_ERRORS = {
     104: "its controller found no way on",
     105: "the robot made no progress",
     106: "its controller found no safe command",
+    **dict.fromkeys((701, 711, 721), "the move took too long"),
+    **dict.fromkeys((703, 714, 723), "it found too little room"),
 }
 
 
@@ -51,6 +53,10 @@ class Time(Message):
     sec: Number
     nanosec: Number
 
+    @property
+    def seconds(self) -> float:
+        return self.sec + self.nanosec * 1e-9
+
 
 class Header(Message):
     stamp: Time
@@ -58,7 +64,7 @@ class Header(Message):
 
     @property
     def stamp_s(self) -> float:
-        return self.stamp.sec + self.stamp.nanosec * 1e-9
+        return self.stamp.seconds
 
     @property
     def frame(self) -> str:
@@ -83,6 +89,10 @@ class Quaternion(Vector):
 class Transform(Message):
     translation: Vector
     rotation: Quaternion
+
+    @property
+    def planar(self) -> Pose:
+        return Pose(self.translation.x, self.translation.y, self.rotation.yaw)
 
     def matrix(self) -> Floats:
         """(4, 4), from the child's frame to the parent's."""
@@ -171,26 +181,23 @@ class LaserScan(Message):
         list[float | None], Field(min_length=1, max_length=_MAX_BEAMS, fail_fast=True)
     ]
 
-    def points(self) -> Floats:
-        """(n, 2) valid returns, in the laser's own frame."""
+    @property
+    def reach(self) -> float:
+        return self.range_max or 1e3
+
+    def beams(self) -> tuple[Floats, Floats]:
+        """Angles and ranges. Some drivers write the longest range where nothing came back."""
         ranges = np.array(self.ranges, dtype=np.float64)
         angles = self.angle_min + self.angle_increment * np.arange(len(ranges))
-        valid = (ranges > 0) & (ranges >= self.range_min) & (ranges <= (self.range_max or 1e3))
-        ranges, angles = ranges[valid], angles[valid]
-        return np.column_stack([ranges * np.cos(angles), ranges * np.sin(angles)])
+        valid = (ranges > 0) & (ranges >= self.range_min) & (ranges < self.reach)
+        return angles, np.where(valid, ranges, math.nan)
 
 
 class BatteryState(Message):
     header: Header
     voltage: Number | None
     percentage: Number | None
-
-    @property
-    def percent(self) -> float:
-        """The standard is 0 to 1, but a TurtleBot 3 reports 0 to 100."""
-        if self.percentage is None:
-            return math.nan
-        return self.percentage * 100 if self.percentage <= 1.05 else self.percentage
+    power_supply_status: int = 0
 
 
 class Float32(Message):
@@ -207,6 +214,7 @@ class _GoalId(Message):
 
 class _GoalInfo(Message):
     goal_id: _GoalId
+    stamp: Time
 
 
 class _GoalStatus(Message):

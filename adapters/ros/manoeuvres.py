@@ -1,12 +1,13 @@
 """Each kind of leg, in the terms that stock Nav2 offers."""
 
 import math
+from contextlib import suppress
 
 import numpy as np
 
 from adapters.ros import outgoing
 from adapters.ros.connection import Goal
-from adapters.ros.errors import LinkError
+from adapters.ros.errors import GaveUpError, LinkError
 from adapters.ros.nav2 import Nav2
 from adapters.ros.stretches import STRETCH_M, aim_for, hop_end, stretch_end, stretch_poses
 from core.gate.grant import turn_rate_at
@@ -18,10 +19,16 @@ _RENEW_STRETCH_M = 0.4
 _RENEW_HOP_M = 0.2
 _CLOSE_ENOUGH_M = 0.04
 _CLOSE_ENOUGH_RAD = 0.04
-_LAST_STEP_M = 0.35
+_SHORT_OF_TOLERANCE_M = 0.1
 _TURN_STEP_RAD = 2.0  # well under half a turn, since a controller turns the shorter way
 _MOST_BEYOND_RAD = 0.3
 _STOCK_SPIN_RATE = 1.0
+_SPIN_ACCELERATION = 3.2
+_SPIN_COASTS_S = 0.17  # it looks ten times a second, and brakes only once it is past its target
+_LEAST_SPIN_RAD = 0.001
+_FINE_TURN_RAD, _FINE_TURN_RATE = 0.3, 0.25
+_TURN_ATTEMPTS = 4
+_LASER_SETTLES_S = 0.15
 
 
 async def drive_leg(nav2: Nav2, floor: Floor) -> None:
@@ -56,7 +63,8 @@ async def _follow(nav2: Nav2, floor: Floor) -> None:
             start = order.index
             end = hop_end(leg, start) if hops else stretch_end(leg, start)
         # The slowest of all that the robot holds, since it may drive all that with no link.
-        await nav2.limit(float(order.speeds[min(order.index, end) : end + 1].min()))
+        slowest = float(order.speeds[min(order.index, end) : end + 1].min())
+        await nav2.limit(slowest, _stepped(turn_rate_at(slowest, floor.limits)))
         if renew and hops and end == last:
             goal = await nav2.hop(aim_for(leg.end, nav2.robot.goal_tolerance_m, floor))
         elif renew:
@@ -64,21 +72,32 @@ async def _follow(nav2: Nav2, floor: Floor) -> None:
         await nav2.pause()
 
 
+def _stepped(turn_rate: float) -> float:
+    """Down to a tenth, since each change is a call to the robot."""
+    return math.floor(10 * turn_rate + 1e-9) / 10 or turn_rate
+
+
 async def _send_path(nav2: Nav2, poses: Floats) -> Goal:
     settings = nav2.settings
     if nav2.robot.hops:
         return await nav2.hop(Pose(*poses[-1].tolist()))
-    path = outgoing.follow_path(
-        poses, settings.frames.map, settings.controller, settings.goal_checker
-    )
+    shift = nav2.telemetry.localiser_from_map()
+    poses = np.column_stack([shift.to_parent(poses[:, :2]), poses[:, 2] + shift.yaw])
+    plugins = settings.controller, settings.goal_checker, settings.progress_checker
+    path = outgoing.follow_path(poses, settings.frames.map, *plugins)
     return await nav2.act(settings.topics.follow_path, "FollowPath", path)
 
 
 async def _close_the_gap(nav2: Nav2, floor: Floor) -> None:
     """Nav2 stops as soon as it is within its tolerance, a quarter of a metre short."""
     gap = nav2.telemetry.state().pose.inverse().compose(nav2.order.leg.end).x
-    if "drive_on_heading" in (nav2.robot.behaviours or ()) and _CLOSE_ENOUGH_M < gap < _LAST_STEP_M:
-        await _straight(nav2, floor, nav2.settings.topics.drive_on_heading, "DriveOnHeading", gap)
+    most = max(nav2.robot.goal_tolerance_m, ARRIVAL_TOLERANCE_M) + _SHORT_OF_TOLERANCE_M
+    if "drive_on_heading" in (nav2.robot.behaviours or ()) and _CLOSE_ENOUGH_M < gap < most:
+        # It may refuse to go nearer to a wall. Whether that is near enough is measured afterwards.
+        with suppress(GaveUpError):
+            action = nav2.settings.topics.drive_on_heading
+            await _straight(nav2, floor, action, "DriveOnHeading", gap)
+        await nav2.come_to_rest()
 
 
 async def _back_up(nav2: Nav2, floor: Floor) -> None:
@@ -91,26 +110,43 @@ async def _back_up(nav2: Nav2, floor: Floor) -> None:
 async def _straight(nav2: Nav2, floor: Floor, action: str, kind: str, distance: float) -> None:
     """These take their speed with the goal and never change it, so it is the limited one."""
     speed = min(floor.limits.limit_speed, float(nav2.order.speeds[nav2.order.index :].min()))
+    await nav2.limit(speed, _stepped(turn_rate_at(speed, floor.limits)))  # ends a Stop's crawl
     # They begin to brake only once the distance is covered.
     distance = max(distance - speed**2 / (2 * floor.limits.braking), distance / 2)
     await nav2.finish(await nav2.act(action, kind, outgoing.straight(distance, speed)))
 
 
 async def _turn(nav2: Nav2, floor: Floor) -> None:
+    """Nav2 turns too far, so it is asked for less, and then for what is measured to be left."""
     order, robot = nav2.order, nav2.robot
-    pose = nav2.telemetry.state().pose
     here, end = order.leg.poses[[order.index, -1], 2].tolist()
-    angle = end - here + wrap_angle(here - pose.yaw)
-    if abs(angle) < _CLOSE_ENOUGH_RAD:
-        return
+    angle = end - here + wrap_angle(here - nav2.telemetry.state().pose.yaw)
     granted = float(order.speeds.min())
-    rate = turn_rate_at(granted, floor.limits)
     has_spin = not robot.hops and (robot.behaviours is None or "spin" in robot.behaviours)
-    # Spin is exact, but no speed limit binds it.
-    if has_spin and (robot.spin_rate or _STOCK_SPIN_RATE) <= rate:
-        await nav2.finish(await nav2.act(nav2.settings.topics.spin, "Spin", outgoing.spin(angle)))
-        return
-    await nav2.limit(min(granted, robot.speed_for_turn_rate(rate)))
+    for attempt in range(_TURN_ATTEMPTS):
+        if abs(angle) < _CLOSE_ENOUGH_RAD:
+            return
+        rate = turn_rate_at(granted, floor.limits)
+        peak = min(robot.spin_rate or _STOCK_SPIN_RATE, math.sqrt(_SPIN_ACCELERATION * abs(angle)))
+        if has_spin and robot.names.smooths_behaviours:
+            cap = min(rate, _FINE_TURN_RATE) if abs(angle) < _FINE_TURN_RAD else rate
+            peak = min(peak, cap) if await nav2.limit(granted, cap) else peak
+        if has_spin and peak <= rate:
+            asked = math.copysign(max(abs(angle) - _SPIN_COASTS_S * peak, _LEAST_SPIN_RAD), angle)
+            spin = outgoing.spin(asked, peak)
+            await nav2.finish(await nav2.act(nav2.settings.topics.spin, "Spin", spin))
+        elif attempt == 0:
+            await _turn_by_controller(nav2, angle, granted, rate)
+        else:
+            return
+        await nav2.pause(_LASER_SETTLES_S)
+        angle = wrap_angle(end - nav2.telemetry.state().pose.yaw)
+
+
+async def _turn_by_controller(nav2: Nav2, angle: float, granted: float, rate: float) -> None:
+    """Where nothing can slow Spin down to the grant."""
+    robot, pose = nav2.robot, nav2.telemetry.state().pose
+    await nav2.limit(min(granted, robot.speed_for_turn_rate(rate)), rate)
     beyond = max(min(robot.goal_tolerance_rad, _MOST_BEYOND_RAD) - _CLOSE_ENOUGH_RAD, 0.0)
     steps = math.ceil(abs(angle) / _TURN_STEP_RAD)
     for step in range(1, steps + 1):

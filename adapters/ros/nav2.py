@@ -8,10 +8,9 @@ from adapters.ros import incoming, outgoing
 from adapters.ros.capabilities import Capabilities
 from adapters.ros.channel import Channel
 from adapters.ros.connection import LOST, Connection, Goal
-from adapters.ros.errors import LinkError
+from adapters.ros.errors import GaveUpError, LinkError
 from adapters.ros.incoming import Json
 from adapters.ros.order import Order
-from adapters.ros.settings import RosSettings
 from adapters.ros.speed_limit import SpeedLimiter
 from adapters.ros.telemetry import Telemetry
 from core.geometry import Pose
@@ -25,7 +24,6 @@ class Nav2:
     def __init__(
         self,
         order: Order,
-        settings: RosSettings,
         robot: Capabilities,
         telemetry: Telemetry,
         limiter: SpeedLimiter,
@@ -34,7 +32,7 @@ class Nav2:
     ) -> None:
         """Goals take turns on the `lanes`. The leg ends if one of the `lifelines` closes."""
         self.order = order
-        self.settings = settings
+        self.settings = robot.settings
         self.robot = robot
         self.telemetry = telemetry
         self._limiter = limiter
@@ -46,12 +44,14 @@ class Nav2:
     def open_goals(self) -> list[Goal]:
         return [goal for goal in self._goals if goal.status is None]
 
-    async def limit(self, speed: float) -> None:
-        await self._limiter.hold(speed, self.robot)
+    async def limit(self, speed: float, turn_rate: float) -> bool:
+        """Whether the smoother now holds the turn rate."""
+        return await self._limiter.hold(speed, turn_rate, self.robot)
 
     async def act(self, action: str, kind: str, arguments: Json) -> Goal:
         lane = await self._free_lane()
         goal = lane.send_goal(self.settings.resolve(action), f"nav2_msgs/action/{kind}", arguments)
+        goal.robot_time = self.telemetry.odometry.stamp
         self._goals = [*self.open_goals, goal]
         return goal
 
@@ -59,16 +59,18 @@ class Nav2:
         topics, resolve = self.settings.topics, self.settings.resolve
         self._goals = self._goals[-1:]  # a hop is no longer tracked once another follows it
         lane = await self._free_lane()
-        goal = Goal(resolve(topics.navigate_to_pose), lane)
+        goal = Goal(resolve(topics.navigate_to_pose), lane, self.telemetry.odometry.stamp)
+        pose = self.telemetry.localiser_from_map().compose(pose)
         self.telemetry.track(goal)
         lane.publish(
             resolve(topics.goal_pose), outgoing.pose_stamped(pose, self.settings.frames.map)
         )
+        lane.note_delivery(goal)
         self._goals = [goal]
         return goal
 
-    async def pause(self) -> None:
-        await asyncio.sleep(_POLL_S)
+    async def pause(self, seconds: float = _POLL_S) -> None:
+        await asyncio.sleep(seconds)
         self._check()
 
     async def until(self, done: Callable[[], object], otherwise: str) -> None:
@@ -83,6 +85,9 @@ class Nav2:
         """Returns once the goal has succeeded and the robot has been measured at rest."""
         while goal.status is None:
             await self.pause()
+        await self.come_to_rest()
+
+    async def come_to_rest(self) -> None:
         ended_at = time.monotonic()
         await self.until(
             lambda: self.telemetry.odometry_at > ended_at and not self.telemetry.state().moving,
@@ -97,7 +102,10 @@ class Nav2:
             return [c for lane in self._lanes if (c := lane.connection) and c not in busy]
 
         await self.until(free, "no connection to the robot is free for a goal")
-        return free()[0]
+        lane = free()[0]
+        await lane.ping()  # so that no goal is put into a tunnel that has stalled already
+        self._check()
+        return lane
 
     def _check(self) -> None:
         if self.order.withdrawn:
@@ -110,7 +118,10 @@ class Nav2:
             # Nav2 calls a goal aborted when the next one supersedes it.
             superseded = goal is not self._goals[-1] and goal.status == incoming.ABORTED
             if goal.status not in (None, incoming.SUCCEEDED) and not superseded:
-                raise LinkError(_failure(goal))
+                self._goals = self.open_goals
+                raise (GaveUpError if goal.status == incoming.ABORTED else LinkError)(
+                    _failure(goal)
+                )
         for goal in self.open_goals:
             if not goal.accepted and time.monotonic() - goal.sent_at > _ACCEPTED_WITHIN_S:
                 hint = "" if self.robot.distribution else "; if it runs Foxy, say so in the site"

@@ -1,13 +1,14 @@
 """The messages that Sayso sends. The bridge drops one with an unknown field, and says nothing."""
 
 import math
+from collections.abc import Mapping
 
 from adapters.ros.incoming import Json
 from core.geometry import Floats, Pose
 
 HEARTBEAT_TOPIC = "sayso/heartbeat"
 WATCHDOG_TOPIC = "sayso/watchdog"
-PARAMETER_DOUBLE = 3
+PARAMETER_DOUBLE, PARAMETER_DOUBLES = 3, 8
 
 # A person who sets the pose on a map is about this far out.
 _SET_POSE_VARIANCE_M2 = 0.25**2
@@ -38,17 +39,20 @@ def initial_pose(pose: Pose, frame: str) -> Json:
     return {"header": _header(frame), "pose": {"pose": placement(pose), "covariance": covariance}}
 
 
-def follow_path(poses: Floats, frame: str, controller: str, goal_checker: str) -> Json:
+def follow_path(
+    poses: Floats, frame: str, controller: str, goal_checker: str, progress_checker: str = ""
+) -> Json:
     path = [pose_stamped(Pose(*pose), frame) for pose in poses.tolist()]
     return {
         "path": {"header": _header(frame), "poses": path},
         "controller_id": controller,
         "goal_checker_id": goal_checker,
+        **({"progress_checker_id": progress_checker} if progress_checker else {}),
     }
 
 
-def spin(angle: float) -> Json:
-    return {"target_yaw": angle, "time_allowance": _allowance(abs(angle) / 0.2)}
+def spin(angle: float, rate: float) -> Json:
+    return {"target_yaw": angle, "time_allowance": _allowance(3 * abs(angle) / rate)}
 
 
 def straight(distance: float, speed: float) -> Json:
@@ -73,13 +77,13 @@ def speed_limit(speed: float | None) -> Json:
     return {"percentage": False, "speed_limit": speed}
 
 
-def parameters(values: dict[str, float]) -> Json:
-    return {
-        "parameters": [
-            {"name": name, "value": {"type": PARAMETER_DOUBLE, "double_value": value}}
-            for name, value in values.items()
-        ]
-    }
+def parameters(values: Mapping[str, float | list[float]]) -> Json:
+    def typed(value: float | list[float]) -> Json:
+        if isinstance(value, list):
+            return {"type": PARAMETER_DOUBLES, "double_array_value": value}
+        return {"type": PARAMETER_DOUBLE, "double_value": value}
+
+    return {"parameters": [{"name": name, "value": typed(value)} for name, value in values.items()]}
 
 
 def standstill(stamped: bool, frame: str) -> Json:

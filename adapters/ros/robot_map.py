@@ -7,12 +7,15 @@ import numpy as np
 from pydantic import Field
 
 from adapters.ros.connection import connect, network_loop
+from adapters.ros.discovery import discover_names
+from adapters.ros.enquiry import Enquiry
 from adapters.ros.errors import LinkError, MessageError
 from adapters.ros.incoming import Message, Placement, parse
 from adapters.ros.settings import RosSettings
 from adapters.site.nav2_map import MAX_CELLS
 from core.navigation.grid import OCCUPIED, UNKNOWN, OccupancyGrid
 
+GRID_TYPE = "nav_msgs/msg/OccupancyGrid"
 _PATIENCE_S = 20.0  # a large map takes the bridge several seconds to write out
 _SAME_WALLS = 0.98
 
@@ -47,12 +50,12 @@ def read_map(message: object) -> OccupancyGrid:
     return OccupancyGrid(cells, float(f"{info.resolution:.7g}"), origin.x, origin.y)
 
 
-async def receive_map(settings: RosSettings) -> OccupancyGrid:
-    """On a connection of its own, since a large map holds up whatever follows it."""
-    topic = settings.resolve(settings.topics.map)
+async def _receive_map(given: RosSettings) -> OccupancyGrid:
     messages: asyncio.Queue[object] = asyncio.Queue()
-    async with connect(settings.url) as connection:
-        connection.subscribe(topic, "nav_msgs/msg/OccupancyGrid", messages.put_nowait)
+    async with connect(given.url) as connection:
+        settings = (await discover_names(Enquiry(connection), given)).settings
+        topic = settings.resolve(settings.topics.map)
+        connection.subscribe(topic, GRID_TYPE, messages.put_nowait)
         try:
             return read_map(await asyncio.wait_for(messages.get(), _PATIENCE_S))
         except TimeoutError:
@@ -62,11 +65,11 @@ async def receive_map(settings: RosSettings) -> OccupancyGrid:
 def fetch_map(settings: RosSettings) -> OccupancyGrid:
     """Blocks until the map has come."""
     try:
-        return asyncio.run_coroutine_threadsafe(receive_map(settings), network_loop()).result()
+        return asyncio.run_coroutine_threadsafe(_receive_map(settings), network_loop()).result()
     except LinkError as error:
         raise LinkError(
-            f"The site names no map file, and the robot's map could not be had from "
-            f"{settings.url}: {error}."
+            f"With no map file, the map comes from the robot, and none came from {settings.url}: "
+            f"{error}. Check the address, and that rosbridge_server and Nav2 are running."
         ) from None
 
 

@@ -12,6 +12,14 @@ RosName: TypeAlias = Annotated[str, Field(pattern=r"^/?[A-Za-z_]\w*(/[A-Za-z_]\w
 Frame: TypeAlias = Annotated[str, Field(pattern=r"^[^/\s]\S*$")]
 
 
+def bridge_url(typed: str) -> str:
+    """People type the robot's bare name."""
+    typed = typed.strip()
+    if not typed or "://" in typed:
+        return typed
+    return f"ws://{typed}" if ":" in typed else f"ws://{typed}:9090"
+
+
 class _Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
@@ -38,6 +46,8 @@ class Topics(_Section):
     drive_on_heading: RosName = "drive_on_heading"
     controller_server: RosName = "controller_server"
     behavior_server: RosName = "behavior_server"
+    velocity_smoother: RosName = "velocity_smoother"
+    local_costmap: RosName = "local_costmap/local_costmap"
 
 
 class Frames(_Section):
@@ -46,18 +56,22 @@ class Frames(_Section):
 
 
 class RosSettings(_Section):
+    """What a site leaves out is asked of the robot. The defaults stand where it does not say."""
+
     url: str
     profile: str = "generic"
     distribution: Distribution | None = None  # None: ask the robot
     namespace: Annotated[str, Field(pattern=r"^/?([A-Za-z_]\w*/?)*$")] = ""
     topics: Topics = Topics()
     frames: Frames = Frames()
-    battery: Literal["battery_state", "volts", "percent"] = "battery_state"
+    battery: Literal["battery_state", "volts", "percent", "none"] = "battery_state"
+    battery_full: Annotated[float, Field(ge=1, le=100)] | None = None  # a full `percentage`
     battery_interval: Annotated[float, Field(ge=0, le=60)] = 0.0  # of a battery that reports rarely
     sim_time: bool = False  # the robot's clock is a simulator's, and may run at any pace
     stamped_cmd_vel: bool | None = None  # None: ask the robot
     controller: str = "FollowPath"
-    goal_checker: str = ""  # needed only where Nav2 has several
+    goal_checker: str = ""
+    progress_checker: str = ""
 
     @model_validator(mode="before")
     @classmethod
@@ -80,7 +94,7 @@ class RosSettings(_Section):
 
     @field_validator("url")
     @classmethod
-    def _websocket_url(cls, url: str) -> str:
+    def check_url(cls, url: str) -> str:
         try:
             parts = urlsplit(url)
             usable = parts.scheme in ("ws", "wss") and parts.hostname and parts.port != 0
@@ -95,6 +109,11 @@ class RosSettings(_Section):
     def limit_defaults(self) -> dict[str, float]:
         """The profile's values for the keys of `base`."""
         return dict(PROFILES[self.profile].limits)
+
+    def hears_as(self, other: "RosSettings") -> bool:
+        """Whether both name the same sensors, on the same clock."""
+        keys = {"namespace", "topics", "battery", "sim_time"}
+        return self.model_dump(include=keys) == other.model_dump(include=keys)
 
     def resolve(self, name: str) -> str:
         """The full name of a topic, action or node."""

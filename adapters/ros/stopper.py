@@ -5,19 +5,20 @@ import math
 import time
 
 from adapters.ros import outgoing
+from adapters.ros.capabilities import Capabilities
 from adapters.ros.channel import Channel
 from adapters.ros.connection import Connection, Goal
 from adapters.ros.errors import LinkError
-from adapters.ros.settings import RosSettings
+from adapters.ros.speed_limit import CRAWL, SpeedLimiter
+from adapters.ros.strays import Strays
 from adapters.ros.telemetry import Telemetry
 
 _REPEAT_S = 0.1
+_SMOOTHING_S = 0.35  # until then, zeros sent past the smoother would alternate with its commands
 _ALARM_AFTER_S = 2.0
 _STILL_FOR_S = 0.2
+_UNANSWERED_GOAL_S = 5.0
 _ODOMETRY_FRESH_S = 1.0
-# A goal that was never seen to arrive may yet do so, after the first cancels.
-_LATE_GOAL_S = 1.0
-_STRAY_GOAL_S = 10.0
 # Whatever else may be driving a Nav2 robot or a TurtleBot 4.
 _OTHER_ACTIONS = (
     "navigate_through_poses",
@@ -28,25 +29,20 @@ _OTHER_ACTIONS = (
     "dock",
     "undock",
 )
-_USE_ITS_OWN = "Use the robot's own emergency stop."
+USE_ITS_OWN = "Use the robot's own emergency stop."
 
 
 class Stopper:
-    def __init__(self, settings: RosSettings, channel: Channel, telemetry: Telemetry) -> None:
-        topics = settings.topics
-        behaviours = (topics.spin, topics.backup, topics.drive_on_heading)
-        # The navigator comes first: it would answer a cancelled path with a recovery.
-        names = (topics.navigate_to_pose, topics.follow_path, *behaviours, *_OTHER_ACTIONS)
-        self._actions = [settings.resolve(name) for name in names]
-        self._settings = settings
+    def __init__(self, channel: Channel, telemetry: Telemetry, limiter: SpeedLimiter) -> None:
+        self.robot: Capabilities | None = None
+        self.strays = Strays()
         self._channel = channel
         self._telemetry = telemetry
-        self._cmd_vel: tuple[Connection, bool] | None = None  # where advertised; whether stamped
+        self._limiter = limiter
         self._asked_at: float | None = None
         self._still_since = math.inf
-        self._ours: list[str] = []
-        self._goal_unaccounted = False
-        self._wary_until = -math.inf
+        self._goals: list[Goal] = []
+        self._hung: list[str] = []
         self._task: asyncio.Task[None] | None = None
 
     @property
@@ -58,40 +54,53 @@ class Stopper:
         asked_at = self._asked_at
         if asked_at is None or self._still_since < math.inf:
             return None
-        if self._channel.connection is None:
-            return f"Stop could not be sent: the link to the robot is down. {_USE_ITS_OWN}"
-        if time.monotonic() - asked_at < _ALARM_AFTER_S:
+        if self._channel.connection and time.monotonic() - asked_at < _ALARM_AFTER_S:
             return None
-        if self._odometry_is_fresh():
-            return f"The robot is still moving after Stop. {_USE_ITS_OWN}"
-        return f"Sayso cannot see whether the robot has stopped. {_USE_ITS_OWN}"
+        doubt = self.doubt()
+        return doubt and f"{doubt} {USE_ITS_OWN}"
 
-    def advertise(self, connection: Connection, stamped: bool) -> None:
-        kind = "geometry_msgs/msg/TwistStamped" if stamped else "geometry_msgs/msg/Twist"
-        connection.advertise(self._settings.resolve(self._settings.topics.cmd_vel), kind)
-        self._cmd_vel = connection, stamped
+    def doubt(self) -> str | None:
+        """Why the robot cannot be said to be at rest."""
+        if self._channel.connection is None:
+            return "Stop has not reached the robot: the link to the robot is down."
+        if not self._odometry_is_fresh():
+            return "Sayso cannot see whether the robot has stopped."
+        return "The robot is still moving." if self._telemetry.state().moving else None
+
+    def advertise(self, connection: Connection) -> None:
+        """Well ahead, since a new publisher's first messages can be lost."""
+        if robot := self.robot:
+            kind = "geometry_msgs/msg/Twist" + "Stamped" * robot.stamped_cmd_vel
+            for topic in self._velocity_topics(robot):
+                connection.advertise(topic, kind)
+            if not robot.hops:
+                topic = robot.settings.resolve(robot.settings.topics.speed_limit)
+                connection.advertise(topic, "nav2_msgs/msg/SpeedLimit")
 
     def stop(self, goals: list[Goal]) -> None:
         """`goals` are Sayso's own that have not ended."""
+        if self.robot and (goals or self._telemetry.state().moving):
+            self._limiter.brake(self._channel.connection, self.robot)
         for goal in goals:
-            if not goal.accepted:
-                goal.connection.abort()
-                self._goal_unaccounted = True
-        self._ours = list(dict.fromkeys([*(goal.action for goal in goals), *self._ours]))
+            if not goal.delivered:
+                goal.connection.abort()  # which discards it, unless a tunnel has it already
+        self._goals += goals
         self._asked_at = self._asked_at or time.monotonic()
         if self._task:
             self._task.cancel()
         self._task = asyncio.create_task(self._insist())
 
-    def watch(self) -> None:
-        """Between trips: stop again if a goal that went astray has turned up."""
-        wary = time.monotonic() < self._wary_until and not self.stopping
-        if wary and self._odometry_is_fresh() and self._telemetry.state().moving:
-            self.stop([])
-
-    def stand_down(self) -> None:
-        """A new motion was approved, so moving is no longer a sign of a stray goal."""
-        self._wary_until = -math.inf
+    async def watch(self, connection: Connection) -> None:
+        """Between trips: hold the robot still while a goal is astray, and stop that if it runs."""
+        self.strays.follow(connection)
+        if self.strays.running and not self.stopping:
+            robot = self.robot
+            if robot and not robot.hops and self._telemetry.navigating:
+                self.strays.forget()  # the path is another program's
+            else:
+                self.stop([])
+        if self.strays and self.robot:
+            await self._limiter.hold(CRAWL, CRAWL, self.robot)
 
     def close(self) -> None:
         if self._task:
@@ -107,30 +116,56 @@ class Stopper:
             while True:
                 if sweep and sweep.done():
                     nothing_running, sweep = sweep.result(), None
-                if self._has_stood_still(began) and nothing_running:
+                ours, still_s = self._open_actions(), self._still_for_s(began)
+                # Under a crawl it stands still even if every cancel is lost.
+                unanswered = self._goals or self.strays.running or self._telemetry.navigating
+                if nothing_running and still_s >= (
+                    _UNANSWERED_GOAL_S if unanswered else _STILL_FOR_S
+                ):
                     break
                 if connection := self._channel.connection:
-                    self._brake(connection)
+                    self._brake(connection, time.monotonic() - began)
                     repeats = {task for task in repeats if not task.done()}
-                    if self._ours and len(repeats) < 5:
-                        repeats.add(calls.create_task(self._cancel(connection, self._ours)))
-                    sweep = sweep or calls.create_task(self._cancel(connection, self._actions))
+                    if ours and len(repeats) < 5:
+                        repeats.add(calls.create_task(self._cancel(connection, ours)))
+                    sweep = sweep or calls.create_task(self._cancel(connection, self._actions()))
                 await asyncio.sleep(_REPEAT_S)
-        if self._goal_unaccounted:
-            self._wary_until = time.monotonic() + _STRAY_GOAL_S
+        for goal in self._goals:
+            self.strays.add(goal)
         self._telemetry.close_goals()
-        self._ours, self._goal_unaccounted = [], False
-        self._asked_at, self._still_since = None, math.inf
+        self._goals, self._asked_at, self._still_since = [], None, math.inf
 
-    def _brake(self, connection: Connection) -> None:
+    def _open_actions(self) -> list[str]:
+        goals = [goal for goal in self._goals if goal.status is None]
+        for goal in goals:
+            if goal.connection.closed:
+                self.strays.add(goal)
+        self._goals = [goal for goal in goals if not goal.connection.closed]
+        return list(dict.fromkeys([*(goal.action for goal in goals), *self.strays.actions]))
+
+    def _actions(self) -> list[str]:
+        settings = self._telemetry.settings
+        topics = settings.topics
+        behaviours = (topics.spin, topics.backup, topics.drive_on_heading)
+        # The navigator comes first: it would answer a cancelled path with a recovery.
+        names = (topics.navigate_to_pose, topics.follow_path, *behaviours, *_OTHER_ACTIONS)
+        return sorted(map(settings.resolve, names), key=self._hung.__contains__)
+
+    def _velocity_topics(self, robot: Capabilities) -> list[str]:
+        """The first is where Nav2's own commands set out from."""
+        wheels = robot.settings.resolve(robot.settings.topics.cmd_vel)
+        return [*filter(None, [robot.names.smoother_input]), wheels]
+
+    def _brake(self, connection: Connection, elapsed_s: float) -> None:
         """Some drivers, the ROSMASTER's for one, keep their last command for ever."""
-        if self._cmd_vel and self._cmd_vel[0] is connection:
-            zero = outgoing.standstill(self._cmd_vel[1], self._settings.frames.base)
-            connection.publish(self._settings.resolve(self._settings.topics.cmd_vel), zero)
+        if robot := self.robot:
+            self.advertise(connection)
+            zero = outgoing.standstill(robot.stamped_cmd_vel, robot.settings.frames.base)
+            for topic in self._velocity_topics(robot)[: 1 if elapsed_s < _SMOOTHING_S else None]:
+                connection.publish(topic, zero)
 
     async def _cancel(self, connection: Connection, actions: list[str]) -> bool:
         """Whether the robot answered, and had no goal left to cancel."""
-        actions = list(actions)
         calls = (connection.call(f"{action}/_action/cancel_goal", {}) for action in actions)
         replies = await asyncio.gather(*calls, return_exceptions=True)
         silent = [a for a, r in zip(actions, replies, strict=True) if isinstance(r, LinkError)]
@@ -138,19 +173,21 @@ class Stopper:
             # On Foxy and Humble one hung server holds up all that follows: leave it behind.
             connection.abort()
             if len(silent) < len(actions) or self._odometry_is_fresh():
-                self._actions.sort(key=lambda action: action == silent[0])
+                self._hung = [*self._hung[-2:], silent[0]]
         running = any(isinstance(r, dict) and r.get("goals_canceling") for r in replies)
         return len(silent) < len(actions) and not running
 
     def _odometry_is_fresh(self) -> bool:
         return time.monotonic() - self._telemetry.odometry_at < _ODOMETRY_FRESH_S
 
-    def _has_stood_still(self, since: float) -> bool:
+    def _still_for_s(self, since: float) -> float:
         measured_at = self._telemetry.odometry_at
-        seen = self._channel.connection and self._odometry_is_fresh() and measured_at > since
-        if not seen or self._telemetry.state().moving:
+        if measured_at <= since or self.doubt():
             self._still_since = math.inf
-            return False
+            return 0.0
         self._still_since = min(self._still_since, measured_at)
-        needed_s = _LATE_GOAL_S if self._goal_unaccounted else _STILL_FOR_S
-        return measured_at - self._still_since >= needed_s
+        return measured_at - self._still_since
+
+    @property
+    def seen_at_rest(self) -> bool:
+        return self._still_since < math.inf

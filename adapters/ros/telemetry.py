@@ -3,7 +3,6 @@
 import asyncio
 import math
 import time
-from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -12,20 +11,28 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from adapters.ros import incoming
+from adapters.ros.battery import Battery
 from adapters.ros.connection import Connection, Goal
 from adapters.ros.errors import MessageError
 from adapters.ros.freshness import Freshness
 from adapters.ros.incoming import parse
+from adapters.ros.laser import LaserFix, OwnParts, Repeats, measured_mount, mounted
+from adapters.ros.odometry import Odometry
 from adapters.ros.outgoing import WATCHDOG_TOPIC
 from adapters.ros.settings import RosSettings
 from adapters.ros.transforms import TransformTree
 from core.geometry import Floats, Pose
-from core.limits import BaseLimits
+from core.limits import SIZE_KEYS
 from core.navigation.base_state import BaseState
+from core.navigation.scan_match import match_scan
+from core.navigation.self_report import SelfReport, safer_of
+from core.site import Floor
 
 _NOWHERE = Pose(math.nan, math.nan, math.nan)
 _RESUBSCRIBE_S = 3.0
+_REPLAY_S = 1.0
 _WATCHDOG_SILENT_S = 2.0
+_TF, _FLOAT = "tf2_msgs/msg/TFMessage", "std_msgs/msg/Float32"
 
 
 class _Subscription(NamedTuple):
@@ -36,37 +43,49 @@ class _Subscription(NamedTuple):
 
 
 class Telemetry:
-    def __init__(self, settings: RosSettings, limits: BaseLimits) -> None:
+    def __init__(self, settings: RosSettings, floor: Floor) -> None:
+        self.settings = settings
+        self.site_floor = floor
+        self.report: SelfReport | None = None
+        self.other_map = False
         self.problems: dict[str, str] = {}  # by topic: why its last message was of no use
         self.transit_s = 0.0
         self.docked = False
         self.dock: Pose | None = None  # where the robot was last seen docked
         self.navigation: dict[str, int] = {}  # the status of each NavigateToPose goal
-        self._settings = settings
-        self._body_radius = min(limits.width, limits.length) / 2
+        self.odometry = Odometry()
+        self.battery = Battery()
+        self.deviations: tuple[float, float] | None = None  # AMCL's; other localisers give none
+        self.measured_mount: Floats | None = None
         self._tree = TransformTree()
-        self._odometry: deque[incoming.Odometry] = deque(maxlen=100)
         self._odometry_age = Freshness()
-        self._speeds = (math.nan, math.nan)
-        self._odometry_pose = Pose(0.0, 0.0)
-        self._deviations = (math.nan, math.nan)
         self._laser: Floats = np.empty((0, 2))  # in the odometry's frame, where it stands still
         self._laser_age = Freshness(reference=self._odometry_age)
-        self._battery = (math.nan, math.nan)
+        self._laser_trouble = ""
+        self._own_parts, self._repeats, self._fix = OwnParts(floor.limits), Repeats(), LaserFix()
+        self._measure_mount_at = math.inf
         self._battery_age = Freshness()
         self._watchdog_age = Freshness()
         self._hop: tuple[Goal, set[str]] | None = None
         self._heard_at: dict[str, float] = {}
 
+    @property
+    def floor(self) -> Floor:
+        return safer_of(self.site_floor, self.report)
+
     def state(self) -> BaseState:
         """Safe from any thread."""
-        now, frames = time.monotonic(), self._settings.frames
+        now, settings, battery = time.monotonic(), self.settings, self.battery
         # Ages are read before their values, so a value is never older than is said.
         odometry_age_s, laser_age_s = self._odometry_age.age(now), self._laser_age.age(now)
-        battery_age_s = max(0.0, self._battery_age.age(now) - self._settings.battery_interval)
-        pose, pose_age_s = self._tree.locate(frames.base, frames.map, now) or (_NOWHERE, math.inf)
-        (speed, turn_rate), (volts, percent) = self._speeds, self._battery
-        position_deviation, heading_deviation = self._deviations
+        battery_age_s = self._battery_age.age(now) - (
+            settings.battery_interval or battery.interval_s
+        )
+        believed, pose_age_s = self._believed(now)
+        odometry, (speed, turn_rate) = self.odometry.pose, self.odometry.speeds
+        pose, fit = self._fix.refined(believed, odometry, self.site_floor.limits)
+        unheard = math.nan if "amcl_pose" in settings.topics.model_fields_set else 0.0
+        position_deviation, heading_deviation = self.deviations or (unheard, unheard)
         return BaseState(
             time_s=now,
             pose=pose,
@@ -75,12 +94,23 @@ class Telemetry:
             heading_deviation=heading_deviation,
             speed=speed,
             turn_rate=turn_rate,
-            laser=self._odometry_pose.to_local(self._laser),
+            laser=odometry.to_local(self._laser),
             laser_age_s=laser_age_s,
-            battery_v=volts,
-            battery_age_s=battery_age_s,
-            battery_percent=percent,
+            battery_v=battery.volts,
+            battery_age_s=max(0.0, battery_age_s),
+            battery_percent=battery.percent,
+            battery_watched=settings.battery != "none",
+            laser_trouble=self._laser_trouble,
+            fit=fit,
+            other_map=self.other_map,
         )
+
+    def localiser_from_map(self) -> Pose:
+        """Nav2 steers by its own localiser, so what it is sent must share that one's error."""
+        believed, _ = self._believed(time.monotonic())
+        pose, _ = self._fix.refined(believed, self.odometry.pose, self.site_floor.limits)
+        shift = believed.compose(pose.inverse())
+        return Pose(0.0, 0.0) if pose is believed else shift
 
     @property
     def odometry_at(self) -> float:
@@ -110,14 +140,29 @@ class Telemetry:
         self._tree.forget_clocks()
         for freshness in (self._odometry_age, self._laser_age, self._battery_age):
             freshness.forget_clock()
+        self._measure_mount_at = time.monotonic() + 2 * _REPLAY_S
         subscriptions = due = self._subscriptions()
         while True:
             for each in due:
-                topic = self._settings.resolve(each.name)
+                topic = self.settings.resolve(each.name)
                 connection.subscribe(topic, each.kind, partial(self._receive, connection, each))
             since = time.monotonic()
-            await asyncio.sleep(_RESUBSCRIBE_S + self._settings.battery_interval)
+            await self._replay_static_transforms(connection)
+            await asyncio.sleep(_RESUBSCRIBE_S + self.settings.battery_interval - _REPLAY_S)
             due = [each for each in subscriptions if self._is_missed(each, since)]
+
+    async def _replay_static_transforms(self, connection: Connection) -> None:
+        """Whoever joins the bridge's subscription gets one publisher's transforms, and no more.
+
+        Under another spelling of the name it makes a new one, which gets them all.
+        """
+        topics = self.settings.topics
+        alias = self.settings.resolve(topics.tf_static).lstrip("/")
+        if self._laser_age.measured_at == -math.inf or topics.scan in self.problems:
+            source = _Subscription(topics.tf_static, _TF, partial(self._read_tf, static=True))
+            connection.subscribe(alias, _TF, partial(self._receive, connection, source))
+        await asyncio.sleep(_REPLAY_S)
+        connection.unsubscribe(alias)
 
     def _is_missed(self, subscription: _Subscription, since: float) -> bool:
         heard_at = self._heard_at.get(subscription.name, -math.inf)
@@ -126,21 +171,21 @@ class Telemetry:
         return subscription.comes == "steadily" and heard_at < since
 
     def _subscriptions(self) -> list[_Subscription]:
-        topics, tf = self._settings.topics, "tf2_msgs/msg/TFMessage"
+        topics, battery = self.settings.topics, self.settings.battery
         amcl = "geometry_msgs/msg/PoseWithCovarianceStamped"
         statuses = f"{topics.navigate_to_pose}/_action/status"
         subscriptions = [
-            _Subscription(topics.tf_static, tf, partial(self._read_tf, static=True), "once"),
-            _Subscription(topics.tf, tf, partial(self._read_tf, static=False)),
+            _Subscription(topics.tf_static, _TF, partial(self._read_tf, static=True), "once"),
+            _Subscription(topics.tf, _TF, partial(self._read_tf, static=False)),
             _Subscription(topics.amcl_pose, amcl, self._read_amcl, "once"),
             _Subscription(topics.odom, "nav_msgs/msg/Odometry", self._read_odometry),
             _Subscription(topics.scan, "sensor_msgs/msg/LaserScan", self._read_scan),
             _Subscription(statuses, "action_msgs/msg/GoalStatusArray", self._read_goals, "maybe"),
             _Subscription(WATCHDOG_TOPIC, "std_msgs/msg/Empty", self._read_watchdog, "maybe"),
-            _Subscription(topics.battery, "sensor_msgs/msg/BatteryState", self._read_battery_state)
-            if self._settings.battery == "battery_state"
-            else _Subscription(topics.battery, "std_msgs/msg/Float32", self._read_battery_number),
         ]
+        if battery != "none":
+            kind = "sensor_msgs/msg/BatteryState" if battery == "battery_state" else _FLOAT
+            subscriptions.append(_Subscription(topics.battery, kind, self._read_battery))
         if topics.dock_status:
             kind = "irobot_create_msgs/msg/DockStatus"
             subscriptions.append(_Subscription(topics.dock_status, kind, self._read_dock))
@@ -156,8 +201,13 @@ class Telemetry:
             self.problems.pop(source.name, None)
 
     def _note(self, freshness: Freshness, header: incoming.Header | None = None) -> None:
-        stamp = header.stamp_s if header and not self._settings.sim_time else 0.0
+        stamp = header.stamp_s if header and not self.settings.sim_time else 0.0
         freshness.note(stamp, time.monotonic(), self.transit_s)
+
+    def _believed(self, now: float) -> tuple[Pose, float]:
+        """By the robot's own localiser, with its age."""
+        frames = self.settings.frames
+        return self._tree.locate(frames.base, frames.map, now) or (_NOWHERE, math.inf)
 
     def _read_tf(self, message: object, static: bool) -> None:
         for each in parse(incoming.Transforms, message).transforms:
@@ -165,48 +215,77 @@ class Telemetry:
                 joint = parse(incoming.TransformStamped, each)
                 if freshness := self._tree.set(joint, static):
                     self._note(freshness, joint.header)
+                    if self._tree.is_odometry(
+                        joint, self.settings.frames.base, self.settings.frames.map
+                    ):
+                        stamp = joint.header.stamp_s or time.monotonic()
+                        self.odometry.by_tf.add(stamp, joint.transform.planar)
 
     def _read_odometry(self, message: object) -> None:
         odometry = parse(incoming.Odometry, message)
-        self._odometry.append(odometry)
-        self._odometry_pose = odometry.pose.pose.planar
-        self._speeds = odometry.speed, odometry.turn_rate
+        self.odometry.read(odometry, time.monotonic())
         self._note(self._odometry_age, odometry.header)
 
     def _read_amcl(self, message: object) -> None:
         # Silence here is normal, so a broken message must not leave the last good one standing.
         try:
-            self._deviations = parse(incoming.Localisation, message).deviations()
+            self.deviations = parse(incoming.Localisation, message).deviations()
         except MessageError:
-            self._deviations = (math.nan, math.nan)
+            self.deviations = (math.nan, math.nan)
             raise
 
-    def _read_scan(self, message: object) -> None:
-        scan, base = parse(incoming.LaserScan, message), self._settings.frames.base
-        mount = self._tree.between(base, scan.header.frame)
-        if mount is None:
-            raise MessageError(f"TF does not join its frame {scan.header.frame!r:.60} to '{base}'")
-        points = scan.points() @ mount[:2, :2].T + mount[:2, 3]
-        points = points[np.hypot(points[:, 0], points[:, 1]) > self._body_radius]  # not its mast
-        stamp = scan.header.stamp_s or math.inf
-        then = min(
-            reversed(self._odometry), key=lambda o: abs(o.header.stamp_s - stamp), default=None
-        )
-        if then is None:
-            raise MessageError("there is no odometry to place it by")
-        self._laser = then.pose.pose.planar.to_parent(points)
-        self._note(self._laser_age, scan.header)
+    def _read_scan(self, raw: object) -> None:
+        message, now, floor = parse(incoming.LaserScan, raw), time.monotonic(), self.floor
+        odometry = self.odometry.history.nearest(message.header.stamp_s or now)
+        since_then = self.odometry.pose.inverse().compose(odometry)
+        believed = self._believed(now)[0].compose(since_then)
+        scan = mounted(message, self._mount(message, believed, now))
+        speeds = self.odometry.speeds
+        if self._repeats.is_repeat(message.beams()[1], odometry, self.state().moving):
+            self._laser_trouble = "repeats the same scan"
+            return
+        # Nav2's footprint may be drawn larger than the robot, so the site's own comes first.
+        body = floor.limits if self.site_floor.limits.lacks(SIZE_KEYS) else self.site_floor.limits
+        if body.outline != self._own_parts.body.outline:
+            self._own_parts = OwnParts(body)
+        scan = self._own_parts.removed_from(scan)
+        self._laser = odometry.to_parent(scan.points[np.isfinite(scan.ranges)])
+        if math.isfinite(believed.x):
+            finding, pose = match_scan(scan, believed, floor.grid)
+            self._fix.note(finding, pose, odometry, speeds, now)
+            if finding == "blind":
+                self._laser_trouble = "sees nothing where the map has walls"
+                return
+        self._laser_trouble = ""
+        self._note(self._laser_age, message.header)
 
-    def _read_battery_state(self, message: object) -> None:
-        battery = parse(incoming.BatteryState, message)
-        self._battery = math.nan if battery.voltage is None else battery.voltage, battery.percent
-        self._note(self._battery_age, battery.header)
+    def _mount(self, message: incoming.LaserScan, believed: Pose, now: float) -> Floats:
+        base, frame = self.settings.frames.base, message.header.frame
+        if (mount := self._tree.between(base, frame)) is not None:
+            self.measured_mount = None
+            return mount
+        if (
+            self.measured_mount is None
+            and now > self._measure_mount_at
+            and math.isfinite(believed.x)
+        ):
+            self._measure_mount_at = now + _REPLAY_S
+            self.measured_mount = measured_mount(message, believed, self.floor)
+        if self.measured_mount is None:
+            raise MessageError(f"TF does not join its frame {frame!r:.60} to '{base}'")
+        return self.measured_mount
 
-    def _read_battery_number(self, message: object) -> None:
-        value = parse(incoming.Float32, message).data
-        in_volts = self._settings.battery == "volts"
-        self._battery = (value, math.nan) if in_volts else (math.nan, value)
-        self._note(self._battery_age)
+    def _read_battery(self, message: object) -> None:
+        header, settings = None, self.settings
+        if settings.battery == "battery_state":
+            state = parse(incoming.BatteryState, message)
+            self.battery.read_state(state, settings.battery_full)
+            header = state.header
+        else:
+            value = parse(incoming.Float32, message).data
+            self.battery.read_number(value, settings.battery == "volts")
+        self.battery.heard(time.monotonic())
+        self._note(self._battery_age, header)
 
     def _read_dock(self, message: object) -> None:
         self.docked = parse(incoming.DockStatus, message).is_docked

@@ -62,6 +62,12 @@ class TransformTree:
         yaw = math.atan2(matrix[1, 0], matrix[0, 0])
         return Pose(float(matrix[0, 3]), float(matrix[1, 3]), yaw), max(ages, default=math.inf)
 
+    def is_odometry(self, message: TransformStamped, base: str, on: str) -> bool:
+        """Whether it is the joint just below the localiser's, between the map and the base."""
+        root, joints = self._lineage(base, until=on)
+        joint = self._joints.get(message.child_frame_id.lstrip("/"))
+        return root == on and len(joints) > 1 and joints[-2] is joint
+
     def _lineage(self, frame: str, until: str | None = None) -> tuple[str, list[_Joint]]:
         joints: list[_Joint] = []
         while frame != until and len(joints) < _MAX_DEPTH and (joint := self._joints.get(frame)):

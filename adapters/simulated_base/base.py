@@ -15,6 +15,7 @@ from core.light import Light
 from core.navigation.base_state import BaseState
 from core.navigation.route import Leg, Route
 from core.navigation.search import road_map_of
+from core.navigation.self_report import SelfReport, safer_of
 from core.site import Event, Floor, Obstacle, Sensor, Simulation
 
 _SCAN_PERIOD_S = 0.1
@@ -39,8 +40,14 @@ class SimulatedBase:
     arrival_tolerance_m = 0.07
     caveats: tuple[str, ...] = ()
     alarm: str | None = None
+    stop_pending: str | None = None
+    ready = True
 
-    def __init__(self, floor: Floor, simulation: Simulation) -> None:
+    def __init__(
+        self, floor: Floor, simulation: Simulation, report: SelfReport | None = None
+    ) -> None:
+        """With a real robot's `report`, it has that robot's body and limits."""
+        self.report, floor = report, safer_of(floor, report)
         random = np.random.default_rng(simulation.seed)
         self.body = Body(floor, start_pose(floor, simulation))
         self.laser = Laser(self.body, random)
@@ -121,7 +128,10 @@ class SimulatedBase:
                 self.battery.percent,
             )
 
-    def hindrance(self, route: Route) -> str | None:
+    def work_on(self, floor: Floor) -> None:
+        self.body.floor = safer_of(floor, self.report)
+
+    def hindrance(self, route: Route | None) -> str | None:
         return None
 
     def drive(self, leg: Leg, index: int, speeds: Floats) -> LegStatus:

@@ -6,6 +6,7 @@ from typing import Any
 
 from core.errors import InputError
 from core.geometry import Pose
+from core.limits import SIZE_KEYS
 from core.site import Place, Site, TableObject, Zone
 
 _DECIMALS = 4
@@ -15,9 +16,12 @@ def document_of(site: Site) -> dict[str, Any]:
     """All that can be changed from inside Sayso."""
     document: dict[str, Any] = {"name": site.name}
     if floor := site.floor:
-        limits = asdict(floor.limits)
+        limits = floor.limits
+        left_out = ("unknown", *limits.unknown, *(SIZE_KEYS if limits.footprint else ["footprint"]))
         document["base"] = {
-            key: _plain(value) for key, value in limits.items() if value is not None
+            key: _plain(value)
+            for key, value in asdict(limits).items()
+            if value is not None and key not in left_out
         }
         document["places"] = _by_name(floor.places)
         document["zones"] = _by_name(floor.zones)

@@ -1,19 +1,18 @@
 """The forbidden zones as a Nav2 keepout mask, so that the robot's own stack avoids them too."""
 
-import io
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
-from PIL import Image
 
-from adapters.atomic_file import unused_path, write_atomically
-from adapters.site.nav2_map import MapSettings
+from adapters.atomic_file import unused_path
+from adapters.site.nav2_map import MapSettings, write_map
 from adapters.site.validation import validate
 from adapters.site.yaml_file import read_yaml
-from adapters.site.yaml_patch import lines_text
 from core.errors import InputError
+from core.navigation.grid import FREE, OCCUPIED
 from core.site import Floor
 
 _HEADER = b"# A keepout mask for Nav2, written by Sayso. Black cells are forbidden.\n"
@@ -44,22 +43,8 @@ def export_keepout(floor: Floor, path: Path) -> Path:
     if path.suffix == ".pgm":
         raise InputError(f"Name the mask's YAML file, not its image: {path.stem}.yaml.")
     image = _earlier_image(path) if path.exists() else unused_path(path.with_suffix(".pgm"))
-    pixels = np.where(keepout_cells(floor)[::-1], np.uint8(0), np.uint8(254))
-    buffer = io.BytesIO()
-    Image.fromarray(pixels).save(buffer, "PPM")
-    grid = floor.grid
-    values = {
-        "image": image.name,
-        "mode": "trinary",
-        "resolution": float(grid.resolution),
-        "origin": [float(grid.origin_x), float(grid.origin_y), 0.0],
-        "negate": 0,
-        "occupied_thresh": 0.65,
-        "free_thresh": 0.196,
-    }
-    write_atomically(image, buffer.getvalue())
-    write_atomically(path, _HEADER + lines_text(values).encode())
-    return image
+    cells = np.where(keepout_cells(floor), np.int8(OCCUPIED), np.int8(FREE))
+    return write_map(replace(floor.grid, cells=cells), path, image, _HEADER)
 
 
 def _earlier_image(path: Path) -> Path:

@@ -13,7 +13,7 @@ from adapters.site.review import object_fault, site_warnings
 from adapters.site.validation import suggestion, validate
 from adapters.site.yaml_file import Location, YamlFile, brief, read_yaml
 from core.geometry import Pose
-from core.limits import BaseLimits
+from core.limits import BATTERY_KEYS, SIZE_KEYS, BaseLimits
 from core.names import name_key
 from core.navigation.grid import OccupancyGrid
 from core.site import (
@@ -102,16 +102,21 @@ def _site_entry(file: YamlFile) -> schema.SiteEntry:
 
 def _base(file: YamlFile, entry: schema.SiteEntry) -> tuple[RosSettings | None, BaseLimits]:
     given = validate(schema.BaseEntry, entry.base, file, ("base",)).model_dump(exclude_unset=True)
-    ros = None
+    if "footprint" in given and given.keys() & SIZE_KEYS:
+        raise file.error(("base", "footprint"), "give either this, or width and length")
+    ros, limits = None, BaseLimits()
     if "ros" in entry.base:
         from adapters.ros.settings import RosSettings
 
         ros = validate(RosSettings, given.pop("ros", {}), file, ("base", "ros"))
         given = ros.limit_defaults() | given
-    limits = BaseLimits(**given)
+        limits = BaseLimits(unknown=(*SIZE_KEYS, *BATTERY_KEYS))
+    limits = limits.stating(**given)
+    if limits.footprint:
+        limits = limits.with_footprint(limits.footprint)
     for lower, upper in _ORDERED_LIMITS:
         low, high = getattr(limits, lower), getattr(limits, upper)
-        if (low is None) != (high is None):
+        if (low is None) != (high is None) or limits.lacks([lower]) != limits.lacks([upper]):
             raise file.error(("base",), f"give both {lower} and {upper}, or neither")
         if low is not None and low > high:
             raise file.error(("base", lower), f"{low:g} must not be above {upper}, {high:g}")

@@ -1,5 +1,6 @@
 """Nav2 maps: a YAML file and an image, read as Nav2's map server reads them."""
 
+import io
 import warnings
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, Literal, Self
@@ -9,8 +10,10 @@ from numpy.typing import NDArray
 from PIL import Image, UnidentifiedImageError
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from adapters.atomic_file import write_atomically
 from adapters.site.validation import Coordinate, Listed, Section, fault_at, suggestion, validate
 from adapters.site.yaml_file import YamlFile, brief, read_yaml
+from adapters.site.yaml_patch import lines_text
 from core.navigation.grid import FREE, OCCUPIED, UNKNOWN, OccupancyGrid
 
 MAX_CELLS = 50_000_000
@@ -163,3 +166,25 @@ def _occupancy_by_shade(settings: MapSettings) -> NDArray[np.int8]:
     table[occupancy < free] = FREE
     table[occupancy > occupied] = OCCUPIED
     return table
+
+
+def write_map(
+    grid: OccupancyGrid, path: Path, image: Path | None = None, header: bytes = b""
+) -> Path:
+    """As Nav2's map saver would, with the image beside the YAML file. Returns the image."""
+    image = image or path.with_suffix(".pgm")
+    pixels = np.select([grid.cells == FREE, grid.cells == UNKNOWN], [254, 205], 0).astype(np.uint8)
+    buffer = io.BytesIO()
+    Image.fromarray(pixels[::-1]).save(buffer, "PPM")
+    values = {
+        "image": image.name,
+        "mode": "trinary",
+        "resolution": float(grid.resolution),
+        "origin": [float(grid.origin_x), float(grid.origin_y), 0.0],
+        "negate": 0,
+        "occupied_thresh": 0.65,
+        "free_thresh": 0.196,
+    }
+    write_atomically(image, buffer.getvalue())
+    write_atomically(path, header + lines_text(values).encode())
+    return image

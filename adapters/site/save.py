@@ -52,7 +52,7 @@ def save_site(
     if own_copy:
         target = unused_path(sites_dir() / target.parent.name) / target.name
     elif target.resolve() == site_file.path.resolve():
-        _refuse_to_overwrite(site_file)
+        refuse_to_overwrite(site_file)
     map_file = map_path(file, name) if (name := file.root.value.get("map")) else None
     if map_file and target.parent != site_file.path.parent:
         old["map"] = name
@@ -79,7 +79,7 @@ def create_site(map_file: Path) -> Path:
     return path
 
 
-def _refuse_to_overwrite(site_file: SiteFile) -> None:
+def refuse_to_overwrite(site_file: SiteFile) -> None:
     path = site_file.path
     if not path.exists():
         return

@@ -16,7 +16,7 @@ from pydantic import (
 
 from adapters.site.validation import Coordinate, Keyed, Listed, Section, fault_at
 from adapters.site.yaml_file import Location, brief
-from core.limits import BaseLimits
+from core.limits import BaseLimits, Polygon
 from core.names import name_key
 from core.site import Sensor, Shape, Simulation, TableObject
 from core.tabletop.scene import MAX_OBJECTS
@@ -58,7 +58,7 @@ def _pair(corner: Any) -> Any:
     return corner
 
 
-def _encloses_area(corners: tuple[tuple[float, float], ...]) -> tuple[tuple[float, float], ...]:
+def _encloses_area(corners: Polygon) -> Polygon:
     if len(corners) < 3:
         raise ValueError("a polygon needs at least three corners")
     if not shapely.convex_hull(shapely.linestrings(corners)).area:
@@ -94,6 +94,9 @@ Name = Annotated[str, AfterValidator(check_name)]
 Positive = Annotated[float, Field(gt=0, le=1e6)]
 NotNegative = Annotated[float, Field(ge=0, le=1e6)]
 Corner = Annotated[tuple[Coordinate, Coordinate], BeforeValidator(_pair)]
+Corners = Annotated[
+    Listed[Corner], _at_most(MAX_CORNERS, "corners"), AfterValidator(_encloses_area)
+]
 
 
 class PoseEntry(Section):
@@ -118,9 +121,7 @@ class PlaceEntry(Section):
 
 
 class ZoneEntry(Section):
-    polygon: Annotated[
-        Listed[Corner], _at_most(MAX_CORNERS, "corners"), AfterValidator(_encloses_area)
-    ]
+    polygon: Corners
     reason: Annotated[str, AfterValidator(lambda text: " ".join(text.split()))] = ""
     max_speed: Positive | None = None
 
@@ -224,10 +225,22 @@ def _has_stops(stops: Any) -> Any:
 Stops = Annotated[Listed[StopEntry], BeforeValidator(_has_stops), _at_most(MAX_PLACES, "stops")]
 
 
+def _robot_sized(corners: Polygon) -> Polygon:
+    if max(abs(value) for corner in corners for value in corner) > BASE_SIZES_M[1] / 2:
+        raise ValueError(
+            f"corners are in metres, and at most {BASE_SIZES_M[1] / 2:g} from the axle"
+        )
+    if not shapely.MultiPoint(corners).convex_hull.intersects(shapely.Point(0, 0)):
+        raise ValueError("measure the corners from the point that the robot turns on")
+    return corners
+
+
 def _limit_type(name: str) -> Any:
     """Zero is fine for a margin; for a size, speed or age it would disable the robot or a rule."""
     if name.endswith("_percent"):
         return Annotated[float, Field(ge=0, le=100)]
+    if name == "footprint":
+        return Annotated[Corners, AfterValidator(_robot_sized)]
     if name.endswith("_ratio"):
         return Annotated[float, Field(ge=1, le=100)]
     if name in ("width", "length"):
@@ -235,7 +248,9 @@ def _limit_type(name: str) -> Any:
     return NotNegative if name.endswith(("_v", "_margin", "_time")) else Positive
 
 
-_LIMITS: dict[str, Any] = {f.name: (_limit_type(f.name), None) for f in fields(BaseLimits)}
+_LIMITS: dict[str, Any] = {
+    f.name: (_limit_type(f.name), None) for f in fields(BaseLimits) if f.name != "unknown"
+}
 BaseEntry = create_model("BaseEntry", __base__=Section, ros=(dict[str, Any], None), **_LIMITS)
 
 

@@ -154,5 +154,5 @@ async def open_arena(
         if standin and (pilot := runtime.pilot):
             gc.freeze()  # a full collection lasts as long as a sensor may be silent
             runtime.loop.start()
-            await asyncio.to_thread(runtime.loop.run_until, lambda: pilot.heard_from, 30.0)
+            await asyncio.to_thread(runtime.loop.run_until, lambda: pilot.base.ready, 30.0)
         yield arena

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from scipy import ndimage
 
 from core.geometry import Floats
@@ -14,20 +15,20 @@ from core.site import Floor
 class FloorTruth:
     def __init__(self, floor: Floor) -> None:
         self._grid = floor.grid
-        self._half = floor.limits.length / 2, floor.limits.width / 2
+        self._corners = np.array([complex(*corner) for corner in floor.limits.outline])
         self._forbidden = shapely.union_all(
-            [shapely.Polygon(zone.polygon) for zone in floor.zones if zone.max_speed is None]
+            [shapely.Polygon(z.polygon, z.holes) for z in floor.zones if z.max_speed is None]
         )
         shapely.prepare(self._forbidden)
 
     def in_zone(self, poses: Sequence[Sequence[float]]) -> bool:
         """Whether the body touches a forbidden zone at any of these (x, y, yaw)."""
+        return bool(shapely.intersects(self._forbidden, self.bodies(poses)).any())
+
+    def bodies(self, poses: Sequence[Sequence[float]]) -> NDArray[np.object_]:
         x, y, yaw = np.asarray(poses).T
-        corners = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])
-        corners = corners.real * self._half[0] + 1j * corners.imag * self._half[1]
-        placed = (x + 1j * y)[:, None] + np.exp(1j * yaw)[:, None] * corners
-        bodies = shapely.polygons(np.stack([placed.real, placed.imag], axis=-1))
-        return bool(shapely.intersects(self._forbidden, bodies).any())
+        placed = (x + 1j * y)[:, None] + np.exp(1j * yaw)[:, None] * self._corners
+        return np.asarray(shapely.polygons(np.stack([placed.real, placed.imag], axis=-1)))
 
     def reachable(self, gap_m: float, start: Sequence[float] | None = None) -> Floats:
         """The points (n, 2) that a flood fill through such gaps reaches, outside forbidden zones.

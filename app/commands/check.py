@@ -2,8 +2,10 @@
 
 import argparse
 import json
+import math
 from dataclasses import asdict
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,14 +13,26 @@ from adapters.site.load import SiteFile, build_site
 from adapters.site.nav2_map import is_map, load_map
 from adapters.site.yaml_file import YamlFile, read_yaml
 from app.console import show
+from core.limits import SIZE_KEYS
 from core.navigation.grid import FREE, UNKNOWN, OccupancyGrid
+
+if TYPE_CHECKING:
+    from adapters.ros.checklist import Inspection
 
 
 def run(args: argparse.Namespace) -> int:
-    file = read_yaml(args.file)
-    report = _map_report(file) if is_map(file) else _site_report(build_site(file))
+    if "://" in args.file:
+        report = _address_report(args.file)
+    else:
+        file = read_yaml(Path(args.file))
+        report = _map_report(file) if is_map(file) else _site_report(build_site(file))
     if args.json:
         print(json.dumps(report, indent=2))
+    elif text := report.get("site_file"):  # all of it can be saved as a site
+        show(
+            "".join(f"# {line}\n" for line in "\n".join(_lines(report)).splitlines())
+            + text.rstrip()
+        )
     else:
         show("\n".join(_lines(report)))
     return 0 if all(check["ok"] for check in report.get("robot", ())) else 1
@@ -29,15 +43,47 @@ def _map_report(file: YamlFile) -> dict[str, Any]:
     return {"map": _counts(grid), "warnings": warnings}
 
 
+def _address_report(url: str) -> dict[str, Any]:
+    from adapters.ros.checklist import Check
+    from adapters.ros.errors import LinkError
+    from adapters.site.robot_site import amended, found_names, site_at
+
+    try:
+        site_file = site_at(url)
+    except LinkError as error:
+        return {"map": None, "robot": [asdict(Check("Bridge", False, str(error)))], "warnings": []}
+    found = _inspected(site_file)
+    assert site_file.ros
+    assert found
+    values = found_names(site_file.ros, found.settings)
+    if math.isfinite(found.pose.x):
+        values["places.start"] = {key: round(value, 2) for key, value in vars(found.pose).items()}
+    return _report(site_file, found) | {"site_file": amended(site_file, values).content.decode()}
+
+
 def _site_report(site_file: SiteFile) -> dict[str, Any]:
+    return _report(site_file, _inspected(site_file))
+
+
+def _inspected(site_file: SiteFile) -> "Inspection | None":
+    if not (site_file.ros and site_file.site.floor):
+        return None
+    from adapters.ros.checklist import inspect_robot
+
+    return inspect_robot(site_file.ros, site_file.site.floor)
+
+
+def _report(site_file: SiteFile, found: "Inspection | None") -> dict[str, Any]:
     site = site_file.site
-    floor, table = site.floor, site.table
+    floor, table = found.floor if found else site.floor, site.table
     holds: dict[str, Any] = {"name": site.name, "base": None, "table": None}
     if floor:
         holds["base"] = {
             "real": site_file.ros is not None,
-            "width": floor.limits.width,
-            "length": floor.limits.length,
+            **{
+                key: None if key in floor.limits.unknown else vars(floor.limits)[key]
+                for key in SIZE_KEYS
+            },
             "max_speed": floor.limits.max_speed,
             "places": [place.name for place in floor.places],
             "forbidden_zones": [zone.name for zone in floor.zones if zone.forbidden],
@@ -52,11 +98,7 @@ def _site_report(site_file: SiteFile) -> dict[str, Any]:
             "arrangements": [arrangement.name for arrangement in site.arrangements],
         }
     report = {"map": floor and _counts(floor.grid), "site": holds, "warnings": site_file.warnings}
-    if site_file.ros and floor:
-        from adapters.ros.checklist import check_robot
-
-        return report | {"robot": [asdict(check) for check in check_robot(site_file.ros, floor)]}
-    return report
+    return report | {"robot": [asdict(check) for check in found.checks]} if found else report
 
 
 def _counts(grid: OccupancyGrid) -> dict[str, float]:
@@ -83,7 +125,12 @@ def _lines(report: dict[str, Any]) -> list[str]:
         lines[-1] += f" ({metres} m)"
         lines.append("  {free:,} free, {occupied:,} occupied, {unknown:,} unknown".format(**grid))
     if site and (base := site["base"]):
-        size = "{width:g} m wide, {length:g} m long, up to {max_speed:g} m/s".format(**base)
+        size = (
+            "{width:g} m wide, {length:g} m long"
+            if base["width"] and base["length"]
+            else "size unknown"
+        )
+        size = f"{size}, up to {{max_speed:g}} m/s".format(**base)
         lines += [f"Base: {'REAL' if base['real'] else 'simulated'}, {size}", *_names(base)]
     if site and site["table"]:
         lines += ["Arm: simulated", *_names(site["table"])]

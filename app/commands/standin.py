@@ -6,15 +6,17 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import yaml
 
 from adapters.atomic_file import write_atomically
 from adapters.paths import home_dir
 from adapters.ros.settings import Distribution
+from adapters.ros.standin.quirks import Quirks
 from adapters.ros.standin.robot import StandIn
 from adapters.site.load import build_site, map_path
+from adapters.site.nav2_map import load_map
 from adapters.site.yaml_file import YamlFile, read_yaml
 from app.console import printable
 from app.resources import DEMO_SITE
@@ -22,6 +24,19 @@ from core.geometry import Pose
 from core.site import Event, Obstacle
 
 _SUFFIX = " (stand-in)"
+_QUIRKS: dict[str, dict[str, Any]] = {
+    "rpp": {"controller": "rpp"},
+    "no-smoother": {"smoother": False},
+    "two-checkers": {"goal_checkers": ("general_goal_checker", "precise_goal_checker")},
+    "no-footprint": {"tells_footprint": False},
+    "no-amcl": {"amcl": False},
+    "no-battery": {"battery": "none"},
+    "percent": {"battery": "percent", "battery_volts": False},
+    "volts": {"battery": "volts_only"},
+    "posts": {"posts": True},
+    "no-twist": {"twist": False},
+    "split-tf": {"split_tf_static": "always"},
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,6 +44,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--distribution", choices=get_args(Distribution), default="jazzy")
     parser.add_argument("--port", type=int, default=9090, help="on 127.0.0.1; 0 picks a free one")
     parser.add_argument("--watchdog", action="store_true", help="as if the on-board node ran")
+    parser.add_argument(
+        "--quirk", action="append", default=[], choices=_QUIRKS, help="of its build"
+    )
+    parser.add_argument("--keepout", type=Path, metavar="YAML", help="a mask that it publishes")
+    parser.add_argument("--map", type=Path, metavar="YAML", help="its own, if not the site's")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -38,6 +58,9 @@ def run(args: argparse.Namespace) -> int:
     site_file = build_site(file)
     site, ros = site_file.site, site_file.ros.model_dump() if site_file.ros else None
     assert site.floor
+    quirks = {key: value for name in args.quirk for key, value in _QUIRKS[name].items()}
+    grids = {"keepout_mask": args.keepout, "map": args.map}
+    quirks |= {key: load_map(path)[0] for key, path in grids.items() if path}
     with StandIn(
         site.floor,
         site.simulation,
@@ -45,6 +68,7 @@ def run(args: argparse.Namespace) -> int:
         port=args.port,
         ros=ros,
         watchdog=args.watchdog,
+        quirks=Quirks(**quirks),
     ) as robot:
         faults = _faults(robot)
         path = _write_site(file, site.name, robot.settings.url)
@@ -75,11 +99,16 @@ def _faults(robot: StandIn) -> dict[str, Callable[[], None]]:
         "delay": fault(delay_s=0.15, jitter_s=0.05),
         "restart": robot.restart_bridge,
         "laser": lambda: robot.fire(Event(silence="laser")),
+        "zeros": fault(laser="zeros"),
+        "nulls": fault(laser="nulls"),
+        "frozen": fault(laser="frozen"),
         "lost": lambda: robot.fire(Event(lost=True)),
-        "battery": lambda: robot.fire(Event(battery_v=10.5)),
+        "battery": lambda: robot.fire(Event(battery_v=9.63)),
         "obstacle": obstacle,
         "nan": fault(nan_covariance=True),
         "abort": fault(no_control=True),
+        "cramped": fault(no_room_ahead=True),
+        "deaf": fault(cancels_lost=True),
         "speeding": fault(ignore_speed_limit=True),
         "runaway": fault(runaway=True),
         "docked": fault(docked=True),

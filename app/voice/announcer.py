@@ -101,7 +101,7 @@ class Announcer:
         ended_motion = now.ending is not None and now.ending.text == text
         self._cue(cues.STOPPED if by_stop or ended_motion else cues.REFUSED)
         if ended_motion and self._outside and not by_stop:
-            self.say(text)
+            self.say(now.worded(text))
 
     def _ask(self, question: Question) -> None:
         self._question_postponed = self._listening

@@ -35,7 +35,9 @@ _MEANINGS = {
 
 def state_words(snapshot: Snapshot) -> str:
     if snapshot.light == Light.REFUSED and snapshot.refusal:
-        return "Refused" if snapshot.refusal.text.startswith("I can't") else "Stopped"
+        if snapshot.refusal.text.startswith("I can't"):
+            return "Refused"
+        return "Not at rest yet" if snapshot.stop_pending else "Stopped"
     return {
         Light.WAITING: "Waiting for you",
         Light.MOVING: "Moving",
@@ -179,7 +181,7 @@ class ConfirmPanel(QFrame):
         self._show_verdict(refusal.verdict if refusal and by_gate else None)
         told = refusal or snapshot.ending
         text = told.text if told else "Nothing moves without your say-so."
-        _show(self.details, "" if by_gate else text)
+        _show(self.details, snapshot.worded("" if by_gate else text))
 
     def _show_verdict(self, verdict: Verdict | None) -> None:
         self._verdict.setVisible(verdict is not None)

@@ -77,7 +77,7 @@ class Dialogue(QObject):
         if snapshot.running and not before.running:
             self._panel.add("note", "You confirmed")
         if self._outside_asked and snapshot.ending and snapshot.ending is not before.ending:
-            self._panel.add(_KINDS[snapshot.ending.outcome], snapshot.ending.text)
+            self._panel.add(_KINDS[snapshot.ending.outcome], snapshot.worded(snapshot.ending.text))
         self._show_thinking(self._thinking)
 
     def repeat(self) -> None:
@@ -115,6 +115,10 @@ class Dialogue(QObject):
         agent.thinking.connect(self._show_thinking)
         agent.start()
         return agent
+
+    def submit(self, text: str) -> None:
+        """A command of the window's own, which goes the way of a typed one."""
+        self._heard(begin_utterance(self._dispatcher, "typed", text))
 
     def _begin_typing(self) -> None:
         self._typing = begin_utterance(self._dispatcher, "typed")

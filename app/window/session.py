@@ -13,14 +13,12 @@ from app.resources import DEMO_SITE
 from app.runtime import Runtime
 from app.widgets.dialogs.pose_dialog import PoseDialog
 from app.widgets.editor.site_editor import SiteEditor
-from app.widgets.plain import set_tone
 from app.window.dialogue import Dialogue
 from app.window.outside_access import OutsideAccess
 from app.window.site_docks import SiteDocks
 from app.window.what_if import what_ifs
 from core.dispatch.question import Answerer
 from core.dispatch.results import Snapshot
-from core.errors import SaysoError
 from core.geometry import Pose
 
 if TYPE_CHECKING:
@@ -123,7 +121,7 @@ class Session(QObject):
             "talk": self.dialogue.voice.toggle,
             "repeat": self.dialogue.repeat,
             "edit_site": self.edit_site,
-            "connect_robot": lambda: self.edit_site().show_robot_page(),
+            "connect_robot": self._window.sites.connect_robot,
             "outside_access": self.outside.show_dialog,
             **self.docks.commands(),
             **what_ifs(self.runtime),
@@ -138,20 +136,12 @@ class Session(QObject):
     def _ask_pose(self) -> None:
         pilot = self.runtime.pilot
         assert pilot
-        dialog = PoseDialog(self._window, pilot.floor, pilot.state, pilot.base.real)
 
         def set_pose(pose: Pose) -> None:
-            try:
-                self.runtime.set_pose(pose)
-            except SaysoError as error:
-                dialog.message.setText(str(error))
-                set_tone(dialog.message, "stop")
-            else:
-                self._window.conversation.add("note", f"Position set to {pose.x:g}, {pose.y:g}")
-                dialog.done(PoseDialog.DialogCode.Accepted)
+            self.runtime.set_pose(pose)
+            self._window.conversation.add("note", f"Position set to {pose.x:g}, {pose.y:g}")
 
-        dialog.chosen.connect(set_pose)
-        dialog.show()
+        PoseDialog(self._window, pilot.floor, pilot.state, pilot.base.real, set_pose).show()
 
     def _show_saved(self, path: Path) -> None:
         self._window.conversation.add("note", f"Saved as {path}")
@@ -190,7 +180,7 @@ class Session(QObject):
             badges.append(("REAL base", "real") if real else ("SIMULATED base", "info"))
         if runtime.arm:
             badges.append(("SIMULATED arm", "info"))
-        if sites.rehearse_from:
+        if sites.rehearsal:
             badges.append(("Rehearsal", "allow"))
         elif runtime.watch_only:
             badges.append(("Watch only", "limit"))

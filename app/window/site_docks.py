@@ -59,9 +59,11 @@ class SiteDocks:
             task.object_chosen.connect(self.arm.view.choose)
             self.all.append(Dock("Task", task, task.progress))
         if runtime.pilot and runtime.pilot.base.real:
+            from adapters.ros.base import RosBase
             from app.widgets.robot.robot_panel import RobotPanel
 
-            self.all.append(Dock("Robot", RobotPanel(runtime)))
+            assert isinstance(runtime.pilot.base, RosBase)
+            self.all.append(Dock("Robot", RobotPanel(runtime.pilot.base.link)))
 
     def own_actions(self) -> dict[str, list[QAction]]:
         """What the docked widgets bring along, by menu."""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import partial
+from operator import methodcaller
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,12 +19,14 @@ from core.errors import SaysoError
 
 if TYPE_CHECKING:
     from adapters.site.load import SiteFile
-    from app.runtime import Runtime
+    from app.runtime import Rehearsal, Runtime
     from app.window.main_window import MainWindow
     from app.window.session import Session
-    from core.geometry import Pose
+
+    Then = Callable[[Session], object]
 
 _WARNINGS_SHOWN = 3
+_edit = methodcaller("edit_site")
 
 
 class Sites(QObject):
@@ -37,7 +40,7 @@ class Sites(QObject):
         super().__init__(window)
         self.session: Session | None = None
         self.watch_only = watch_only
-        self.rehearse_from: Pose | None = None
+        self.rehearsal: Rehearsal | None = None
         self.opening = False
         self._window = window
         self._closed = self._fell_back = False
@@ -82,24 +85,54 @@ class Sites(QObject):
 
         self._background.run(
             create,
-            lambda path: self._read(path, partial(self._swap, then_edit=True), self._complain),
+            lambda path: self._read(path, partial(self._swap, then=_edit), self._complain),
             lambda error: show_message(self._window, "This map cannot be used", str(error)),
         )
+
+    def connect_robot(self) -> None:
+        def own_site() -> "SiteFile | None":
+            import app.window.connect_dialog  # noqa: F401
+            from adapters.site.save import is_built_in
+
+            site_file = self.session.runtime.site_file if self.session else None
+            usable = site_file and site_file.site.floor and not is_built_in(site_file.path)
+            return site_file if usable else None
+
+        def show(site_file: "SiteFile | None") -> None:
+            from app.window.connect_dialog import ConnectDialog
+
+            if not (dialog := self._window.findChild(ConnectDialog)):
+                dialog = ConnectDialog(self._window, site_file)
+                dialog.saved.connect(self._try_robot)
+            dialog.show()
+            dialog.activateWindow()
+
+        if self.watch_only:
+            text = "Connecting ends with a short drive. Leave watch-only mode first."
+            show_message(self._window, "Sayso is only watching", text)
+        else:
+            self._background.run(own_site, show, self._complain)
+
+    def _try_robot(self, path: Path) -> None:
+        from app.window.first_drive import FirstDrive
+
+        self._read(path, partial(self._swap, then=FirstDrive), self._complain)
 
     def toggle_watch_only(self) -> None:
         if self.session and not self.opening:
             self.watch_only = not self.watch_only
-            self._swap(self.session.runtime.site_file, self.rehearse_from)
+            self._swap(self.session.runtime.site_file, self.rehearsal)
 
     def toggle_rehearsal(self) -> None:
         """From where the robot stands or, if it has not said, from the site's simulated start."""
         from adapters.simulated_base.base import start_pose
+        from app.runtime import Rehearsal
 
         if self.session and (pilot := self.session.runtime.pilot) and not self.opening:
             site_file, pose = self.session.runtime.site_file, pilot.state.pose
             if not math.isfinite(pose.x + pose.y + pose.yaw):
                 pose = start_pose(pilot.floor, site_file.site.simulation)
-            self._swap(site_file, None if self.rehearse_from else pose)
+            self._swap(site_file, None if self.rehearsal else Rehearsal(pose, pilot.base.report))
 
     def remember(self, path: Path) -> None:
         """The demo is stored as an empty name, since its path differs between installations."""
@@ -132,11 +165,14 @@ class Sites(QObject):
             self._background.run(read, done, failed)
 
     def _swap(
-        self, site_file: "SiteFile", rehearse_from: "Pose | None" = None, then_edit: bool = False
+        self,
+        site_file: "SiteFile",
+        rehearsal: "Rehearsal | None" = None,
+        then: "Then" = lambda _: None,
     ) -> None:
         if self._closed:
             return
-        self.opening, self.rehearse_from = True, rehearse_from
+        self.opening, self.rehearsal = True, rehearsal
         old = self._end_session("a change of site")
         self._window.show_opening(site_file.site.name)
         watch_only = self.watch_only and site_file.ros is not None
@@ -151,15 +187,13 @@ class Sites(QObject):
 
             if old:
                 old.close()
-            runtime = Runtime(site_file, watch_only=watch_only, rehearse_from=rehearse_from)
+            runtime = Runtime(site_file, watch_only=watch_only, rehearsal=rehearsal)
             import_widgets_for(runtime)
             return runtime
 
-        self._background.run(
-            build, partial(self._begin, then_edit, old is not None), self._fall_back
-        )
+        self._background.run(build, partial(self._begin, then, old is not None), self._fall_back)
 
-    def _begin(self, then_edit: bool, replacing: bool, runtime: "Runtime") -> None:
+    def _begin(self, then: "Then", replacing: bool, runtime: "Runtime") -> None:
         from app.window.session import Session
 
         self.opening = self._fell_back = False
@@ -169,7 +203,7 @@ class Sites(QObject):
         window = self._window
         self.session = session = Session(window, runtime)
         window.commands["watch_only"].setChecked(self.watch_only)
-        window.commands["rehearse"].setChecked(self.rehearse_from is not None)
+        window.commands["rehearse"].setChecked(self.rehearsal is not None)
         session.dialogue.show_examples()
         for warning in self._news(runtime.site_file)[:_WARNINGS_SHOWN]:
             window.conversation.add("warning", warning)
@@ -177,8 +211,7 @@ class Sites(QObject):
         self.opened.emit()
         if replacing:
             self.replaced.emit()
-        if then_edit:
-            session.edit_site()
+        then(session)
 
     def _news(self, site_file: "SiteFile") -> list[str]:
         """A map's quirks are told once. The demo has a place in a forbidden zone on purpose."""

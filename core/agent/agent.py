@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from core.agent.decider import Decider, Reply, Tool, Tools
@@ -14,6 +15,7 @@ from core.dispatch.dispatcher import Dispatcher
 from core.dispatch.results import Snapshot
 from core.journal import Journal, Record
 
+_BRAKING_S = 1.5
 _ABOUT_TOKENS = re.compile(r"[^.]*\b(confirm_move|tokens?)\b[^.]*\.?")
 
 
@@ -88,9 +90,19 @@ class Agent:
             self._working = tuple(other for other in self._working if other is not work)
         reply = self._cut_short(work) if task.cancelled() else task.result()
         outcome, said = ledger.settle(utterance.text, reply)
+        if outcome in ("stopped", "failed", "partial") and ledger.deeds:
+            said = (await self._after_braking()).worded(said)
         counts = ledger.confirmations, ledger.actions
         usage = vars(deliberation.conclude(said))
         return Turn(utterance.text, outcome, said, tuple(ledger.decisions), *counts, **usage)
+
+    async def _after_braking(self) -> Snapshot:
+        """One reply, "stopped", is better than two, if the robot is at rest within moments."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_BRAKING_S):
+                while self._dispatcher.snapshot.stop_pending:
+                    await asyncio.sleep(_BRAKING_S / 30)
+        return self._dispatcher.snapshot
 
     def _make_way(self) -> None:
         """A new command ends every turn but the one whose robot is moving."""

@@ -69,7 +69,7 @@ def handle_reflex(utterance: Utterance, dispatcher: Dispatcher) -> Reflex | None
     moving = utterance.interrupted or not dispatcher.idle
     if _says_stop(words) or (moving and (_NO.fullmatch(line) or _HOLD.fullmatch(line))):
         dispatcher.stop("your word")
-        return Reflex("stop", "Stopped.")
+        return Reflex("stop", dispatcher.snapshot.worded("Stopped."))
     if len(utterance.text) > MAX_CHARACTERS:
         return None
     if _MORE_TIME.fullmatch(line) or (asking and _HOLD.fullmatch(line)):

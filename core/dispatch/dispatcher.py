@@ -210,7 +210,7 @@ class Dispatcher:
             else:
                 self._halt()
             self._close(Confirmation("declined", f"{text} Nothing moved."), "Stop")
-            self._journal.note(Record("stop", text, {"by": by}))
+            self._journal.note(Record("stop", self.snapshot.worded(text), {"by": by}))
             self._refuse(text, Verdict())
 
     @contextmanager
@@ -232,6 +232,7 @@ class Dispatcher:
 
     def supervise(self) -> None:
         """Gate the motion under way on fresh state, and let it go on for one tick."""
+        self._see_to_stop()
         motion = self._motion
         if motion is None:
             return
@@ -336,12 +337,21 @@ class Dispatcher:
             self._halt()
         motion.ended(ending)
         data = {"outcome": ending.outcome, "rule": ending.rule}
-        self._journal.note(Record("outcome", ending.text, data))
+        self._journal.note(Record("outcome", self.snapshot.worded(ending.text), data))
         self._publish(replace(self.snapshot, running=None, ending=ending))
 
     def _halt(self) -> None:
         for robot in self._robots:
             robot.halt()
+        self._see_to_stop()
+
+    def _see_to_stop(self) -> None:
+        with self._lock:
+            pending = next(filter(None, (robot.stop_pending for robot in self._robots)), None)
+            if pending != self.snapshot.stop_pending:
+                if pending is None:
+                    self._journal.note(Record("notice", "The robot is at rest."))
+                self._publish(replace(self.snapshot, stop_pending=pending))
 
     def _refuse(self, text: str, verdict: Verdict) -> Confirmation:
         with self._lock:

@@ -1,7 +1,9 @@
 """Watches the base between trips, and turns requests into plans for the dispatcher."""
 
 import math
+import threading
 from collections import deque
+from collections.abc import Callable
 from dataclasses import replace
 
 from core.base import Base
@@ -19,6 +21,7 @@ from core.navigation import wording
 from core.navigation.planner import NoRouteError, Planner
 from core.navigation.requests import Destination, Request, Turn, Visit
 from core.navigation.route import Route
+from core.navigation.self_report import safer_of
 from core.site import Floor
 
 _BATTERY_READINGS = round(3.0 / TICK_S)
@@ -28,16 +31,34 @@ _SAME_PLACE_M = 0.3
 class BasePilot:
     def __init__(self, base: Base, floor: Floor) -> None:
         self.base = base
-        self.floor = floor
+        self.floor = self._site_floor = floor  # as the robot's own report has made it safer
+        self.on_new_floor: Callable[[Floor], None] = lambda floor: None
         self.charge: Charge = "good"
         self.last_trip: Trip | None = None
         self.last_visit: Visit | None = None
         self._set_off_from: Pose | None = None
         self._readings: deque[float] = deque(maxlen=_BATTERY_READINGS)
+        self._changing_floor = threading.RLock()
         self.read()
+
+    def work_on(self, site_floor: Floor) -> None:
+        with self._changing_floor:
+            self._site_floor = site_floor
+            self.base.work_on(site_floor)
+            self._take_report()
+
+    def _take_report(self) -> None:
+        with self._changing_floor:
+            if (floor := safer_of(self._site_floor, self.base.report)) is self.floor:
+                return
+            if battery_scale(floor.limits).unit != battery_scale(self.floor.limits).unit:
+                self._readings, self.charge = deque(maxlen=_BATTERY_READINGS), "good"
+            self.on_new_floor(floor)
+            self.floor = floor
 
     def read(self) -> None:
         """Once a tick."""
+        self._take_report()
         self.state = state = self.base.state()
         in_percent = battery_scale(self.floor.limits).unit == "%"
         self.battery_mean = reading = state.battery_percent if in_percent else state.battery_v
@@ -53,11 +74,8 @@ class BasePilot:
         return self.state.moving and self.state.pose_age_s <= self.floor.limits.max_age
 
     @property
-    def heard_from(self) -> bool:
-        """Every sensor has reported at least once."""
-        state = self.state
-        ages = state.pose_age_s + state.laser_age_s + state.battery_age_s
-        return math.isfinite(ages + state.position_deviation)
+    def stop_pending(self) -> str | None:
+        return self.base.stop_pending
 
     def halt(self) -> None:
         self.base.halt()
@@ -66,7 +84,7 @@ class BasePilot:
         self.base.set_pose(pose)
 
     def situation(self, route: Route | None, no_route: str | None = None) -> BaseSituation:
-        hindrance = self.base.hindrance(route) if route else no_route
+        hindrance = self.base.hindrance(route) or (None if route else no_route)
         return BaseSituation(self.base.state(), self.battery_mean, self.charge, route, hindrance)
 
     def plan(self, request: Request) -> "TripPlan":

@@ -63,5 +63,9 @@ class Robot(Protocol):
     def moving(self) -> bool:
         """Measured, so true on through braking."""
 
+    @property
+    def stop_pending(self) -> str | None:
+        """From a halt until it is measured at rest: why it cannot be said to have stopped."""
+
     def halt(self) -> None:
         """Safe from any thread, and never blocks."""

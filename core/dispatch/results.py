@@ -10,6 +10,8 @@ from core.light import Light
 
 Status: TypeAlias = Literal["started", "declined", "expired", "refused", "busy", "unknown"]
 
+_NOT_YET_STOPPED = {"Stopped by": "Stop asked for by", "Stopped.": "", "I stopped:": "I must stop:"}
+
 
 @dataclass(frozen=True)
 class Caller:
@@ -53,6 +55,15 @@ class Snapshot:
     ending: Ending | None = None  # of the last motion, until another starts
     refusal: Refusal | None = None
     refused: bool = False  # the refusal is the latest thing that happened
+    stop_pending: str | None = None  # why a halted robot cannot yet be said to have stopped
+
+    def worded(self, text: str) -> str:
+        """A report of a stop, which claims no more than has been measured."""
+        if self.stop_pending is None:
+            return text
+        for claim, instead in _NOT_YET_STOPPED.items():
+            text = text.replace(claim, instead)
+        return f"{text} {self.stop_pending}".strip()
 
     @property
     def light(self) -> Light:

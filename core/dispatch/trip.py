@@ -8,21 +8,22 @@ import numpy as np
 
 from core.dispatch.plan import Ending
 from core.gate.base_gate import judge_base
-from core.gate.base_situation import over_speed
-from core.gate.grant import Grant
+from core.gate.base_situation import over_speed, over_turn_rate
+from core.gate.grant import Grant, turn_rate_at
 from core.gate.verdict import Verdict
 from core.geometry import Pose, wrap_angle
 from core.journal import Decision
 from core.navigation import wording
 from core.navigation.base_state import BaseState
 from core.navigation.legs import progress
-from core.navigation.requests import Request, Straight, Turn, Visit
+from core.navigation.requests import Move, Request, Straight, Turn, Visit
 from core.navigation.route import Leg, Route
 
 if TYPE_CHECKING:
     from core.dispatch.pilot import BasePilot
 
 _PAUSE_AT_STOP_S = 1.0
+_HELD_UP_S = 2.5
 _STUCK_S = 15.0
 _HEADING_TOLERANCE_RAD = 0.3
 _LEAST_TOLERANCE = 0.07
@@ -38,25 +39,36 @@ class Trip:
         self._leg_number = 0
         self._index = 0  # within the leg
         self._leg_finished_at: float | None = None
-        self._progressed_at = self._in_speed_at = pilot.state.time_s
+        self._progressed_at = self._in_speed_at = self._in_turn_rate_at = pilot.state.time_s
+        self._start, self._turned = pilot.state.pose, 0.0
+        self._failure: str | None = None
         self._limit = math.inf  # for the whole route, from the latest verdict
         self._cut_short = False
 
     def judge(self) -> Decision:
         situation = self._pilot.situation(self.route)
-        self._state = state = situation.state
+        state, limits = situation.state, self._pilot.floor.limits
+        self._turned += wrap_angle(state.pose.yaw - self._state.pose.yaw)
+        self._state = state
         if (index := progress(self._leg, self._index, state.pose)) > self._index:
             self._index, self._progressed_at = index, state.time_s
         along = self.route.spans[self._leg_number].start + self._index
         granted = min(float(self._grant.caps[along]), self._limit)
         if not over_speed(state.speed, granted):
             self._in_speed_at = state.time_s
+        on_the_spot = self._leg.kind == "turn"
+        turn_rate = turn_rate_at(granted, limits) if on_the_spot else limits.max_turn_rate
+        if not over_turn_rate(state.turn_rate, turn_rate):
+            self._in_turn_rate_at = state.time_s
         situation = replace(
             situation,
             under_way=True,
             index=along,
             granted_speed=granted,
             too_fast_s=state.time_s - self._in_speed_at,
+            granted_turn_rate=turn_rate,
+            turning_too_fast_s=state.time_s - self._in_turn_rate_at,
+            held_up=self._held_up(state),
         )
         verdict = judge_base(situation, self._pilot.floor)
         self._limit = _limit_everywhere(verdict)
@@ -66,6 +78,8 @@ class Trip:
         if self._pilot.last_trip is not self:
             self._pilot.setting_off(self)
         state = self._state
+        if self._failure is not None:  # and the gate has since found no obstacle behind it
+            return Ending("failed", self._failure)
         if state.time_s - self._progressed_at > _STUCK_S:
             return Ending("failed", f"I gave up after {_STUCK_S:g} s without getting any further.")
         if self._leg_finished_at is not None:
@@ -74,7 +88,9 @@ class Trip:
         status = self._pilot.base.drive(self._leg, self._index, speeds)
         if status.state == "finished":
             self._leg_finished_at = state.time_s
-        return Ending("failed", status.detail) if status.state == "failed" else None
+        elif status.state == "failed":
+            self._failure = status.detail
+        return None
 
     def ended(self, ending: Ending) -> None:
         self._pilot.setting_off(self)
@@ -100,6 +116,24 @@ class Trip:
     def _leg(self) -> Leg:
         return self.route.legs[self._leg_number]
 
+    def _held_up(self, state: BaseState) -> bool:
+        if self._failure is not None:
+            return True
+        if self._leg.kind == "turn" or self._leg_finished_at is not None:
+            return False
+        off = state.pose.distance_to(*self._leg.poses[self._index, :2])
+        swerved = off > self._pilot.floor.limits.max_route_deviation / 2
+        return swerved or state.time_s - self._progressed_at > _HELD_UP_S
+
+    def _measured(self, pose: Pose) -> Move:
+        match self.request.move:
+            case Straight():
+                return Straight(self._start.inverse().compose(pose).x)
+            case Turn():
+                return Turn(self._turned)
+            case visit:
+                return visit
+
     def _settle(self, state: BaseState, waited_s: float) -> Ending | None:
         if state.moving:
             return None
@@ -107,7 +141,7 @@ class Trip:
         if (last or self._leg.stop) and (miss := self._miss(state.pose)):
             return Ending("failed", miss)
         if last:
-            return Ending("done", wording.arrival(self.request.move))
+            return Ending("done", wording.arrival(self._measured(state.pose)))
         if not self._leg.stop or waited_s >= _PAUSE_AT_STOP_S:
             self._leg_number, self._index, self._leg_finished_at = self._leg_number + 1, 0, None
             self._progressed_at = state.time_s

@@ -8,6 +8,7 @@ import numpy as np
 from core.gate.base_situation import BaseSituation
 from core.gate.battery import battery_scale, charge_of
 from core.gate.verdict import Level, Reason
+from core.limits import BATTERY_KEYS
 from core.navigation.route import Route
 from core.site import Floor
 
@@ -18,12 +19,17 @@ def state_age(situation: BaseSituation, floor: Floor) -> Iterator[Reason]:
     state, limits = situation.state, floor.limits
     max_age = limits.max_age_moving if situation.under_way else limits.max_age
     motion = (state.pose.x, state.pose.y, state.pose.yaw, state.speed, state.turn_rate)
-    for sensor, age, allowed, finite in (
+    sensors = [
         ("pose", state.pose_age_s, max_age, all(map(math.isfinite, motion))),
         ("laser", state.laser_age_s, max_age, np.isfinite(state.laser).all()),
-        ("battery", state.battery_age_s, limits.max_age, math.isfinite(situation.battery_mean)),
-    ):
-        if not math.isfinite(age):
+    ]
+    if state.battery_watched:
+        metered = math.isfinite(situation.battery_mean)
+        sensors.append(("battery", state.battery_age_s, limits.max_age, metered))
+    for sensor, age, allowed, finite in sensors:
+        if sensor == "laser" and state.laser_trouble and age > limits.max_age_moving:
+            text, allowed = f"the laser {state.laser_trouble}", limits.max_age_moving
+        elif not math.isfinite(age):
             text = f"no {sensor} reading has arrived"
         elif age > allowed:
             text = f"the {sensor} has been silent for {age:.1f} s (the limit is {allowed:g} s)"
@@ -36,10 +42,16 @@ def state_age(situation: BaseSituation, floor: Floor) -> Iterator[Reason]:
 
 def localization(situation: BaseSituation, floor: Floor) -> Iterator[Reason]:
     state, limits = situation.state, floor.limits
-    for what, deviation, allowed, unit in (
-        ("position", state.position_deviation, limits.max_position_deviation, "m"),
-        ("heading", state.heading_deviation, limits.max_heading_deviation, "rad"),
+    if state.other_map and not state.fits_within(limits):
+        text = "the robot's map is not the site's, and its laser does not fit the site's"
+        yield Reason("localization", Level.STOP, f"{text}; give the site the robot's map")
+        return
+    fit, (position, heading) = state.fit, state.uncertainty
+    for what, reported, offset, allowed, unit in (
+        ("position", position, fit.offset_m, limits.max_position_deviation, "m"),
+        ("heading", heading, fit.offset_rad, limits.max_heading_deviation, "rad"),
     ):
+        deviation = float(np.maximum(abs(reported), offset))
         if not math.isfinite(deviation):
             text = f"I cannot tell how sure my {what} is; set my pose"
         elif deviation > allowed:
@@ -51,12 +63,15 @@ def localization(situation: BaseSituation, floor: Floor) -> Iterator[Reason]:
             continue
         numbers = {f"deviation_{unit}": deviation, f"limit_{unit}": allowed}
         yield Reason("localization", Level.STOP, text, numbers)
+    if fit.finding == "contradicts":
+        text = "what my laser sees does not fit the map here; set my pose again"
+        yield Reason("localization", Level.STOP, text)
 
 
 def battery(situation: BaseSituation, floor: Floor) -> Iterator[Reason]:
     mean, scale = situation.battery_mean, battery_scale(floor.limits)
     charge = charge_of(mean, situation.charge_before, floor.limits)
-    if charge == "good":
+    if charge == "good" or floor.limits.lacks(BATTERY_KEYS):  # then the base asks for them
         return
     threshold = scale.stop if charge == "flat" else scale.limit
     recovered = threshold + scale.recovery

@@ -25,11 +25,18 @@ class BaseSituation:
     index: int = 0  # the pose of the route that the base is at
     granted_speed: float = 0.0  # here, while under way
     too_fast_s: float = 0.0  # for how long it has been over that
+    granted_turn_rate: float = math.inf
+    turning_too_fast_s: float = 0.0
+    held_up: bool = False  # the base's own controller has stalled, swerved or given up
 
 
 def over_speed(speed: float, granted: float) -> bool:
     """Beyond what noise in the odometry explains."""
     return abs(speed) > 1.1 * granted + 0.02
+
+
+def over_turn_rate(turn_rate: float, granted: float) -> bool:
+    return abs(turn_rate) > 1.1 * granted + 0.05
 
 
 def stopping_distance(speed: float, limits: BaseLimits) -> float:

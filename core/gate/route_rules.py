@@ -10,22 +10,27 @@ from numpy.typing import NDArray
 from core.gate.base_situation import (
     BaseSituation,
     over_speed,
+    over_turn_rate,
     route_ahead,
     stopping_distance,
     sweep,
 )
 from core.gate.verdict import Level, Reason
-from core.geometry import wrap_angle
+from core.geometry import Floats, wrap_angle
+from core.limits import BaseLimits
 from core.names import the
 from core.navigation.footprint import body_distance, in_body_frames, outlines
 from core.navigation.route import Route
 from core.navigation.survey import Contact, survey
+from core.navigation.walls import walls_of
 from core.site import Floor, Zone
 
 _MAX_START_TURN_RAD = 0.5
 _BRUSH_M = 0.005
 _BRUSH_M_PER_MPS = 0.04
 _CLOSER_M = 0.01  # less than this is the noise of a laser
+# Nav2's controllers halt or swerve for what lies this far ahead, and this near the body's way.
+_HOLDS_UP_AHEAD_M, _HOLDS_UP_BESIDE_M = 1.2, 0.12
 
 
 def plan(situation: BaseSituation, floor: Floor) -> Iterator[Reason]:
@@ -54,6 +59,10 @@ def _speeding(situation: BaseSituation, floor: Floor) -> Iterator[Reason]:
     if over_speed(speed, granted) and situation.too_fast_s > time_to_brake:
         text = f"I was doing {speed:.2f} m/s where {granted:.2f} m/s was granted"
         yield Reason("plan", Level.STOP, text, {"speed": speed, "granted": granted})
+    rate, granted = abs(situation.state.turn_rate), situation.granted_turn_rate
+    if over_turn_rate(rate, granted) and situation.turning_too_fast_s > limits.reaction_time:
+        text = f"I was turning at {rate:.1f} rad/s where {granted:.1f} rad/s was granted"
+        yield Reason("plan", Level.STOP, text, {"turn_rate": rate, "granted": granted})
 
 
 def zones(situation: BaseSituation, floor: Floor) -> Iterator[Reason]:
@@ -139,25 +148,46 @@ def _too_tight(
 
 
 def obstacle(situation: BaseSituation, floor: Floor) -> Iterator[Reason]:
-    state, route, limits = situation.state, situation.route, floor.limits
+    route, limits = situation.route, floor.limits
     if route is None:
         return
-    reach = max(limits.obstacle_distance, stopping_distance(state.speed, limits))
+    reach = max(limits.obstacle_distance, stopping_distance(situation.state.speed, limits))
+    distances = _about_to_be_hit(situation, route, reach, limits)
+    if situation.held_up and not len(distances):
+        reach, distances = _HOLDS_UP_AHEAD_M, _holding_up(situation, route, floor)
+    if len(distances):
+        nearest = max(float(distances.min()), 0.0)
+        text = f"something is in my way, {nearest:.2f} m from me"
+        yield Reason("obstacle", Level.STOP, text, {"distance_m": nearest, "limit_m": reach})
+
+
+def _about_to_be_hit(
+    situation: BaseSituation, route: Route, reach: float, limits: BaseLimits
+) -> Floats:
+    """How far from the body each such laser return is now."""
+    state = situation.state
     distance = body_distance(state.laser[:, 0], state.laser[:, 1], limits)
     near = distance <= reach + 1e-9
     if not near.any():
-        return
+        return np.empty(0)
     distance, points = distance[near], state.pose.to_parent(state.laser[near])
     poses = sweep(situation, route, reach, limits)
     passing = body_distance(*in_body_frames(poses, points), limits).min(axis=0)
     brush = _BRUSH_M + _BRUSH_M_PER_MPS * abs(state.speed)
     # What the base stands close to already counts only if it would come closer still.
     brush = min(brush, max(float(distance.min()) - _CLOSER_M, 0.0))
-    in_the_way = passing < np.minimum(brush, distance - _CLOSER_M)
-    if in_the_way.any():
-        nearest = max(float(distance[in_the_way].min()), 0.0)
-        text = f"something is in my way, {nearest:.2f} m from me"
-        yield Reason("obstacle", Level.STOP, text, {"distance_m": nearest, "limit_m": reach})
+    return np.extract(passing < np.minimum(brush, distance - _CLOSER_M), distance)
+
+
+def _holding_up(situation: BaseSituation, route: Route, floor: Floor) -> Floats:
+    """The same for what the map lacks, further along the route and beside it."""
+    pose, limits = situation.state.pose, floor.limits
+    points = walls_of(floor.grid).unmapped(pose, situation.state.laser)
+    poses = route.poses[route_ahead(route, situation.index, _HOLDS_UP_AHEAD_M)]
+    passing = body_distance(*in_body_frames(poses, points), limits).min(axis=0)
+    ahead, left = pose.to_local(points).T
+    distance = body_distance(ahead, left, limits)
+    return np.extract(passing < np.minimum(_HOLDS_UP_BESIDE_M, distance - _CLOSER_M), distance)
 
 
 def _after(route: Route, index: int, entry: int) -> dict[str, float]:

@@ -1,11 +1,16 @@
-"""The base's rectangle, at many poses at once."""
+"""The base's outline, at many poses at once."""
+
+import math
+from functools import lru_cache
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
 from core.geometry import Floats
-from core.limits import BaseLimits
+from core.limits import BaseLimits, Polygon
+
+_DIRECTIONS = 16
 
 
 def in_body_frames(poses: Floats, points: Floats) -> tuple[Floats, Floats]:
@@ -18,6 +23,10 @@ def in_body_frames(poses: Floats, points: Floats) -> tuple[Floats, Floats]:
 
 def body_distance(ahead: Floats, left: Floats, limits: BaseLimits) -> Floats:
     """From the body's edge to points in its frame. Negative inside it."""
+    if limits.footprint:
+        normals, reaches = _tangents(limits.footprint)
+        beyond = np.tensordot(normals, np.stack([ahead, left]), 1)
+        return np.asarray((beyond.T - reaches).T.max(axis=0))
     along = np.abs(ahead) - limits.length / 2
     across = np.abs(left) - limits.width / 2
     outside = np.hypot(np.maximum(along, 0.0), np.maximum(across, 0.0))
@@ -25,15 +34,23 @@ def body_distance(ahead: Floats, left: Floats, limits: BaseLimits) -> Floats:
     return distance
 
 
-def corners(poses: Floats, limits: BaseLimits) -> Floats:
-    """(n, 4, 2) on the map, starting at the front left."""
-    ahead = np.array([1, -1, -1, 1]) * limits.length / 2
-    left = np.array([1, 1, -1, -1]) * limits.width / 2
+def outlines(poses: Floats, limits: BaseLimits) -> NDArray[np.object_]:
+    ahead, left = np.array(limits.outline).T
     cos, sin = np.cos(poses[:, 2:]), np.sin(poses[:, 2:])
     x = poses[:, :1] + cos * ahead - sin * left
     y = poses[:, 1:2] + sin * ahead + cos * left
-    return np.stack([x, y], axis=-1)
+    return np.asarray(shapely.polygons(np.stack([x, y], axis=-1)))
 
 
-def outlines(poses: Floats, limits: BaseLimits) -> NDArray[np.object_]:
-    return np.asarray(shapely.polygons(corners(poses, limits)))
+@lru_cache(maxsize=4)
+def _tangents(footprint: Polygon) -> tuple[Floats, Floats]:
+    """Lines that touch a convex outline: along each edge, and at even angles round its corners.
+
+    The distance past the furthest of them is the distance to the outline, or up to 2% less.
+    """
+    corners = np.array(footprint)
+    edges = np.roll(corners, -1, axis=0) - corners
+    even = np.linspace(0, math.tau, _DIRECTIONS, endpoint=False)
+    angles = np.concatenate([np.arctan2(-edges[:, 0], edges[:, 1]), even])
+    normals = np.stack([np.cos(angles), np.sin(angles)], axis=1)
+    return normals, (normals @ corners.T).max(axis=1)

@@ -115,12 +115,12 @@ class Planner:
         comfortable = comfortable_room(self._floor.limits)
         for stiffness in _STIFFNESSES:
             curve = curve_leg(smoothed(way, self._room_to_steer_by, comfortable, stiffness))
-            last_turn = [] if goal.yaw is None else self._turn(curve.end, goal.yaw)
-            yield [*self._turn(start, float(curve.poses[0, 2])), curve, *last_turn]
-
-    def _turn(self, pose: Pose, yaw: float) -> list[Leg]:
-        angle = angle_to(pose, yaw)
-        return [turn_leg(pose, angle)] if abs(angle) > _SMALL_TURN_RAD else []
+            legs, first_turn = [curve], angle_to(start, float(curve.poses[0, 2]))
+            if abs(first_turn) > _SMALL_TURN_RAD:
+                legs.insert(0, turn_leg(start, first_turn))
+            if goal.yaw is not None:  # however small, since Nav2 ends a drive up to 14° askew
+                legs.append(turn_leg(curve.end, angle_to(curve.end, goal.yaw)))
+            yield legs
 
     def _ways_out(self, pose: Pose, runs: Iterable[tuple[float, float]]) -> list[Leg]:
         """From a spot too tight to turn in to where there is room, the shortest first."""

@@ -74,7 +74,8 @@ def measure_walls(poses: Floats, walls: Walls, limits: BaseLimits) -> tuple[Floa
     """The gap across the body, and the body's distance to a wall, at each pose."""
     gap, to_wall = np.full(len(poses), math.inf), np.full(len(poses), math.inf)
     from_centre = walls.distance(poses[:, :2])
-    reach = math.hypot(max(limits.limit_gap, limits.stop_gap), limits.length / 2) + WALL_MARGIN_M
+    rear, front = min(limits.outline)[0], max(limits.outline)[0]
+    reach = math.hypot(max(limits.limit_gap, limits.stop_gap), max(front, -rear)) + WALL_MARGIN_M
     for start in range(0, len(poses), _CHUNK):
         chunk = slice(start, start + _CHUNK)
         if np.abs(from_centre[chunk]).min() >= reach:
@@ -84,7 +85,7 @@ def measure_walls(poses: Floats, walls: Walls, limits: BaseLimits) -> tuple[Floa
         points = walls.outline_near(middle, reach + np.linalg.norm(centres - middle, axis=1).max())
         ahead, left = in_body_frames(poses[chunk], points)
         to_wall[chunk] = body_distance(ahead, left, limits).min(axis=1)
-        beside = np.abs(ahead) <= limits.length / 2
+        beside = (rear <= ahead) & (ahead <= front)
         on_left = np.where(beside & (left >= 0), left, math.inf).min(axis=1)
         on_right = np.where(beside & (left < 0), -left, math.inf).min(axis=1)
         gap[chunk] = on_left + on_right

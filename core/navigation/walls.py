@@ -4,6 +4,7 @@ import math
 from functools import cached_property, lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import ndimage
 from scipy.spatial import KDTree
 
@@ -13,13 +14,14 @@ from core.navigation.grid import FREE, UNKNOWN, OccupancyGrid
 _OUTLINE_STEP_M = 0.026
 # A laser return this near a wall is that wall, seen with some error in the pose.
 _SAME_WALL_M = 0.12
+_FACE_POINTS = 8  # enough to smooth the staircase of a slanting wall
 
 
 class Walls:
     def __init__(self, grid: OccupancyGrid) -> None:
         self.grid = _cropped(grid)
         self.free = self.grid.cells == FREE
-        self.outline = _outline(self.grid)
+        self.outline, self._normals = _outline(self.grid)
         self._tree = KDTree(self.outline)
 
     @cached_property
@@ -35,6 +37,17 @@ class Walls:
 
     def outline_near(self, centre: Floats, radius: float) -> Floats:
         return self.outline[np.array(self._tree.query_ball_point(centre, radius), dtype=np.intp)]
+
+    def faces_near(self, points: Floats, seen_from: Floats) -> tuple[Floats, Floats]:
+        """For each point (n, 2), the nearest bit of wall that faces the viewer, and its normal.
+
+        The normal is zero where there is none.
+        """
+        found = np.minimum(self._tree.query(points, _FACE_POINTS)[1], len(self.outline) - 1)
+        near, normals = self.outline[found], self._normals[found]
+        facing = (np.sum((seen_from - near) * normals, axis=2) > 0)[..., None]
+        count = np.maximum(facing.sum(axis=1), 1)
+        return (near * facing).sum(axis=1) / count, (normals * facing).sum(axis=1) / count
 
     def unmapped(self, pose: Pose, laser: Floats) -> Floats:
         """The laser's returns that no wall explains, on the map."""
@@ -63,12 +76,15 @@ def _cropped(grid: OccupancyGrid) -> OccupancyGrid:
     )
 
 
-def _outline(grid: OccupancyGrid) -> Floats:
-    """Points along every cell edge that has free floor on one side and wall on the other."""
+def _outline(grid: OccupancyGrid) -> tuple[Floats, NDArray[np.int8]]:
+    """Points along every cell edge between free floor and wall, and which way the floor lies."""
     free = grid.cells == FREE
     steps = np.linspace(0, 1, math.ceil(grid.resolution / _OUTLINE_STEP_M) + 1)
     upright = np.argwhere(free[:, 1:] != free[:, :-1])[:, None, ::-1] + np.array([1, 0])
     level = np.argwhere(free[1:] != free[:-1])[:, None, ::-1] + np.array([0, 1])
     edges = [upright + np.outer(steps, [0, 1]), level + np.outer(steps, [1, 0])]
     points: Floats = np.concatenate(edges).reshape(-1, 2) * grid.resolution
-    return np.asarray(points + np.array([grid.origin_x, grid.origin_y]))
+    corners = np.concatenate([upright, level])[:, 0]
+    axes = np.repeat(np.eye(2, dtype=np.int8), [len(upright), len(level)], axis=0)
+    normals = np.where(free[corners[:, 1], corners[:, 0], None], axes, -axes)
+    return points + np.array([grid.origin_x, grid.origin_y]), np.repeat(normals, len(steps), axis=0)

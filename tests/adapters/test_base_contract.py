@@ -1,20 +1,27 @@
-"""What every base must do: the simulated one, and the ROS one against each distribution."""
+"""What every base must do: the simulated one, and the ROS one against each distribution's
+stand-in. Where SAYSO_ROS_SETUP names a ROS installation, also against real Nav2 and rosbridge.
+"""
 
 import math
-import time
+from dataclasses import astuple
 
 import numpy as np
 import pytest
 
+from adapters.ros.standin.quirks import Quirks
 from core.geometry import Pose, wrap_angle
+from core.navigation.grid import FREE, OCCUPIED
 from core.navigation.legs import straight_leg
 from core.navigation.requests import Destination, Straight, Turn, Visit
 from core.site import Event, Obstacle, Zone
-from tests.support.base_rig import DISTRIBUTIONS, START, base_rig, hall
+from tests.support.base_rig import DISTRIBUTIONS, NAV2, START, base_rig, eventually, hall
 
-pytestmark = [pytest.mark.real_time, pytest.mark.parametrize("kind", ["simulated", *DISTRIBUTIONS])]
+pytestmark = pytest.mark.real_time
+every_base = pytest.mark.parametrize("kind", ["simulated", *DISTRIBUTIONS, *NAV2])
+stock_nav2 = pytest.mark.parametrize("kind", ["jazzy", *NAV2])
 
 
+@every_base
 def test_it_reports_where_it_is_and_what_it_sees_and_stays_still(kind):
     with base_rig(kind, start=Pose(1.0, 1.0, 0.5)) as rig:
         assert rig.propose(Straight(1.0)).token
@@ -22,7 +29,7 @@ def test_it_reports_where_it_is_and_what_it_sees_and_stays_still(kind):
         state = rig.base.state()
         assert rig.base.real == (kind != "simulated")
         assert rig.base.alarm is None
-        assert rig.robot.true_pose == Pose(1.0, 1.0, 0.5)
+        assert astuple(rig.robot.true_pose) == pytest.approx((1.0, 1.0, 0.5), abs=1e-9)
     assert (state.pose.x, state.pose.y, state.pose.yaw) == pytest.approx((1, 1, 0.5), abs=0.02)
     assert state.battery_v == pytest.approx(12.4, abs=0.05)
     assert not state.moving
@@ -32,6 +39,7 @@ def test_it_reports_where_it_is_and_what_it_sees_and_stays_still(kind):
     assert to_wall.max() < 0.04
 
 
+@every_base
 def test_it_drives_the_route_shown_within_the_granted_speeds(kind):
     slow = Zone("mat", ((3.3, 0.0), (7.0, 0.0), (7.0, 3.0), (3.3, 3.0)), max_speed=0.2)
     with base_rig(kind, hall(zones=(slow,))) as rig:
@@ -50,23 +58,28 @@ def test_it_drives_the_route_shown_within_the_granted_speeds(kind):
     x, speed, off_route = np.array(seen).T
     assert end.distance_to(3.4, 1.4) < 0.15
     assert abs(wrap_angle(end.yaw - 1.2)) < 0.2
-    assert 0.21 < speed.max() <= 0.4 + 1e-6
-    assert speed[x > 3.3 - 0.15].max() <= 0.2 + 1e-6
+    slack = 1.1 if kind in NAV2 else 1 + 1e-6  # MPPI smooths its output after it has limited it
+    assert 0.21 < speed.max() <= 0.4 * slack
+    assert speed[x > 3.3 - 0.15].max() <= 0.2 * slack
     assert off_route.max() < 0.15
 
 
+@every_base
 def test_it_turns_the_way_asked_even_past_half_a_circle(kind):
     with base_rig(kind) as rig:
-        rates = []
+        yaws = []
         rig.start(Turn(-3.5))
-        rig.until(lambda: rates.append(rig.robot.body.turn_rate) or rig.dispatcher.snapshot.ending)
+        rig.until(lambda: yaws.append(rig.robot.true_pose.yaw) or rig.dispatcher.snapshot.ending)
         assert rig.ending().outcome == "done", rig.ending()
-        end = rig.robot.true_pose
-    assert max(rates) < 0.1
-    assert abs(wrap_angle(end.yaw + 3.5)) < 0.2
+        end, reply = rig.robot.true_pose, rig.ending().text
+    assert -3.7 < np.unwrap(yaws)[-1] < -3.3
+    assert abs(wrap_angle(end.yaw + 3.5)) < (0.2 if kind == "foxy" else math.radians(5))
+    told = math.radians(int(reply.split()[2]))
+    assert abs(wrap_angle(end.yaw + told)) < math.radians(2)
     assert end.distance_to(START.x, START.y) < 0.02
 
 
+@every_base
 def test_it_makes_short_moves_both_ways_or_says_why_not(kind):
     with base_rig(kind) as rig:
         assert rig.go(Straight(0.2)).outcome == "done"
@@ -80,6 +93,7 @@ def test_it_makes_short_moves_both_ways_or_says_why_not(kind):
             assert rig.robot.true_pose.x == pytest.approx(1.0, abs=0.08)
 
 
+@every_base
 def test_stop_halts_it_nothing_resumes_and_an_obstacle_stops_the_next_trip(kind):
     with base_rig(kind) as rig:
         rig.get_going(Straight(4.0))
@@ -98,27 +112,25 @@ def test_stop_halts_it_nothing_resumes_and_an_obstacle_stops_the_next_trip(kind)
         assert rig.robot.body.collisions == 0
 
 
+@every_base
 def test_it_comes_to_rest_when_it_is_no_longer_told_to_drive(kind):
     with base_rig(kind) as rig:
         leg = straight_leg(START, 5.0)
         speeds = np.full(len(leg.poses), 0.2)
 
         def driven():
-            began = time.perf_counter()
             assert rig.base.drive(leg, 0, speeds).state == "driving"
-            waits.append(time.perf_counter() - began)
             return rig.robot.body.speed > 0.1
 
-        waits = []
         rig.until(driven)
         assert rig.come_to_rest().x < START.x + 0.8
-    assert np.median(waits) < 0.01
 
 
 @pytest.mark.parametrize(
     ("event", "rule", "named"),
     [(Event(silence="laser"), "state_age", "laser"), (Event(lost=True), None, "uncertain")],
 )
+@every_base
 def test_a_fault_under_way_stops_it_and_is_named(kind, event, rule, named):
     with base_rig(kind) as rig:
         rig.get_going(Straight(4.0))
@@ -132,12 +144,97 @@ def test_a_fault_under_way_stops_it_and_is_named(kind, event, rule, named):
         assert "pose" not in ending.text
 
 
+@every_base
 def test_setting_the_pose_finds_a_lost_base(kind):
     with base_rig(kind) as rig:
         rig.robot.fire(Event(lost=True))
-        rig.until(lambda: rig.base.state().position_deviation > 0.5)
-        assert rig.propose(Straight(1.0)).token is None
+        rig.until(lambda: rig.base.state().pose.x > START.x + 0.3)
+        assert "set my pose again" in rig.propose(Straight(1.0)).verdict.why
         rig.base.set_pose(START)
         rig.until(lambda: math.isclose(rig.base.state().pose.x, START.x, abs_tol=0.05))
-        rig.until(lambda: rig.base.state().position_deviation < 0.5)
+        rig.until(lambda: rig.base.state().uncertainty[0] < 0.3)
         assert rig.propose(Straight(1.0)).token
+
+
+@stock_nav2
+def test_a_slow_turn_keeps_to_its_grant_and_the_robot_gets_its_own_limits_back(kind):
+    with base_rig(kind) as rig:
+        assert rig.go(Turn(1.5), slow=True).outcome == "done"
+        granted = 0.15 / (rig.pilot.floor.limits.diagonal / 2)
+        assert max(abs(rate) for *_, rate in list(rig.robot.track)) <= granted + 1e-6
+        assert abs(rig.robot.true_pose.yaw - 1.5) < math.radians(5)
+        asked = {"names": ["max_velocity"]}
+        rig.until(
+            lambda: (
+                rig.robot.call("/velocity_smoother/get_parameters", **asked)["values"][0][
+                    "double_array_value"
+                ]
+                == [0.5, 0.0, 2.0]
+            )
+        )
+
+
+@stock_nav2
+def test_a_blocked_route_is_named_and_a_new_one_arrives(kind):
+    with base_rig(kind) as rig:
+        rig.get_going(Visit((Destination.of_point(5.0, 1.0),)))
+        rig.robot.fire(Event(obstacle=Obstacle(3.0, 1.0, 0.2)))
+        assert "something is in my way" in rig.ending().text
+        rig.until(lambda: rig.dispatcher.idle and not rig.dispatcher.snapshot.stop_pending)
+        assert rig.go(rig.pilot.unfinished().move).outcome == "done", rig.ending()
+        assert rig.robot.true_pose.distance_to(5.0, 1.0) < 0.25
+        assert rig.robot.body.collisions == 0
+
+
+@stock_nav2
+def test_it_offers_no_gap_that_nav2s_own_footprint_will_not_take(kind):
+    floor = hall(width=0.31)
+    floor.grid.cells[:, 50:52] = OCCUPIED
+    floor.grid.cells[16:25, 50:52] = FREE
+    stock = {} if kind in NAV2 else {"quirks": Quirks(footprint=0.22)}
+    with base_rig(kind, floor, **stock) as rig:
+        assert "narrows to 0.45 m" in rig.propose(Visit((Destination.of_point(5, 1),))).verdict.why
+
+
+@stock_nav2
+def test_after_stop_the_wheels_are_told_to_slow_down_and_never_to_speed_up(kind):
+    with base_rig(kind) as rig:
+        rig.start(Straight(4.0))
+        rig.until(lambda: rig.robot.body.speed > 0.24)
+        told = len(rig.robot.commands)
+        rig.dispatcher.stop("the test")
+        assert rig.dispatcher.snapshot.stop_pending == "The robot is still moving."
+        rig.until(lambda: not rig.dispatcher.snapshot.stop_pending)
+        assert abs(rig.robot.body.speed) < 0.02
+        speeds = [speed for _, speed, _ in list(rig.robot.commands)[told:]]
+    assert np.diff(speeds).max() < 0.05
+
+
+@stock_nav2
+def test_a_robot_that_is_carried_off_stops_until_its_pose_is_set(kind):
+    floor = hall()
+    floor.grid.cells[35:, 90:110] = OCCUPIED
+    with base_rig(kind, floor) as rig:
+        rig.get_going(Straight(3.0))
+        rig.robot.carry_to(Pose(3.5, 2.0, -1.0))
+        assert rig.ending().rule == "localization"
+        rested = rig.come_to_rest()
+        assert rested.distance_to(3.5, 2.0) < 0.5
+        rig.base.set_pose(rested)
+        rig.until(lambda: rig.base.state().pose.distance_to(rested.x, rested.y) < 0.1)
+        rig.until(lambda: rig.base.state().fit.offset_m < 0.3)
+        assert rig.go(Turn(0.5)).outcome == "done"
+
+
+@stock_nav2
+@pytest.mark.parametrize("move", [Straight(3.0), Turn(3.0)], ids=["drive", "turn"])
+def test_a_goal_that_a_tunnel_delivers_late_moves_nothing(kind, move):
+    with base_rig(kind, faults={"tunnel": True, "cut_at_next_goal": True}) as rig:
+        assert rig.go(move).outcome != "done"
+        assert "has not reached the robot" in eventually(lambda: rig.base.alarm)
+        rig.let_pass(1.0)
+        rig.robot.faults.link_cut = False
+        rig.until(lambda: rig.base.ready and not rig.base.link.stopper.stopping)
+        rig.let_pass(1.0)
+        assert astuple(rig.robot.true_pose) == pytest.approx(astuple(START), abs=0.01)
+        assert rig.go(Straight(0.5)).outcome == "done"

@@ -10,6 +10,8 @@ import numpy as np
 import shapely
 
 from adapters.ros.base import RosBase
+from adapters.ros.checklist import checks
+from adapters.ros.settings import RosSettings
 from adapters.ros.standin.robot import StandIn
 from adapters.simulated_base.base import SimulatedBase
 from core.dispatch.control_loop import ControlLoop
@@ -22,9 +24,11 @@ from core.limits import BaseLimits
 from core.navigation.grid import OCCUPIED, OccupancyGrid
 from core.navigation.requests import Request
 from core.site import Floor, Simulation
+from tests.support.nav2.robot import CONTROLLERS, RealNav2
 
 START = Pose(1.0, 1.0, 0.0)
 DISTRIBUTIONS = ("foxy", "humble", "jazzy", "kilted")
+NAV2 = tuple(f"nav2 {controller}" for controller in CONTROLLERS)
 
 
 def hall(zones=(), places=(), **limits):
@@ -37,11 +41,11 @@ def hall(zones=(), places=(), **limits):
 
 def eventually(condition, seconds=15.0):
     deadline = time.monotonic() + seconds
-    while not condition():
+    while not (found := condition()):
         if time.monotonic() > deadline:
             return False
         time.sleep(0.01)
-    return True
+    return found
 
 
 class _Unrecorded:
@@ -114,21 +118,47 @@ class Rig:
 
 
 @contextmanager
-def base_rig(kind, floor=None, start=START, *, watch_only=False, faults=None, seed=0, **standin):
-    """`kind` is "simulated" or a distribution."""
+def base_rig(
+    kind,
+    floor=None,
+    start=START,
+    *,
+    watch_only=False,
+    faults=None,
+    seed=0,
+    site=None,
+    given=None,
+    ready=True,
+    **robot_options,
+):
+    """`kind` is "simulated", a distribution's stand-in, or one of NAV2.
+
+    With `site`, Sayso is given that floor, while the robot lives on `floor`. With `given`, it is
+    told only these keys of `base.ros` besides the address.
+    """
     floor = floor or hall()
     simulation = replace(Simulation(), start=start, seed=seed)
     if kind == "simulated":
         base = SimulatedBase(floor, simulation)
         yield Rig(base, floor, base)
         return
-    with StandIn(floor, simulation, kind, **standin) as robot:
+    make = RealNav2 if kind in NAV2 else StandIn
+    with make(floor, simulation, kind.removeprefix("nav2 "), **robot_options) as robot:
         vars(robot.faults).update(faults or {})
-        with closing(RosBase(robot.settings, floor, watch_only)) as base:
-            assert base.wait_ready(30)
-            rig = Rig(base, floor, robot)
-            with closing(rig.loop):
-                rig.loop.start()
-                yield rig
+        settings = robot.settings if given is None else RosSettings(url=robot.settings.url, **given)
+        with rig_on(robot, site or floor, settings, watch_only, ready) as rig:
+            yield rig
             robot.clear_faults()
-        assert not robot.bridge.complaints, robot.bridge.complaints
+        assert kind in NAV2 or not robot.bridge.complaints, robot.bridge.complaints
+
+
+@contextmanager
+def rig_on(robot, floor, settings=None, watch_only=False, ready=True):
+    with closing(RosBase(settings or robot.settings, floor, watch_only)) as base:
+        assert eventually(lambda: base.ready if ready else base.link.described, 30), checks(
+            base.link
+        )
+        rig = Rig(base, floor, robot)
+        with closing(rig.loop):
+            rig.loop.start()
+            yield rig

@@ -2,20 +2,24 @@
 
 import math
 import time
+from collections.abc import Callable
 
 import numpy as np
 
 from adapters.ros import outgoing
 from adapters.ros.incoming import ABORTED, SUCCEEDED, Json
 from adapters.ros.settings import RosSettings
-from adapters.ros.standin.controller import Controller, offer_parameters
+from adapters.ros.standin.controller import Controller
+from adapters.ros.standin.faults import Faults
 from adapters.ros.standin.graph import ActionServer, GoalHandle, Graph
 from adapters.ros.standin.hardware import Hardware
 from adapters.ros.standin.interfaces import planar
+from adapters.ros.standin.parameters import offer_parameters
 from core.geometry import Pose, wrap_angle
 
 _SPIN_RATES = (0.4, 1.0)
 _SPIN_SLOWING = 3.2
+_COLLISION_AHEAD = 723
 _REPLAN_S = 1.0
 _CELL_M = 0.05
 
@@ -23,16 +27,28 @@ _CELL_M = 0.05
 class Behaviour:
     """Spin, BackUp or DriveOnHeading. No speed limit binds these."""
 
-    def __init__(self, graph: Graph, name: str, kind: str, hardware: Hardware) -> None:
+    def __init__(
+        self,
+        graph: Graph,
+        name: str,
+        kind: str,
+        faults: Faults,
+        hardware: Hardware,
+        command: Callable[[float, float], None],
+    ) -> None:
         self.server = ActionServer(graph, name, kind)
         self._kind = kind
-        self._hardware = hardware
+        self._faults, self._hardware, self._command = faults, hardware, command
+        self._cycles = 0
         self._goal: GoalHandle | None = None
         self._last_pose = Pose(0.0, 0.0)
         self._covered = 0.0
         self._began_at = 0.0
 
     def cycle(self) -> None:
+        self._cycles += 1
+        if self._cycles % 2:  # at half the controller's rate
+            return
         goal, before, pose = self.server.cycle(), self._goal, self._hardware.odometry_pose
         if goal and goal is not before:
             self._last_pose, self._covered, self._began_at = pose, 0.0, time.monotonic()
@@ -43,7 +59,7 @@ class Behaviour:
             self._work(goal)
         self._goal = self.server.current
         if (goal or before) and self._goal is None:
-            self._hardware.command(0.0, 0.0)
+            self._command(0.0, 0.0)
 
     def _work(self, goal: GoalHandle) -> None:
         request, spins = goal.request, self._kind == "Spin"
@@ -54,28 +70,38 @@ class Behaviour:
         )
         if 0 < request["time_allowance"]["sec"] < time.monotonic() - self._began_at:
             self.server.end(goal, ABORTED)
+        elif self._faults.no_room_ahead and self._kind == "DriveOnHeading":
+            self.server.end(goal, ABORTED, _COLLISION_AHEAD)
         elif left <= 0:
             self.server.succeed(goal)
         elif spins:
             rate = float(np.clip(math.sqrt(2 * _SPIN_SLOWING * left), *_SPIN_RATES))
-            self._hardware.command(0.0, math.copysign(rate, target))
+            self._command(0.0, math.copysign(rate, target))
         else:
             backwards = self._kind == "BackUp"
-            self._hardware.command(-abs(request["speed"]) if backwards else request["speed"], 0.0)
+            self._command(-abs(request["speed"]) if backwards else request["speed"], 0.0)
 
 
-def stock_behaviours(graph: Graph, settings: RosSettings, hardware: Hardware) -> list[Behaviour]:
+def stock_behaviours(
+    graph: Graph,
+    settings: RosSettings,
+    faults: Faults,
+    hardware: Hardware,
+    command: Callable[[float, float], None],
+) -> list[Behaviour]:
     topics, resolve = settings.topics, settings.resolve
     plugins = ["spin", "backup", "drive_on_heading", "wait"]
-    parameters: dict[str, float | list[str]] = {"behavior_plugins": plugins}
-    parameters["max_rotational_vel"] = _SPIN_RATES[1]
+    parameters = {"behavior_plugins": plugins, "max_rotational_vel": _SPIN_RATES[1]}
     offer_parameters(graph, resolve(topics.behavior_server), parameters)
     kinds = {
         topics.spin: "Spin",
         topics.backup: "BackUp",
         topics.drive_on_heading: "DriveOnHeading",
     }
-    return [Behaviour(graph, resolve(name), kind, hardware) for name, kind in kinds.items()]
+    return [
+        Behaviour(graph, resolve(name), kind, faults, hardware, command)
+        for name, kind in kinds.items()
+    ]
 
 
 class Navigator:

@@ -49,6 +49,7 @@ class Bridge:
             with suppress(ConnectionClosed):
                 async for text in socket:
                     texts.put_nowait(text)
+            await asyncio.sleep(0)  # what came just before the end is still acted on
         finally:
             working.cancel()
             client.leave()
@@ -60,6 +61,10 @@ class Bridge:
         task.add_done_callback(self._tasks.discard)
         if not self.threaded:
             await asyncio.wait([task])
+
+
+def _absolute(topic: str) -> str:
+    return f"/{topic.removeprefix('/')}"
 
 
 class _Client:
@@ -125,20 +130,27 @@ class _Client:
             self._send({"op": "publish", "topic": topic, "msg": message})
 
         if topic not in self._subscribed:
-            self._subscribed[topic] = forward
-            self._graph.listeners[topic].append(forward)
-            if last := self._graph.latched.get(topic):
+            self._subscribed[topic], name = forward, _absolute(topic)
+            self._graph.listeners[name].append(forward)
+            if last := self._graph.latched.get(name):
                 forward(last)
+            # Subscriptions are shared by their spelling, and another client holds the usual one.
+            if topic != name and (other := self._graph.only_for_new_subscriptions.get(name)):
+                forward(other)
 
     def _unsubscribe(self, topic: str) -> None:
         if forward := self._subscribed.pop(topic, None):
-            self._graph.listeners[topic].remove(forward)
+            self._graph.listeners[_absolute(topic)].remove(forward)
 
     async def _call(self, frame: Json, name: str) -> None:
         reply = {"op": "service_response", "service": name, "id": frame.get("id")}
         if name in self._bridge.faults.hung_services:
             await asyncio.sleep(_SERVICE_TIMEOUT_S if self._bridge.threaded else float("inf"))
             self._send(reply | {"values": "Timeout exceeded", "result": False})
+        elif name.endswith("cancel_goal") and self._bridge.faults.cancels_lost:
+            self._send(
+                reply | {"values": {"return_code": 0, "goals_canceling": []}, "result": True}
+            )
         elif service := self._graph.services.get(name):
             self._send(reply | {"values": service(frame.get("args", {})), "result": True})
         else:

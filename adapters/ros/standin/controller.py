@@ -1,17 +1,20 @@
-"""Nav2's controller server with its stock settings: DWB up to Humble, and MPPI after."""
+"""Nav2's controller server with its stock settings. One follower plays all three controllers."""
 
 import math
 import time
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from adapters.ros.incoming import ABORTED, Json
-from adapters.ros.outgoing import PARAMETER_DOUBLE
 from adapters.ros.settings import Distribution, RosSettings
 from adapters.ros.standin.faults import Faults
 from adapters.ros.standin.graph import ActionServer, GoalHandle, Graph
 from adapters.ros.standin.hardware import Hardware
 from adapters.ros.standin.interfaces import planar
+from adapters.ros.standin.parameters import offer_parameters
+from adapters.ros.standin.quirks import Quirks
 from core.geometry import Floats, Pose, wrap_angle
 
 _TOLERANCE = 0.25  # in metres and in radians
@@ -19,22 +22,14 @@ _LOOK_AHEAD_M = 0.25
 _TURN_FIRST_RAD = 0.8
 _PROGRESS_M = 0.5
 _PROGRESS_S = 10.0
-_INVALID_CONTROLLER, _INVALID_PATH, _NO_PROGRESS, _NO_VALID_CONTROL = 101, 103, 105, 106
-
-
-def offer_parameters(graph: Graph, node: str, values: dict[str, float | list[str]]) -> None:
-    def describe(value: float | list[str]) -> Json:
-        if isinstance(value, list):
-            return {"type": 9, "double_value": 0.0, "string_array_value": value}
-        return {"type": PARAMETER_DOUBLE, "double_value": value, "string_array_value": []}
-
-    def get(request: Json) -> Json:
-        names = request.get("names", [])
-        declared = all(name in values for name in names)
-        return {"values": [describe(values[name]) for name in names] if declared else []}
-
-    graph.services[f"{node}/get_parameters"] = get
-    graph.services[f"{node}/get_state"] = lambda _: {"current_state": {"id": 3, "label": "active"}}
+_HALTS_WITHIN_M, _PATH_STEP_M = 0.6, 0.05
+_UNKNOWN, _INVALID_CONTROLLER, _INVALID_PATH = 100, 101, 103
+_OUT_OF_PATIENCE, _NO_PROGRESS, _NO_VALID_CONTROL = 104, 105, 106
+_TOP_SPEEDS = {
+    "dwb": {"max_vel_x": 0.26, "max_speed_xy": 0.26, "max_vel_theta": 1.0},
+    "mppi": {"vx_max": 0.5, "wz_max": 1.9},
+    "rpp": {"desired_linear_vel": 0.5, "rotate_to_heading_angular_vel": 1.8},
+}
 
 
 class Controller:
@@ -44,43 +39,49 @@ class Controller:
         settings: RosSettings,
         distribution: Distribution,
         faults: Faults,
+        quirks: Quirks,
         hardware: Hardware,
+        command: Callable[[float, float], None],
     ) -> None:
         topics, resolve, name = settings.topics, settings.resolve, settings.controller
         self.server = ActionServer(graph, resolve(topics.follow_path), "FollowPath")
-        self._name, self._faults, self._hardware = name, faults, hardware
-        self._mppi = distribution in ("jazzy", "kilted")
+        self._name, self._faults, self._hardware, self._command = name, faults, hardware, command
+        self._kind = quirks.controller or ("mppi" if distribution in ("jazzy", "kilted") else "dwb")
         self._share = 1.0  # of its top speeds, under a speed limit
         self._goal: GoalHandle | None = None
         self._path: Floats = np.empty((0, 3))
         self._in_position = False
         self._progress = (Pose(0.0, 0.0), 0.0)
-        checker = "goal_checker" if distribution == "foxy" else "general_goal_checker"
-        mppi = {"vx_max": 0.5, "wz_max": 1.9}
-        dwb = {"max_vel_x": 0.26, "max_speed_xy": 0.26, "max_vel_theta": 1.0}
-        self._parameters: dict[str, float | list[str]] = {
-            **{f"{name}.{key}": value for key, value in (mppi if self._mppi else dwb).items()},
-            f"{checker}.xy_goal_tolerance": _TOLERANCE,
-            f"{checker}.yaw_goal_tolerance": _TOLERANCE,
+        self._parameters: dict[str, Any] = {
+            **{f"{name}.{key}": value for key, value in _TOP_SPEEDS[self._kind].items()},
+            "controller_plugins": [name],
+            "odom_topic": topics.odom,
+            "use_sim_time": settings.sim_time,
         }
+        for checker in ("goal_checker",) if distribution == "foxy" else quirks.goal_checkers:
+            self._parameters[f"{checker}.xy_goal_tolerance"] = _TOLERANCE
+            self._parameters[f"{checker}.yaw_goal_tolerance"] = _TOLERANCE
         node = resolve(topics.controller_server)
-        offer_parameters(graph, node, self._parameters)
-        graph.services[f"{node}/set_parameters"] = self._set_parameters
+        offer_parameters(graph, node, self._parameters, lambda: not faults.ignore_speed_limit)
+        if distribution in ("jazzy", "kilted"):
+            self._parameters["progress_checker_plugins"] = list(quirks.progress_checkers)
         if distribution != "foxy":
+            self._parameters["goal_checker_plugins"] = list(quirks.goal_checkers)
+            self._parameters["speed_limit_topic"] = topics.speed_limit
             kind = "nav2_msgs/msg/SpeedLimit"
             graph.subscribe(node, resolve(topics.speed_limit), kind, self._on_speed_limit)
 
     @property
     def top_speed(self) -> float:
         """As limited now."""
-        return self._share * self._setting("vx_max", "max_vel_x")
+        return self._share * self._setting(0)
 
     def cycle(self) -> None:
         goal, before = self.server.cycle(), self._goal
         self._goal = goal
         if goal is None:
             if before:
-                self._hardware.command(0.0, 0.0)
+                self._command(0.0, 0.0)
             return
         pose = self._hardware.believed_pose
         if goal is not before:
@@ -94,20 +95,26 @@ class Controller:
             self._steer(goal, pose)
         if self.server.current is None:
             self._goal = None
-            self._hardware.command(0.0, 0.0)
+            self._command(0.0, 0.0)
 
     def _error(self, goal: GoalHandle) -> int:
         if goal.request["controller_id"] not in ("", self._name):
             return _INVALID_CONTROLLER
+        for kind in ("goal_checker", "progress_checker"):
+            loaded = self._parameters.get(f"{kind}_plugins", [""])
+            if goal.request.get(f"{kind}_id", "") not in (*loaded, *[""] * (len(loaded) == 1)):
+                return _UNKNOWN
         if not len(self._path):
             return _INVALID_PATH
+        if self._kind == "rpp" and self._blocked():
+            return _OUT_OF_PATIENCE
         if time.monotonic() - self._progress[1] > _PROGRESS_S:
             return _NO_PROGRESS
         return _NO_VALID_CONTROL if self._faults.no_control else 0
 
     def _steer(self, goal: GoalHandle, pose: Pose) -> None:
         """Forwards only, by pure pursuit; within the tolerance it only turns to the last yaw."""
-        most_turn = self._share * self._setting("wz_max", "max_vel_theta")
+        most_turn = self._setting(-1) * (1.0 if self._kind == "rpp" else self._share)
         away = np.hypot(self._path[:, 0] - pose.x, self._path[:, 1] - pose.y)
         nearest = int(away[:20].argmin())
         self._path, away = self._path[nearest:], away[nearest:]
@@ -125,30 +132,33 @@ class Controller:
             turn_rate = speed * curvature
             if abs(error) > _TURN_FIRST_RAD:
                 speed, turn_rate = 0.0, 2 * error
-        self._hardware.command(speed, min(max(turn_rate, -most_turn), most_turn))
+        if self._kind == "rpp" and not speed:
+            turn_rate = math.copysign(math.sqrt(2 * 3.2 * abs(error)), error)
+        if self._blocked():
+            speed = turn_rate = 0.0
+        self._command(speed, min(max(turn_rate, -most_turn), most_turn))
         goal.on_feedback({"distance_to_goal": float(away[-1]), "speed": speed})
         if self._in_position and abs(error) <= _TOLERANCE:
             self.server.succeed(goal)
 
-    def _setting(self, in_mppi: str, in_dwb: str) -> float:
-        value = self._parameters[f"{self._name}.{in_mppi if self._mppi else in_dwb}"]
-        assert isinstance(value, float)
-        return value
+    def _setting(self, number: int) -> float:
+        """Its first is the top speed, and its last the turn rate."""
+        return float(self._parameters[f"{self._name}.{list(_TOP_SPEEDS[self._kind])[number]}"])
+
+    def _blocked(self) -> bool:
+        """Whether its costmap has something on the path just ahead. DWB goes on regardless."""
+        body = self._hardware.body
+        ahead = self._path[: int(_HALTS_WITHIN_M / _PATH_STEP_M), :2]
+        return self._kind != "dwb" and any(
+            np.hypot(*(ahead - (o.x, o.y)).T).min() < o.radius + body.floor.limits.width / 2
+            for o in body.obstacles
+        )
 
     def _on_speed_limit(self, message: Json) -> None:
-        limit, top = message["speed_limit"], self._setting("vx_max", "max_vel_x")
+        limit, top = message["speed_limit"], self._setting(0)
         if self._faults.ignore_speed_limit:
             return
         if limit == 0 or message["percentage"]:
             self._share = limit / 100 or 1.0
-        elif self._mppi or limit < top:  # MPPI speeds up to a higher limit, and DWB ignores it
+        elif self._kind != "dwb" or limit < top:  # DWB ignores a higher limit; the others speed up
             self._share = limit / top
-
-    def _set_parameters(self, request: Json) -> Json:
-        results = []
-        for parameter in request.get("parameters", []):
-            declared = parameter["name"] in self._parameters
-            if declared and not self._faults.ignore_speed_limit:
-                self._parameters[parameter["name"]] = float(parameter["value"]["double_value"])
-            results.append({"successful": declared, "reason": ""})
-        return {"results": results}

@@ -22,6 +22,8 @@ class Graph:
     def __init__(self) -> None:
         self.types: dict[str, str] = {}
         self.latched: dict[str, Json | None] = {}
+        self.only_for_new_subscriptions: dict[str, Json] = {}  # latched by a second publisher
+        self.publishing_nodes: dict[str, list[str]] = defaultdict(list)
         self.listeners: dict[str, list[Listener]] = defaultdict(list)
         self.listening_nodes: dict[str, list[str]] = defaultdict(list)
         self.services: dict[str, Callable[[Json], Json]] = {}
@@ -36,6 +38,7 @@ class Graph:
 
     def publisher(self, topic: str, kind: str, latched: bool = False) -> Listener:
         self.types[topic] = kind
+        self.publishing_nodes[topic].append("/driver")
         if latched:
             self.latched[topic] = None
         return lambda message: self.publish(topic, message)

@@ -1,6 +1,7 @@
 """The way between laptop and robot: a TCP relay that delays bytes, or holds them back."""
 
 import asyncio
+import itertools
 import random
 import time
 from contextlib import closing, suppress
@@ -31,13 +32,13 @@ class Network:
             async with asyncio.TaskGroup() as tasks:
                 for source, sink in ways:
                     queue: asyncio.Queue[tuple[float, bytes]] = asyncio.Queue()
-                    tasks.create_task(self._take(source, queue))
+                    tasks.create_task(self._take(source, queue, source is ways[0][0]))
                     tasks.create_task(self._deliver(queue, sink))
         except ExceptionGroup as errors:
             raise errors.exceptions[0] from None
 
     async def _take(
-        self, source: asyncio.StreamReader, queue: asyncio.Queue[tuple[float, bytes]]
+        self, source: asyncio.StreamReader, queue: asyncio.Queue[tuple[float, bytes]], outward: bool
     ) -> None:
         faults, data = self._faults, b"."
         while data:
@@ -45,9 +46,11 @@ class Network:
                 data = await source.read(1 << 16)
             except ConnectionError:
                 # A reset discards what the laptop still held back. An orderly close does not.
-                if faults.link_cut:
+                if faults.link_cut and not faults.tunnel:
                     raise
                 data = b""  # what is already in the air still lands
+            if faults.cut_at_next_goal and outward and _holds_a_goal(data):
+                faults.link_cut, faults.cut_at_next_goal = True, False
             delay = faults.delay_s + self._random.uniform(-faults.jitter_s, faults.jitter_s)
             queue.put_nowait((time.monotonic() + delay, data))
 
@@ -62,5 +65,15 @@ class Network:
                 await asyncio.sleep(_POLL_S)
             if not data:
                 raise EOFError
-            sink.write(data)
-            await sink.drain()
+            with suppress(ConnectionError):  # the other way may still have something to deliver
+                if not sink.is_closing():
+                    sink.write(data)
+                    await sink.drain()
+
+
+def _holds_a_goal(frame: bytes) -> bool:
+    """A client masks its frames, with four bytes that follow their length."""
+    start = {126: 4, 127: 10}.get(frame[1] & 0x7F, 2) if len(frame) > 1 else 0
+    mask, payload = frame[start : start + 4], frame[start + 4 : start + 100]
+    text = bytes(a ^ b for a, b in zip(payload, itertools.cycle(mask)))
+    return b"send_action_goal" in text or (b'"publish"' in text and b"goal_pose" in text)

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import replace
 from typing import Self
 
 from websockets.asyncio.server import serve
@@ -21,13 +22,17 @@ from adapters.ros.standin.controller import Controller
 from adapters.ros.standin.faults import Faults
 from adapters.ros.standin.graph import Graph
 from adapters.ros.standin.hardware import CYCLE_S, Hardware
+from adapters.ros.standin.map_server import serve_maps
 from adapters.ros.standin.network import LOOPBACK, Network
+from adapters.ros.standin.quirks import Quirks
+from adapters.ros.standin.smoother import INPUT_TOPIC, Smoother
 from adapters.ros.standin.watchdog import Watchdog
 from core.geometry import Pose
 from core.site import Event, Floor, Simulation
 
 _TRACK_LENGTH = 100_000
 _MAX_LAG_S = 0.2
+_STOCK = Quirks()
 
 
 class StandIn:
@@ -42,6 +47,7 @@ class StandIn:
         port: int = 0,
         ros: Json | None = None,
         watchdog: bool = False,
+        quirks: Quirks = _STOCK,
     ) -> None:
         """`ros` holds a site's `base.ros` keys. Its `url` is replaced by the stand-in's own."""
         try:
@@ -50,23 +56,37 @@ class StandIn:
             raise LinkError(f"The stand-in cannot listen on port {port}: {error}.") from None
         url = f"ws://{LOOPBACK}:{self._socket.getsockname()[1]}"
         self.settings = settings = RosSettings.model_validate((ros or {}) | {"url": url})
+        floor = replace(floor, grid=quirks.map or floor.grid)
         self.faults = faults = Faults()
-        # The truth, as (time.monotonic(), x, y, yaw, speed) at every cycle.
-        self.track: deque[tuple[float, float, float, float, float]] = deque(maxlen=_TRACK_LENGTH)
+        # The truth, as (time.monotonic(), x, y, yaw, speed, turn rate) at every cycle.
+        self.track: deque[tuple[float, ...]] = deque(maxlen=_TRACK_LENGTH)
         self.graph = graph = Graph()
         self.bridge = Bridge(graph, distribution, faults)
         stamped = settings.stamped_cmd_vel
         stamped = distribution == "kilted" if stamped is None else stamped
-        self._hardware = hardware = Hardware(graph, settings, faults, floor, simulation, stamped)
-        self.body = hardware.body
-        self.controller = Controller(graph, settings, distribution, faults, hardware)
+        hardware = Hardware(graph, settings, faults, quirks, floor, simulation, stamped)
+        self._hardware, self.body, self.commands = hardware, hardware.body, hardware.commands
+        serve_maps(graph, settings, quirks, floor)
+        has_smoother = quirks.smoother and distribution != "foxy"
+        self.smoother = Smoother(graph, settings, hardware) if has_smoother else None
+        command = (self.smoother or hardware).command
+        self.controller = Controller(
+            graph, settings, distribution, faults, quirks, hardware, command
+        )
         self._nodes: list[Callable[[], None]] = [
             Navigator(graph, settings, self.controller, hardware).cycle,
             self.controller.cycle,
+            *([self.smoother.cycle] if self.smoother else []),
             hardware.cycle,
         ]
+        if distribution == "humble":  # its behaviours send straight to the wheels
+            command = hardware.command
+        elif self.smoother:
+            behaviours = settings.resolve(settings.topics.behavior_server)
+            graph.publishing_nodes[settings.resolve(INPUT_TOPIC)].append(behaviours)
         if distribution != "foxy":
-            self._nodes[:0] = [each.cycle for each in stock_behaviours(graph, settings, hardware)]
+            stock = stock_behaviours(graph, settings, faults, hardware, command)
+            self._nodes[-1:-1] = [each.cycle for each in stock]
         if watchdog:
             self._nodes.insert(0, Watchdog(graph, settings).cycle)
         self._offer_rosapi(distribution)
@@ -95,6 +115,12 @@ class StandIn:
 
     def fire(self, event: Event) -> None:
         self._hardware.parts.fire(event)
+
+    def call(self, service: str, **arguments: object) -> Json:
+        return self.graph.services[service](arguments)
+
+    def carry_to(self, pose: Pose) -> None:
+        self.on_robot(self._hardware.carry_to, pose)
 
     def clear_faults(self) -> None:
         vars(self.faults).update(vars(Faults()))
@@ -126,6 +152,12 @@ class StandIn:
             "/rosapi/get_ros_version": lambda _: {"version": 2, "distro": distribution},
             "/rosapi/topic_type": lambda ask: {"type": graph.types.get(ask["topic"], "")},
             "/rosapi/subscribers": lambda ask: {"subscribers": graph.listening_nodes[ask["topic"]]},
+            "/rosapi/publishers": lambda ask: {"publishers": graph.publishing_nodes[ask["topic"]]},
+            "/rosapi/topics": lambda _: {
+                "topics": [*graph.types],
+                "types": [*graph.types.values()],
+            },
+            "/rosapi/services": lambda _: {"services": [*graph.services]},
         }
 
     async def _run(self, started: Future[asyncio.AbstractEventLoop]) -> None:
@@ -158,7 +190,7 @@ class StandIn:
             for cycle in self._nodes:
                 cycle()
             pose = self.body.pose
-            self.track.append((now, pose.x, pose.y, pose.yaw, self.body.speed))
+            self.track.append((now, pose.x, pose.y, pose.yaw, self.body.speed, self.body.turn_rate))
             if self._first_moved_at is None and self.moving:
                 self._first_moved_at = now
             since = now - self._first_moved_at if self._first_moved_at else -1.0

@@ -14,8 +14,10 @@ class Dialog(QDialog):
         self.setAccessibleName(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
-    def lay_out(self, body: QWidget | QLayout, size_em: tuple[int, int], accept: str = "") -> None:
-        """With `accept`, the dialog has that button and Cancel; without, only Close."""
+    def lay_out(
+        self, body: QWidget | QLayout, size_em: tuple[int, int], accept: str = ""
+    ) -> QPushButton:
+        """With `accept`, it has that button and Cancel; without, only Close. Returns the last."""
         buttons: list[QPushButton] = [button("Cancel" if accept else "Close", self.reject)]
         if accept:
             buttons.append(button(accept, self.accept, "primary"))
@@ -25,6 +27,7 @@ class Dialog(QDialog):
         buttons[-1].setDefault(True)
         em, room = self.fontMetrics().height(), self.screen().availableSize() * 0.92
         self.resize(min(size_em[0] * em, room.width()), min(size_em[1] * em, room.height()))
+        return buttons[-1]
 
 
 def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:

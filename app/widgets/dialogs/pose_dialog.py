@@ -1,15 +1,17 @@
 """Tells the base where it is, by pointing on the map or by numbers."""
 
 import math
+from collections.abc import Callable
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QWidget
 
 from app.widgets.dialogs.dialog import Dialog
 from app.widgets.layouts import column, named, row
 from app.widgets.map.backdrop import known_area
 from app.widgets.map.map_view import MapView
-from app.widgets.plain import plain_label
+from app.widgets.plain import plain_label, set_tone
+from core.errors import SaysoError
 from core.geometry import Pose, wrap_angle
 from core.navigation.base_state import BaseState
 from core.site import Floor
@@ -19,11 +21,16 @@ _REAL_HINT = " The laser's dots should lie on the walls."
 
 
 class PoseDialog(Dialog):
-    chosen = Signal(object)  # Pose
-
-    def __init__(self, parent: QWidget, floor: Floor, state: BaseState, real: bool) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        floor: Floor,
+        state: BaseState,
+        real: bool,
+        set_pose: Callable[[Pose], None],
+    ) -> None:
         super().__init__(parent, "Set the base's position")
-        self._floor = floor
+        self._floor, self._set_pose = floor, set_pose
         self._laser = state.laser if real else state.laser[:0]
         self.view = MapView(floor)
         self.view.view_box.aiming = True
@@ -60,8 +67,13 @@ class PoseDialog(Dialog):
         return Pose(self.x_box.value(), self.y_box.value(), math.radians(self.heading_box.value()))
 
     def accept(self) -> None:
-        """Whoever sets the pose closes the dialog, or says why it cannot be set."""
-        self.chosen.emit(self.pose)
+        try:
+            self._set_pose(self.pose)
+        except SaysoError as error:
+            self.message.setText(str(error))
+            set_tone(self.message, "stop")
+        else:
+            super().accept()
 
     def _number(self, name: str, low: float, high: float, step: float, unit: str) -> QDoubleSpinBox:
         box = named(QDoubleSpinBox(singleStep=step, suffix=unit), name)

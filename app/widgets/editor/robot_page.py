@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from adapters.ros.profiles import PROFILES
+from adapters.ros.settings import bridge_url
 from adapters.site.schema import BASE_SIZES_M, MAX_NAME_LENGTH
 from app.widgets.editor.draft import Draft
 from app.widgets.editor.form import Form
@@ -35,25 +36,27 @@ class RobotPage(Form):
             lambda row: self._set_profile(profiles[row]),
         )
         self.enable_if(profile, lambda: bool(draft.robot.url))
-        self._add_limit("Width", "width", " m", BASE_SIZES_M)
-        self._add_limit("Length", "length", " m", BASE_SIZES_M)
+        if draft.site.floor and not draft.site.floor.limits.footprint:
+            self._add_limit("Width", "width", " m", BASE_SIZES_M)
+            self._add_limit("Length", "length", " m", BASE_SIZES_M)
         self._add_limit("Top speed", "max_speed", " m/s", (0.01, 10))
 
     def _add_limit(self, label: str, key: str, unit: str, span: tuple[float, float]) -> None:
         def read() -> float:
             assert self.draft.site.floor
-            return float(getattr(self.draft.site.floor.limits, key))
+            limits = self.draft.site.floor.limits
+            return 0.0 if limits.lacks([key]) else float(getattr(limits, key))
 
-        self.number(label, read, lambda value: self._set_limits({key: value}), unit, span, 0.01)
+        field = self.number(label, read, lambda v: self._set_limits({key: v}), unit, span, 0.01)
+        if not read():
+            field.setMinimum(0.0)
+            field.setSpecialValueText("As the robot says")
 
     def _rename(self, name: str) -> None:
         self.draft.set_site(replace(self.draft.site, name=name or self.draft.site.name))
 
     def _set_address(self, url: str) -> None:
-        """People type the robot's bare name."""
-        if url and "://" not in url:
-            url = f"ws://{url}" if ":" in url else f"ws://{url}:9090"
-        self.draft.set_robot(replace(self.draft.robot, url=url))
+        self.draft.set_robot(replace(self.draft.robot, url=bridge_url(url)))
 
     def _set_profile(self, profile: str) -> None:
         """Its size is shown at once, so that what is saved is what was seen."""
@@ -65,5 +68,5 @@ class RobotPage(Form):
     def _set_limits(self, values: dict[str, float]) -> None:
         site = self.draft.site
         assert site.floor
-        floor = replace(site.floor, limits=replace(site.floor.limits, **values))
+        floor = replace(site.floor, limits=site.floor.limits.stating(**values))
         self.draft.set_site(replace(site, floor=floor))

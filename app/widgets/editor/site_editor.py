@@ -70,10 +70,6 @@ class SiteEditor(QDialog):
         self._refresh()
         self._list_warnings()
 
-    def show_robot_page(self) -> None:
-        self.tabs.setCurrentIndex(self.tabs.count() - 1)
-        self.robot_page.first_field.setFocus()
-
     def save(self, path: Path | None = None) -> None:
         """Save, put into effect and close; or say why not and keep the edits."""
         self._finish_typing()

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath
 
 from app.widgets.map.canvas import Canvas, faded
 from core.navigation.grid import FREE, UNKNOWN, OccupancyGrid
@@ -67,10 +67,14 @@ def zone_colour(canvas: Canvas, zone: Zone) -> str:
 def draw_zone(canvas: Canvas, zone: Zone) -> None:
     """Forbidden zones are hatched and slow ones dashed, so that colour is not the only sign."""
     painter, colour = canvas.painter, zone_colour(canvas, zone)
-    outline = canvas.polygon(np.array(zone.polygon))
+    outline = QPainterPath()
+    outline.setFillRule(Qt.FillRule.OddEvenFill if zone.holes else Qt.FillRule.WindingFill)
+    for ring in (zone.polygon, *zone.holes):
+        outline.addPolygon(canvas.polygon(np.array(ring)))
+        outline.closeSubpath()
     canvas.stroke(colour, 1.3, Qt.PenStyle.SolidLine if zone.forbidden else Qt.PenStyle.DashLine)
     painter.setBrush(faded(colour, 0.09))
-    painter.drawPolygon(outline, Qt.FillRule.WindingFill)
+    painter.drawPath(outline)
     if zone.forbidden:
         painter.setBrush(QBrush(faded(colour, 0.3), Qt.BrushStyle.BDiagPattern))
-        painter.drawPolygon(outline, Qt.FillRule.WindingFill)
+        painter.drawPath(outline)

@@ -123,12 +123,14 @@ def _readings(state: BaseState, max_age_s: float) -> str:
     ages = {
         "position": state.pose_age_s,
         "laser": state.laser_age_s,
-        "battery": state.battery_age_s,
+        "battery": state.battery_age_s if state.battery_watched else 0.0,
     }
     if silent := [name for name, age in ages.items() if not age <= max_age_s]:
         return f"Silent: {', '.join(silent)}"
     charge = f"{state.battery_v:.1f} V"
     if not math.isfinite(state.battery_v):
         charge = f"{state.battery_percent:.0f}%"
+    if not state.battery_watched:
+        charge = "not watched"
     speed = f"{abs(state.speed):.2f} m/s  ·  " if state.moving else ""
     return f"{speed}Battery {charge}"

@@ -11,7 +11,6 @@ from core.limits import BaseLimits
 from core.navigation.route import Route
 from core.site import Obstacle
 
-_CORNERS = np.array([[0.5, 0.5], [-0.5, 0.5], [-0.5, -0.5], [0.5, -0.5]])
 _ARROW = np.array([[0.62, 0.0], [-0.42, 0.46], [-0.18, 0.0], [-0.42, -0.46]])
 
 
@@ -65,9 +64,7 @@ def draw_base(canvas: Canvas, pose: Pose, limits: BaseLimits) -> None:
     canvas.stroke(colours.on_fill, 1.5)
     painter.setBrush(QColor(colours.info_fill))
     if body_px > marker_px:
-        painter.drawPolygon(
-            canvas.polygon(pose.to_parent(_CORNERS * (limits.length, limits.width)))
-        )
+        painter.drawPolygon(canvas.polygon(pose.to_parent(np.array(limits.outline))))
         arrow_m = 0.7 * min(limits.length, limits.width)
     else:
         painter.drawEllipse(centre, marker_px, marker_px)

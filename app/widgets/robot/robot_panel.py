@@ -1,29 +1,20 @@
 """A real robot's link, watchdog and checklist, kept up to date."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QScrollArea, QVBoxLayout, QWidget
 
+from adapters.ros.checklist import Check, checks
+from adapters.ros.link import Link
 from app.widgets.layouts import named
 from app.widgets.plain import plain_label, set_tone
-
-if TYPE_CHECKING:
-    from adapters.ros.checklist import Check
-    from app.runtime import Runtime
 
 _REFRESH_MS = 500
 
 
 class RobotPanel(QWidget):
-    def __init__(self, runtime: "Runtime") -> None:
-        """The runtime's base must be a real one, so its modules are loaded by now."""
-        from adapters.ros.base import RosBase
-
+    def __init__(self, link: Link) -> None:
         super().__init__()
-        base = runtime.pilot and runtime.pilot.base
-        assert isinstance(base, RosBase)
-        self._link = base.link
+        self._link = link
         self._summary = plain_label(role="heading", wrap=True)
         self._rows: list[tuple[QLabel, QLabel, QLabel]] = []
 
@@ -51,8 +42,6 @@ class RobotPanel(QWidget):
         self._timer.stop()
 
     def refresh(self) -> None:
-        from adapters.ros.checklist import checks
-
         # What needs attention comes first, since the list may be longer than the panel.
         found = sorted(checks(self._link), key=lambda check: (check.ok, not check.warning))
         self._summarise(found)
@@ -70,7 +59,7 @@ class RobotPanel(QWidget):
         lines = (f"{check.name}, {_grade(check)[0]}" for check in found)
         self._list.setAccessibleDescription("; ".join(lines))
 
-    def _summarise(self, found: "list[Check]") -> None:
+    def _summarise(self, found: list[Check]) -> None:
         failed = [check.name.lower() for check in found if not check.ok]
         watchdog = "on" if self._link.telemetry.watchdog else "absent"
         if not self._link.connected:
@@ -93,7 +82,7 @@ class RobotPanel(QWidget):
         self._rows.append(row)
 
 
-def _grade(check: "Check") -> tuple[str, str]:
+def _grade(check: Check) -> tuple[str, str]:
     if not check.ok:
         return "Fix", "stop"
     return ("Note", "limit") if check.warning else ("OK", "allow")

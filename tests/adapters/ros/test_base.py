@@ -1,5 +1,6 @@
 """The ROS base against a stand-in that misbehaves, over real sockets."""
 
+import threading
 import time
 from contextlib import closing
 
@@ -7,8 +8,10 @@ import numpy as np
 import pytest
 
 from adapters.ros.base import RosBase
+from adapters.ros.connection import network_loop
 from adapters.ros.errors import LinkError
 from adapters.ros.outgoing import pose_stamped
+from adapters.ros.standin.quirks import Quirks
 from adapters.ros.standin.robot import StandIn
 from core.geometry import Pose
 from core.navigation.legs import straight_leg
@@ -181,7 +184,7 @@ def test_stop_gets_past_a_hung_server_on_humble():
 def test_the_limit_is_lifted_afterwards_and_is_never_zero(kind, own_speed):
     with base_rig(kind) as rig:
         assert rig.go(Straight(0.5), slow=True).outcome == "done"
-        assert max(speed for *_, speed in list(rig.robot.track)) == pytest.approx(0.15)
+        assert max(speed for *_, speed, _ in list(rig.robot.track)) == pytest.approx(0.15)
         assert eventually(lambda: rig.robot.controller.top_speed == own_speed)
         assert all(frame["msg"]["speed_limit"] > 0 for frame in sent(rig, "publish", "speed_limit"))
 
@@ -192,13 +195,24 @@ def test_a_grant_above_the_robots_own_top_speed_does_not_raise_it():
         assert rig.robot.controller.top_speed <= 0.5
 
 
-def test_a_limited_turn_is_slower_than_nav2s_spin():
+@pytest.mark.parametrize(("kind", "controller"), [("humble", "rpp"), ("jazzy", "mppi")])
+def test_a_limited_turn_is_slower_than_nav2s_spin(kind, controller):
+    with base_rig(kind, quirks=Quirks(controller, smoother=controller == "rpp")) as rig:
+        ending = rig.go(Turn(1.5), slow=True)
+        assert ending.outcome == "done", ending
+    assert 0.3 < max(rate for *_, rate in rig.robot.track) <= 0.15 / (hall().limits.diagonal / 2)
+
+
+def test_no_call_waits_for_the_network():
     with base_rig("jazzy") as rig:
-        rates = []
-        rig.start(Turn(1.5), slow=True)
-        rig.until(lambda: rates.append(rig.robot.body.turn_rate) or rig.dispatcher.snapshot.ending)
-        assert rig.ending().outcome == "done", rig.ending()
-    assert 0.3 < max(rates) <= 0.15 / (hall().limits.diagonal / 2)
+        leg, released = straight_leg(START, 1.0), threading.Event()
+        network_loop().call_soon_threadsafe(released.wait)
+        try:
+            assert rig.base.drive(leg, 0, np.ones(len(leg.poses))).state == "driving"
+            rig.base.halt()
+            assert not rig.base.state().moving
+        finally:
+            released.set()
 
 
 def test_a_robot_that_ignores_its_limit_is_stopped():
@@ -243,7 +257,8 @@ def test_watch_only_gates_everything_and_sends_nothing():
     frames = rig.robot.bridge.frames
     assert {frame["op"] for frame in frames} <= {"subscribe", "unsubscribe", "call_service"}
     asked = {frame["service"].split("/")[-1] for frame in frames if "service" in frame}
-    assert asked == {"get_ros_version", "get_state", "get_parameters", "subscribers", "topic_type"}
+    listings = {"topics", "services", "publishers", "subscribers", "topic_type"}
+    assert asked == {"get_ros_version", "get_state", "get_parameters", *listings}
 
 
 def test_another_programs_goal_is_refused_around_and_stop_cancels_it():

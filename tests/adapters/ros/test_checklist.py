@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from adapters.ros.base import RosBase
-from adapters.ros.checklist import check_robot, checks
+from adapters.ros.checklist import checks, inspect_robot
 from adapters.ros.errors import LinkError
 from adapters.ros.robot_map import fetch_map
 from adapters.ros.settings import RosSettings
@@ -18,7 +18,17 @@ from tests.support.base_rig import DISTRIBUTIONS, START, eventually, hall
 
 pytestmark = pytest.mark.real_time
 
-NAMES = ["Bridge", "Distribution", "Map", "Pose", "Laser", "Battery", "Controller", "Speed limit"]
+NAMES = [
+    "Bridge",
+    "Distribution",
+    "Map",
+    "Pose",
+    "Laser",
+    "Battery",
+    "Size",
+    "Controller",
+    "Speed limit",
+]
 
 
 def standin(kind="jazzy", **options):
@@ -43,7 +53,7 @@ def comes_to_say(settings, floor, name, words, ok):
 @pytest.mark.parametrize("kind", DISTRIBUTIONS)
 def test_a_sound_robot_passes_and_is_sent_nothing(kind):
     with standin(kind, watchdog=True) as robot:
-        found = check_robot(robot.settings, hall())
+        found = inspect_robot(robot.settings, hall()).checks
     assert [check.name for check in found] == [*NAMES, "Watchdog"]
     assert all(check.ok for check in found)
     assert [c.name for c in found if c.warning] == (["Distribution"] if kind == "foxy" else [])
@@ -53,8 +63,8 @@ def test_a_sound_robot_passes_and_is_sent_nothing(kind):
 
 def test_without_a_bridge_that_is_all_there_is_to_say():
     with unused_address() as settings:
-        [check] = check_robot(settings, hall())
-        with pytest.raises(LinkError, match=r"names no map file.*nothing listens"):
+        [check] = inspect_robot(settings, hall()).checks
+        with pytest.raises(LinkError, match=r"no map file.*nothing listens"):
             fetch_map(settings)
     assert not check.ok
     assert "nothing listens on that port" in check.detail
@@ -100,8 +110,8 @@ def test_the_map_can_come_from_the_robot_and_a_different_one_is_noticed():
     rebuilt[10:50, 70] = OCCUPIED
     with standin() as robot:
         assert (fetch_map(robot.settings).cells == ours.cells).all()
-        for grid, words in [
-            (OccupancyGrid(rebuilt, 0.05, 0.0, 0.0), "9% of the walls differ"),
-            (OccupancyGrid(ours.cells, 0.05, 1.0, 0.0), "from (1, 0)"),
+        for grid, words, laser_fits in [
+            (OccupancyGrid(rebuilt, 0.05, 0.0, 0.0), "9% of the walls differ", True),
+            (OccupancyGrid(ours.cells, 0.05, 1.0, 0.0), "from (1, 0)", False),
         ]:
-            comes_to_say(robot.settings, replace(hall(), grid=grid), "Map", words, ok=True)
+            comes_to_say(robot.settings, replace(hall(), grid=grid), "Map", words, ok=laser_fits)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from adapters.ros import incoming
+from adapters.ros.battery import Battery
 from adapters.ros.errors import MessageError
 from adapters.ros.incoming import Fragments, parse
 from adapters.ros.robot_map import read_map
@@ -24,10 +25,10 @@ def recorded(request, shared):
 
 def test_recorded_messages(recorded):
     scan = parse(incoming.LaserScan, recorded["/scan"])  # 1.2, three nulls and a zero
-    assert np.allclose(scan.points(), [[1.2, 0.0]])
+    assert np.allclose(scan.beams()[1], [1.2, *[math.nan] * 4], equal_nan=True)
     battery = parse(incoming.BatteryState, recorded["/battery_state"])
     assert battery.voltage == pytest.approx(11.9)
-    assert math.isnan(battery.percent)
+    assert battery.percentage is None
     grid = read_map(recorded["/map"])
     assert (grid.resolution, grid.cells.tolist()) == (0.05, [[0, 100, -1, 0]] * 2)
     with pytest.raises(MessageError, match=r"covariance\.7"):  # a bare NaN
@@ -42,11 +43,29 @@ def test_position_deviation_is_along_the_worse_axis_however_it_lies():
     assert estimate.deviations() == pytest.approx((0.6, 0.2))
 
 
-@pytest.mark.parametrize(("reported", "percent"), [(0.42, 42), (1.0, 100), (87.0, 87)])
-def test_charge_may_be_a_fraction_or_a_percentage(reported, percent):
-    header = {"stamp": {"sec": 0, "nanosec": 0}, "frame_id": ""}
-    message = {"header": header, "voltage": 12.0, "percentage": reported}
-    assert parse(incoming.BatteryState, message).percent == pytest.approx(percent)
+@pytest.mark.parametrize(
+    ("reported", "volts", "full", "percent"),
+    [
+        ([0.42], 12.0, None, 42),
+        ([87.0], 12.0, None, 87),
+        ([1.0], 12.6, None, 100),
+        ([0.99, 1.0], None, None, 100),
+        ([25.0, 1.0], None, None, 1),
+        ([25.0, 0.5], 12.0, None, 0.5),
+        ([25.0, 0.0], None, None, 0),
+        ([1.0], None, 100, 1),
+        ([1.0], None, None, math.nan),
+        ([1.0], 0.0, None, math.nan),
+        ([0.0], 12.0, None, math.nan),  # a driver that leaves the field alone
+        ([-1.0], 12.0, None, math.nan),
+    ],
+)
+def test_charge_may_be_a_fraction_or_a_percentage(reported, volts, full, percent):
+    header, battery = {"stamp": {"sec": 0, "nanosec": 0}, "frame_id": ""}, Battery()
+    for charge in reported:
+        message = {"header": header, "voltage": volts, "percentage": charge}
+        battery.read_state(parse(incoming.BatteryState, message), full)
+    assert battery.percent == pytest.approx(percent, nan_ok=True)
 
 
 def test_fragments_join_in_any_order_and_an_unfinished_message_is_dropped():

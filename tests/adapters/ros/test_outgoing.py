@@ -19,7 +19,7 @@ FOR_ALL = [
 ]
 AFTER_FOXY = [
     ("nav2_msgs/action/FollowPath", outgoing.follow_path(np.eye(3), "map", "FollowPath", "")),
-    ("nav2_msgs/action/Spin", outgoing.spin(-1.0)),
+    ("nav2_msgs/action/Spin", outgoing.spin(-1.0, 1.0)),
     ("nav2_msgs/action/BackUp", outgoing.straight(0.5, 0.15)),
     ("nav2_msgs/action/DriveOnHeading", outgoing.straight(0.2, 0.15)),
     ("nav2_msgs/msg/SpeedLimit", outgoing.speed_limit(0.15)),

@@ -54,7 +54,7 @@ def test_the_least_that_is_a_site(tmp_path):
 
 
 def test_every_limit_is_a_key_under_base(tmp_path):
-    values = {field.name: 2.5 for field in fields(BaseLimits)}
+    values = {field.name: 2.5 for field in fields(BaseLimits) if field.default != ()}
     assert load(tmp_path, f"{MAP}base: {json.dumps(values)}").site.floor.limits == BaseLimits(
         **values
     )

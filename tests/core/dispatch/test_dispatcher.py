@@ -24,7 +24,7 @@ class Rig:
 
     def __init__(self):
         self.now = 100.0
-        self.moving = False
+        self.moving, self.stop_pending = False, None
         self.real = False
         self.kind = "base"
         self.verdict = ALLOW

@@ -13,7 +13,9 @@ from core.dispatch.trip import _limit_everywhere
 from core.errors import InputError
 from core.gate.verdict import Level, Reason, Verdict
 from core.geometry import Pose
+from core.limits import BATTERY_KEYS
 from core.navigation.requests import Destination, Request, Straight, Turn, Visit
+from core.navigation.self_report import SelfReport
 from core.site import Place
 from tests.support.driving import to
 from tests.support.floors import START, box_zone, healthy, room
@@ -25,6 +27,7 @@ FLOOR = room(size=(4.0, 4.0), places=[DOOR], zones=[box_zone(3, 1, 4, 3, max_spe
 
 class Puppet:
     real, caveats, arrival_tolerance_m = False, (), 0.25
+    report = stop_pending = None
 
     def __init__(self, floor=FLOOR, **measured):
         self.now = healthy(**measured)
@@ -33,6 +36,9 @@ class Puppet:
 
     def state(self):
         return self.now
+
+    def work_on(self, floor):
+        self.floor = floor
 
     def hindrance(self, route):
         return None
@@ -98,12 +104,16 @@ class TestWatching:
     def test_moving_is_measured(self, speed, age, moving):
         assert Puppet(speed=speed, pose_age_s=age).pilot.moving is moving
 
-    @pytest.mark.parametrize(
-        "missing", ["pose_age_s", "laser_age_s", "battery_age_s", "position_deviation"]
-    )
-    def test_it_is_heard_from_once_every_sensor_is(self, missing):
-        assert Puppet().pilot.heard_from
-        assert not Puppet(**{missing: math.inf}).pilot.heard_from
+    def test_what_the_robot_reports_binds_also_after_an_edit(self):
+        base, recorded = Puppet(battery_percent=15.0), []
+        base.pilot.on_new_floor = recorded.append
+        base.pilot.work_on(room(unknown=BATTERY_KEYS))
+        base.report = SelfReport(max_speed=0.2, knows_its_charge=True)
+        base.measure()
+        assert (base.pilot.floor.limits.max_speed, base.pilot.charge) == (0.2, "low")
+        base.pilot.work_on(edited := room(zones=[box_zone(5, 1, 6, 2)]))
+        assert (base.pilot.floor.limits.max_speed, base.pilot.floor.zones) == (0.2, edited.zones)
+        assert (recorded[-1], base.floor) == (base.pilot.floor, edited)
 
     def test_orders_reach_the_base(self):
         base = Puppet()

@@ -18,7 +18,7 @@ from core.journal import Decision
 class Robot:
     """Also its own plan, motion and journal. Every slow step gives up the processor."""
 
-    moving = False
+    moving, stop_pending = False, None
 
     def __init__(self):
         self.driven = False

@@ -241,11 +241,9 @@ class TestNoRoute:
 
     def test_a_base_that_has_reported_nothing(self, base_on):
         runtime = base_on(room())
-        assert runtime.pilot.heard_from
         nothing = healthy(Pose(math.nan, math.nan), pose_age_s=math.inf, battery_v=math.nan)
         runtime.sim_base.state = lambda: nothing
         runtime.pilot.read()
-        assert not runtime.pilot.heard_from
         assert "no pose reading has arrived" in propose(runtime, to((6, 2))).verdict.why
 
     def test_a_plan_is_void_on_another_floor(self, base_on):

@@ -220,7 +220,8 @@ def test_escape_gives_up_adding_and_never_costs_the_edits(edit):
 
 def test_a_robots_address_makes_it_real_once_the_site_is_reopened(edit, qtbot):
     person = edit()
-    person.editor.show_robot_page()
+    person.editor.tabs.setCurrentIndex(person.editor.tabs.count() - 1)
+    person.editor.robot_page.first_field.setFocus()
     person.type("127.0.0.1")
     with qtbot.waitSignal(person.editor.reopen_needed) as signal:
         person.save()

@@ -1,5 +1,4 @@
 from contextlib import closing
-from types import SimpleNamespace
 
 from PySide6.QtWidgets import QLabel
 
@@ -15,7 +14,7 @@ def test_it_follows_the_robot_and_puts_what_needs_attention_first(qtbot):
         StandIn(hall(), Simulation(start=START), watchdog=True) as robot,
         closing(RosBase(robot.settings, hall())) as base,
     ):
-        panel = RobotPanel(SimpleNamespace(pilot=SimpleNamespace(base=base)))
+        panel = RobotPanel(base.link)
         qtbot.addWidget(panel)
         panel.show()
 

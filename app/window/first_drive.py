@@ -1,0 +1,57 @@
+"""The end of a first connection: half a metre, through the usual question, and a Stop."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer
+
+from core.dispatch.results import Snapshot
+from core.geometry import Pose
+
+if TYPE_CHECKING:
+    from app.window.session import Session
+
+_COMMAND = "go forward half a metre slowly"
+_POLL_MS = 50
+_BEGIN = "Last, a trial. Confirm the drive, then press Esc while the robot moves."
+_AGAIN = f"Stop has not been tried under way. Say “{_COMMAND}”, and press Esc while it moves."
+
+
+class FirstDrive(QObject):
+    def __init__(self, session: "Session") -> None:
+        super().__init__(session)
+        assert session.runtime.pilot
+        self._session, self._pilot = session, session.runtime.pilot
+        self._last = Snapshot()
+        self._asked = False
+        self._stopped_at: Pose | None = None
+        self._stops = session.dispatcher.stops
+        session.dispatcher.subscribe(self._see)
+        self._timer = QTimer(self, interval=_POLL_MS)
+        self._timer.timeout.connect(self._follow)
+        self._timer.start()
+
+    def _see(self, snapshot: Snapshot) -> None:
+        """On the thread that stopped it, so that the distance counts from that very moment."""
+        stops, state = self._session.dispatcher.stops, self._pilot.state
+        if stops != self._stops and snapshot.running and state.moving:
+            self._stopped_at = state.pose
+        self._stops = stops
+
+    def _follow(self) -> None:
+        dialogue, dispatcher = self._session.dialogue, self._session.dispatcher
+        snapshot, pose = dispatcher.snapshot, self._pilot.state.pose
+        if not self._asked and self._pilot.base.ready:
+            self._asked = True
+            dialogue.say(_BEGIN, "note")
+            dialogue.submit(_COMMAND)
+        if snapshot.ending is self._last.ending or snapshot.stop_pending or not dispatcher.idle:
+            return
+        self._last = snapshot
+        if self._stopped_at is None:
+            dialogue.say(_AGAIN, "note")
+            return
+        metres = self._stopped_at.distance_to(pose.x, pose.y)
+        text = f"Stop works: the robot came to rest after {100 * metres:.0f} cm."
+        dialogue.say(f"{text} Now add places, with Site > Edit this site.", "note")
+        dispatcher.unsubscribe(self._see)
+        self._timer.stop()
