@@ -132,6 +132,9 @@ async def ask_capabilities(connection: Connection, given: RosSettings) -> Capabi
     most, least, slowing = await asyncio.gather(
         *(ask.velocity(smoother, name) for name in ("max_velocity", "min_velocity", "max_decel"))
     )
+    heard = await ask.text(controller, "speed_limit_topic")
+    if heard and resolve(heard) == resolve(topics.speed_limit):
+        listeners = [controller]  # rosapi is slow to learn of a new node
     told = version.distro if version and version.distro.isalpha() else None
     distribution = settings.distribution or told
     stamped = settings.stamped_cmd_vel

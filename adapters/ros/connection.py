@@ -7,6 +7,7 @@ offline and sends it on reconnection. A Connection never reopens, so nothing out
 import asyncio
 import itertools
 import logging
+import math
 import socket
 import struct
 import sys
@@ -60,6 +61,7 @@ class Goal:
     sent_at: float = field(default_factory=time.monotonic)
     delivered: bool = False  # to the bridge
     accepted: bool = False
+    fed_back_at: float = math.inf
     status: int | None = None
     detail: str = ""
 
@@ -189,7 +191,7 @@ class Connection:
         goal = Goal(action, self)
 
         def fed_back(_: object) -> None:  # no frame announces acceptance, but this implies it
-            goal.accepted = True
+            goal.accepted, goal.fed_back_at = True, time.monotonic()
 
         def ended(result: Json) -> None:
             goal.status, goal.detail = result["status"].value, failure_text(result["values"])

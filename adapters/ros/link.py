@@ -190,7 +190,8 @@ class Link:
         asked_at, times = -math.inf, 0
         while True:
             due = time.monotonic() - asked_at > _ASK_AGAIN_S * min(times, 4)
-            if self._leg is None and due and not (times and self._understood):
+            # Twice at least, since rosapi may not yet have seen all of a robot that is starting.
+            if self._leg is None and due and not (times > 1 and self._understood):
                 self._learn(await ask_capabilities(connection, self.given), connection)
                 if not (times or self.watch_only):
                     self._limiter.connected()

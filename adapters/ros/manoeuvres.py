@@ -68,7 +68,7 @@ async def _follow(nav2: Nav2, floor: Floor) -> None:
         if renew and hops and end == last:
             goal = await nav2.hop(aim_for(leg.end, nav2.robot.goal_tolerance_m, floor))
         elif renew:
-            goal = await _send_path(nav2, stretch_poses(leg, start, end))
+            goal = await _send_path(nav2, stretch_poses(leg, start, end, slowest))
         await nav2.pause()
 
 

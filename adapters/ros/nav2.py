@@ -17,6 +17,7 @@ from core.geometry import Pose
 
 _POLL_S = 0.02
 _ACCEPTED_WITHIN_S = 3.0
+_RESULT_S = 0.7
 _PATIENCE_S = 4.0
 
 
@@ -107,6 +108,21 @@ class Nav2:
         self._check()
         return lane
 
+    def _close_unreported_goals(self) -> None:
+        """The bridge now and then loses a result. A goal that runs gives feedback at every cycle."""
+        for goal in self.open_goals:
+            last = self._goals[-1]
+            if goal is not last and last.accepted and last.fed_back_at > last.sent_at + _RESULT_S:
+                goal.status = incoming.ABORTED
+            elif (
+                time.monotonic() - goal.fed_back_at > 2 * _RESULT_S
+                and not self.telemetry.state().moving
+            ):
+                goal.status = incoming.SUCCEEDED  # whether it did is measured
+            else:
+                continue
+            goal.connection.abort()  # Humble's bridge would wait on it for ever
+
     def _check(self) -> None:
         if self.order.withdrawn:
             raise LinkError("the move was stopped")
@@ -114,6 +130,7 @@ class Nav2:
             raise LinkError("Sayso fell behind in supervising the robot")
         if any(c.closed for c in (*self._lifelines, *(g.connection for g in self.open_goals))):
             raise LinkError(LOST)
+        self._close_unreported_goals()
         for goal in self._goals:
             # Nav2 calls a goal aborted when the next one supersedes it.
             superseded = goal is not self._goals[-1] and goal.status == incoming.ABORTED

@@ -1,5 +1,7 @@
 """How much of a leg the robot is given at a time. It is all that a lost link can leave it with."""
 
+import math
+
 import numpy as np
 import shapely
 
@@ -9,7 +11,9 @@ from core.navigation.route import Leg
 from core.site import Floor
 
 STRETCH_M = 1.7  # with braking and the pose's error, within 2 m
-_PATH_SPACING = 2  # every second pose, which is about a cell of Nav2's costmap
+# Stock MPPI keeps to a path only while more than 20 of its poses lie within its horizon of 2.8 s.
+_PATH_SPACING_S, _LEAST_SPACING_M = 0.06, 0.01
+_APPROACH_M = 0.6
 _HOP_M = (0.6, 1.2)
 _HOP_SAG_M = 0.08
 _STILL_SHORT_M = 0.04
@@ -24,8 +28,17 @@ def stretch_end(leg: Leg, index: int) -> int:
     return _index_after(leg, index, STRETCH_M)
 
 
-def stretch_poses(leg: Leg, index: int, end: int) -> Floats:
-    return leg.poses[[*range(min(index, end - 1), end, _PATH_SPACING), end]]
+def stretch_poses(leg: Leg, index: int, end: int, speed: float) -> Floats:
+    """It ends facing the way that it is approached. MPPI would shunt to and fro to face another."""
+    first, last = leg.distances[[min(index, end - 1), end]].tolist()
+    spacing = max(speed * _PATH_SPACING_S, _LEAST_SPACING_M)
+    along = np.linspace(first, last, math.ceil((last - first) / spacing) + 1)
+    poses = np.stack([np.interp(along, leg.distances, axis) for axis in leg.poses.T], axis=1)
+    before = max(_index_after(leg, end, -_APPROACH_M), 0)
+    if leg.distances[end] - leg.distances[before] > _STILL_SHORT_M:
+        dx, dy = leg.poses[end, :2] - leg.poses[before, :2]
+        poses[-1, 2] = math.atan2(dy, dx)
+    return poses
 
 
 def hop_end(leg: Leg, index: int) -> int:

@@ -247,3 +247,16 @@ def test_warnings(tmp_path, text, warning):
 def test_damaged_files_give_only_clear_errors(tmp_path):
     outcomes = fuzz(tmp_path, seed=1, rounds=600)
     assert outcomes.keys() == {"loaded", "refused"}
+
+
+def test_a_footprint_takes_the_place_of_width_and_length(tmp_path):
+    corners = "footprint: [[0.1, 0.2], [-0.6, 0.2], [-0.3, 0], [-0.6, -0.1], [0.1, -0.1]]"
+    limits = load(tmp_path, f"{MAP}base: {{{corners}}}").site.floor.limits
+    assert (limits.width, limits.length, len(limits.outline)) == (0.4, 0.7, 4)
+    for wrong, why in [
+        (f"{corners}, width: 0.3", "either this, or width and length"),
+        ("footprint: [[10, 20], [-60, 20], [0, -10]]", "in metres"),
+        ("footprint: [[1, 1], [2, 1], [2, 2]]", "point that the robot turns on"),
+    ]:
+        with pytest.raises(InputError, match=why):
+            load(tmp_path, f"{MAP}base: {{{wrong}}}")

@@ -50,3 +50,18 @@ def test_a_real_robot_passes_unmoved_and_fails_once_it_is_gone(tmp_path, capsys)
     status, out, _ = check(capsys, write_site(tmp_path, f"map: room.yaml\n{base}"))
     assert status == 1
     assert "FAILED" in out
+
+
+def test_an_address_prints_a_site_that_passes(tmp_path, capsys):
+    site = load_site(write_site(tmp_path)).site
+    with StandIn(site.floor, site.simulation, ros={"topics": {"scan": "lidar"}}) as robot:
+        status, out, _ = check(capsys, robot.settings.url)
+        assert status == 0, out
+        assert "#   ok      Size: 0.20 m wide and 0.30 m long, by Nav2's footprint." in out
+        printed = write_site(tmp_path, out)
+        assert load_site(printed).ros.topics.scan == "/lidar"
+        assert check(capsys, printed)[0] == 0
+    assert not {"advertise", "publish", "send_action_goal"} & {f["op"] for f in robot.bridge.frames}
+    status, out, _ = check(capsys, robot.settings.url)
+    assert (status, "FAILED  Bridge" in out) == (1, True)
+    assert check(capsys, "http://robot:9090")[0] == 2

@@ -1,7 +1,9 @@
 """The window on a stand-in ROS robot: REAL, the alarm, watch-only and rehearsal."""
 
 import pytest
+from PySide6.QtTest import QTest
 
+from adapters.ros.standin.quirks import Quirks
 from adapters.ros.standin.robot import StandIn
 from adapters.site.load import load_site
 from core.geometry import Pose
@@ -60,3 +62,52 @@ def test_watch_only_moves_nothing_and_a_rehearsal_starts_where_the_robot_is(qtbo
         person.press("Ctrl+Shift+R")
         person.until_open(after=rehearsing)
         assert "REAL base, Watch only" in window.windowTitle()
+
+
+def test_watching_only_the_window_never_says_that_it_stopped_the_robot(qtbot, site):
+    with open_window(qtbot, site, watch_only=True) as person:
+        until_linked(person)
+        person.type("stop")
+        person.reads("only watching, so Stop was not sent")
+        person.press("Esc")
+        panel = person.window.confirm
+        person.until(lambda: "Esc key. Sayso is only watching" in panel.details.text())
+        said = [text for _, text in person.window.conversation.transcript.messages()]
+        said += [entry.text for entry in person.runtime.journal.recent(20)]
+        assert "Stopped" not in " ".join([*said, panel.state.text(), panel.details.text()])
+
+
+@pytest.mark.parametrize("own_site", [False, True])
+def test_from_an_address_to_a_drive_and_a_stop(qtbot, hall, own_site):
+    quirks = Quirks(battery="none", tells_footprint=False)
+    with (
+        StandIn(load_site(hall).site.floor, Simulation(Pose(3.0, 1.0)), quirks=quirks) as robot,
+        open_window(qtbot, hall) as person,
+    ):
+        before, dialog = person.window.sites.session, person.dialog("Ctrl+R")
+        dialog.keep_site.setChecked(own_site)
+        QTest.keyClicks(dialog.address, robot.settings.url.removeprefix("ws://"))
+        person.press("Return")
+        person.until(lambda: dialog.answers and len(dialog.answers.fields) == 3)
+        assert dialog.view.pose.distance_to(3.0, 1.0) < 0.1
+        assert not dialog.save_button.isEnabled()
+        width, length, battery = dialog.answers.fields.values()
+        width.setValue(0.25)
+        length.setValue(0.35)
+        battery.setCurrentIndex(0)
+        person.click(dialog.answers.use_button)
+        person.until(dialog.save_button.isEnabled)
+        person.click(dialog.save_button)
+
+        person.until_open(after=before)
+        saved = load_site(person.runtime.site_file.path)
+        assert (saved.path == hall, bool(saved.site.floor.places)) == (own_site, own_site)
+        assert (saved.site.floor.limits.width, saved.ros.battery) == (0.25, "none")
+        person.read_question()
+        assert "0.50 m" in person.snapshot.question.prompt.title
+        assert not robot.moving
+        person.press("Ctrl+Return")
+        person.until(lambda: person.runtime.pilot.state.speed > 0.1)
+        person.press("Esc")
+        person.reads("Stop works: the robot came to rest after")
+        assert not robot.moving

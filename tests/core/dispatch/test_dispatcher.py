@@ -510,3 +510,19 @@ class TestTask:
     def test_a_stop_overtakes_an_action(self, rig, key):
         rig.while_writing = lambda: rig.dispatcher.stop("you")
         assert not rig.dispatcher.authorise(rig, Decision("arm", ALLOW, ""), pytest.fail)
+
+
+def test_no_stop_is_claimed_until_the_robot_is_measured_at_rest():
+    rig = Rig()
+    rig.stop_pending = "The robot is still moving."
+    rig.dispatcher.stop("you")
+    snapshot = rig.dispatcher.snapshot
+    assert rig.records[-1].text == "Stop asked for by you. The robot is still moving."
+    assert snapshot.worded("Stopped.") == "The robot is still moving."
+    assert snapshot.worded("I stopped: it is dark.").startswith("I must stop: it is dark. The")
+    rig.dispatcher.supervise()
+    assert rig.dispatcher.snapshot is snapshot
+    rig.stop_pending = None
+    rig.dispatcher.supervise()
+    assert rig.dispatcher.snapshot.worded("Stopped.") == "Stopped."
+    assert [record.text for record in rig.records[1:]] == ["The robot is at rest."]

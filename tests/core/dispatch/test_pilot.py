@@ -250,3 +250,53 @@ class TestTrip:
         base.status = LegStatus("finished")
         base.set_off(Request(Turn(angle)))
         assert "came to rest 360 degrees" in base.tick().text
+
+
+class TestWhatIsMeasuredUnderWay:
+    @pytest.mark.parametrize(("move", "granted"), [(Turn(2.0), 0.832), (Straight(1.0), 1.0)])
+    def test_the_turn_rate_is_supervised(self, move, granted):
+        base = Puppet()
+        base.set_off(Request(move, slow=True))
+        base.tick(time_s=1.0, turn_rate=granted)
+        base.tick(time_s=1.25, turn_rate=1.9)
+        situation = base.decision.situation
+        assert (situation.granted_turn_rate, situation.turning_too_fast_s) == pytest.approx(
+            (granted, 0.25), abs=1e-3
+        )
+
+    @pytest.mark.parametrize(
+        ("move", "measured", "held_up"),
+        [
+            (Straight(2.0), {"time_s": 2.5}, False),
+            (Straight(2.0), {"time_s": 2.6}, True),
+            (Straight(2.0), {"pose": Pose(1.0, 2.14)}, False),
+            (Straight(2.0), {"pose": Pose(1.0, 2.16)}, True),
+            (Turn(1.0), {"time_s": 2.6}, False),
+        ],
+    )
+    def test_a_stall_or_a_swerve_makes_the_gate_look_further(self, move, measured, held_up):
+        base = Puppet()
+        base.set_off(Request(move))
+        base.tick(**measured)
+        assert base.decision.situation.held_up is held_up
+
+    def test_a_failure_goes_before_the_gate_which_may_know_its_cause(self):
+        base = Puppet()
+        base.set_off(Request(Straight(2.0)))
+        base.status = LegStatus("failed", "Nav2 gave up.")
+        assert base.tick() is None
+        assert base.tick(laser=np.array([[0.8, 0.0]])).text == "Nav2 gave up."
+        assert base.decision.verdict.reasons[0].rule == "obstacle"
+        assert len(base.orders) == 2
+
+    @pytest.mark.parametrize(
+        ("move", "end", "reply"),
+        [
+            (Turn(-4.0), Pose(1.0, 2.0, math.tau - 4.1), "I turned 235 degrees right."),
+            (Straight(-0.5), Pose(0.56, 2.0), "I moved 0.44 m back."),
+        ],
+    )
+    def test_the_reply_gives_what_was_measured(self, move, end, reply):
+        base = Puppet()
+        base.set_off(Request(move))
+        assert base.finish_leg(pose=end).text == reply

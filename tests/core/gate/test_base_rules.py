@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from core.gate.base_gate import judge_base
 from core.gate.verdict import Level, Reason, Verdict
 from core.geometry import Pose
+from core.limits import BATTERY_KEYS
+from core.navigation.base_state import LaserFit
 from core.navigation.legs import straight_leg
 from core.navigation.route import Route
 from core.site import Place
@@ -178,3 +180,45 @@ def test_every_reason_is_reported_strictest_first():
 def test_a_flat_robot_without_a_route_is_refused_for_both():
     verdict = judge_base(replace(situation(battery_mean=10.0), route=None), FLOOR)
     assert verdict.gist == {("battery", STOP), ("plan", STOP)}
+
+
+class TestLaserAndLocaliserTogether:
+    @pytest.mark.parametrize(
+        ("finding", "most"), [("unchecked", 0.5), ("unclear", 0.75), ("fits", 1.5)]
+    )
+    @pytest.mark.parametrize("field", ["position_deviation", "heading_deviation"])
+    def test_the_better_the_fit_the_more_the_localiser_may_overstate(self, finding, most, field):
+        for figure, level in ((most, ALLOW), (most + 0.01, STOP)):
+            state = healthy(fit=LaserFit(finding), **{field: figure})
+            assert fired("localization", situation(state)).level == level
+
+    @pytest.mark.parametrize("field", ["offset_m", "offset_rad"])
+    @pytest.mark.parametrize("other_map", [False, True])
+    def test_a_scan_that_fits_elsewhere(self, field, other_map):
+        def why(offset):
+            state = healthy(fit=LaserFit("fits", **{field: offset}), other_map=other_map)
+            return fired("localization", situation(state)).why
+
+        assert why(0.5) == ""
+        assert why(0.51).endswith("give the site the robot's map" if other_map else "pose again")
+
+    @pytest.mark.parametrize(
+        ("finding", "other_map", "words"),
+        [("contradicts", False, "does not fit the map"), ("unclear", True, "not the site's")],
+    )
+    def test_a_scan_that_does_not_fit(self, finding, other_map, words):
+        state = healthy(fit=LaserFit(finding), other_map=other_map)
+        [reason] = fired("localization", situation(state)).reasons
+        assert (reason.level, words in reason.text) == (STOP, True)
+
+    def test_scans_that_do_not_count_are_as_good_as_silence_even_at_rest(self):
+        state = healthy(laser_trouble="repeats the same scan", laser_age_s=0.5)
+        assert fired("state_age", situation(state)).level == ALLOW
+        [reason] = fired("state_age", situation(replace(state, laser_age_s=0.51))).reasons
+        assert (reason.text, reason.numbers["limit_s"]) == ("the laser repeats the same scan", 0.5)
+
+
+def test_a_battery_that_is_not_watched_or_has_no_thresholds_is_not_graded():
+    unwatched = healthy(battery_watched=False, battery_age_s=math.inf)
+    assert judge_base(situation(unwatched, battery_mean=math.nan), FLOOR) == Verdict()
+    assert judge_base(situation(battery_mean=7.4), room(unknown=BATTERY_KEYS)) == Verdict()

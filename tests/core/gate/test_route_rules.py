@@ -340,3 +340,41 @@ class TestObstacle:
 
     def test_a_return_that_noise_puts_inside_the_body_does_not_strand_it(self):
         assert fired("obstacle", driving(2.0, laser=[(0.0, 0.098)])).level == ALLOW
+
+
+@pytest.mark.parametrize(
+    ("rate", "seconds", "level"), [(0.6, 9.0, ALLOW), (-0.61, 0.3, ALLOW), (-0.61, 0.31, STOP)]
+)
+def test_turning_faster_than_was_granted(rate, seconds, level):
+    turning = driving(2.0, granted_turn_rate=0.5, turning_too_fast_s=seconds)
+    verdict = fired("plan", replace(turning, state=replace(turning.state, turn_rate=rate)))
+    assert verdict.level == level
+    assert all(r.numbers == {"turn_rate": 0.61, "granted": 0.5} for r in verdict.reasons)
+
+
+@pytest.mark.parametrize(
+    ("seen", "held_up", "distance"),
+    [
+        ((1.0, 0.0), False, None),
+        ((1.0, 0.0), True, 0.85),
+        ((1.48, 0.0), True, 1.33),
+        ((1.52, 0.0), True, None),
+        ((0.6, 0.21), True, 0.463),
+        ((0.6, 0.23), True, None),
+        ((0.0, 0.15), True, None),  # beside it already
+        ((0.3, 0.0), True, 0.15),
+    ],
+)
+def test_what_holds_the_base_up_is_looked_for_further_off(seen, held_up, distance):
+    reasons = fired("obstacle", driving(2.0, laser=[seen], held_up=held_up)).reasons
+    assert [round(r.numbers["distance_m"], 3) for r in reasons] == [distance] * bool(distance)
+
+
+def test_an_off_centre_body_swings_its_long_end():
+    floor = room((0, 0, 8, 1.5))
+    floor = replace(
+        floor, limits=floor.limits.with_footprint(((0.1, 0.1), (-0.6, 0.0), (0.1, -0.1)))
+    )
+    left, right = (situation(route=Route((turn_leg(START, angle),))) for angle in (1.5, -1.5))
+    assert "no room to turn" in fired("clearance", left, floor).why
+    assert fired("clearance", right, floor).level == ALLOW

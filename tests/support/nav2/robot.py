@@ -209,6 +209,13 @@ class RealNav2:
             for node in NODES:
                 self._until(lambda n=node, t=transition, s=state: self._bring(n, t, s))
         self._until(lambda: self.track and self.call("/rosapi/get_ros_version"))
+        for role, node in (
+            ("subscribers", "/velocity_smoother"),
+            ("publishers", "/behavior_server"),
+        ):
+            self._until(
+                lambda r=role, n=node: n in self.call(f"/rosapi/{r}", topic="/cmd_vel_nav")[r]
+            )
         self.settings = RosSettings(url=self._parts.enter_context(_relay(self.faults, port)))
 
     def _bring(self, node, transition, state):
