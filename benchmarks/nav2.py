@@ -33,7 +33,7 @@ from core.site import Event, Floor, Obstacle, Simulation
 from tests.support.base_rig import START, base_rig, eventually, hall, rig_on
 from tests.support.nav2.robot import CONTROLLERS, RealNav2
 
-_BODY = BaseLimits(width=0.31, length=0.31)  # just inside Nav2's stock radius of 0.22 m
+BODY = BaseLimits(width=0.31, length=0.31)  # just inside Nav2's stock radius of 0.22 m
 _GAP_M = 0.75
 _TRIP_M = (2.5, 6.0)
 # A Sayso of its own, to be killed.
@@ -52,7 +52,7 @@ def as_site(floor):
 
 def room():
     """With a cupboard, so that no two spots look alike."""
-    floor = replace(hall(), limits=_BODY)
+    floor = replace(hall(), limits=BODY)
     floor.grid.cells[45:, 90:110] = OCCUPIED
     return floor
 
@@ -105,7 +105,7 @@ def trips(controller, args):
     results = []
     for path in args.maps:
         random = np.random.default_rng([args.seed, list(CONTROLLERS).index(controller)])
-        floor = with_zones(Floor(load_map(path)[0], _BODY), random, args.zones)
+        floor = with_zones(Floor(load_map(path)[0], BODY), random, args.zones)
         spots = FloorTruth(floor).reachable(_GAP_M)
         start = Pose(*random.choice(spots).tolist(), random.uniform(-math.pi, math.pi))
         with base_rig(
@@ -123,9 +123,7 @@ def trips(controller, args):
     print(f"{sum(not faults for _, faults in results)} of {len(results)} trips had no fault")
     for name in next((figures for figures, _ in results if figures), ()):
         values = [figures[name] for figures, _ in results if figures]
-        print(
-            f"{name}: {min(values):.2f} to {max(values):.2f}, median {np.median(values):.2f}, sum {sum(values):.0f}"
-        )
+        print(f"{name}: {min(values):.2f} to {max(values):.2f}, median {np.median(values):.2f}")
 
 
 def turns(controller, _):
@@ -136,10 +134,9 @@ def turns(controller, _):
                 ending = rig.go(Turn(math.radians(degrees)), slow)
                 track, limits = track_since(rig.robot, began), rig.pilot.floor.limits
                 granted = turn_rate_at(limits.limit_speed if slow else limits.max_speed, limits)
-                print(
-                    f"  {degrees}°{' slowly' * slow}: truly {math.degrees(track[-1, 3] - track[0, 3]):.1f}°,"
-                    f" at {np.abs(track[:, 5]).max() / granted:.2f} of the grant. {ending.text}"
-                )
+                turned, rate = math.degrees(track[-1, 3] - track[0, 3]), np.abs(track[:, 5]).max()
+                truth = f"truly {turned:.1f}°, at {rate / granted:.2f} of the grant"
+                print(f"  {degrees}°{' slowly' * slow}: {truth}. {ending.text}", flush=True)
 
 
 def _report(name, robot, began, said=""):
@@ -190,9 +187,8 @@ def stops(controller, args):
                     settle(rig)
                     if name == "obstacle":
                         gap, ending = robot.clearance(began), rig.go(rig.pilot.unfinished().move)
-                        print(
-                            f"    {gap:.2f} m short. {ending.text} Clear by {robot.clearance(began):.2f} m"
-                        )
+                        passed = f"Clear by {robot.clearance(began):.2f} m"
+                        print(f"    {gap:.2f} m short. {ending.text} {passed}")
             for _ in range(args.each):
                 _start_afresh(robot)
                 with subprocess.Popen([sys.executable, "-c", _DRIVER, robot.settings.url]) as sayso:

@@ -55,6 +55,10 @@ class Capabilities:
         return self.distribution in ("foxy", "galactic")
 
     @property
+    def runs_dwb(self) -> bool:
+        return any(name.endswith(".max_speed_xy") for name in self.speeds)
+
+    @property
     def can_limit_speed(self) -> bool:
         return bool(self.speeds) if self.hops else self.hears_speed_limit is not False
 

@@ -1,7 +1,9 @@
 """Each kind of leg, in the terms that stock Nav2 offers."""
 
 import math
+import time
 from contextlib import suppress
+from dataclasses import astuple
 
 import numpy as np
 
@@ -15,11 +17,13 @@ from core.geometry import Floats, Pose, wrap_angle
 from core.site import Floor
 
 ARRIVAL_TOLERANCE_M = 0.25
-_RENEW_STRETCH_M = 0.4
+_RENEW_SHARE = 0.25  # of a stretch
+_DWB_BEND_RAD = 0.8  # it makes straight for a stretch's end, and stalls if that is round a corner
 _RENEW_HOP_M = 0.2
 _CLOSE_ENOUGH_M = 0.04
 _CLOSE_ENOUGH_RAD = 0.04
 _SHORT_OF_TOLERANCE_M = 0.1
+_DITHER_S = 2.0
 _TURN_STEP_RAD = 2.0  # well under half a turn, since a controller turns the shorter way
 _MOST_BEYOND_RAD = 0.3
 _STOCK_SPIN_RATE = 1.0
@@ -45,23 +49,34 @@ async def drive_leg(nav2: Nav2, floor: Floor) -> None:
 
 async def _follow(nav2: Nav2, floor: Floor) -> None:
     order, leg, hops = nav2.order, nav2.order.leg, nav2.robot.hops
-    last, renew_m = len(leg.poses) - 1, _RENEW_HOP_M if hops else _RENEW_STRETCH_M
+    last, most_bend = len(leg.poses) - 1, _DWB_BEND_RAD if nav2.robot.runs_dwb else math.inf
     goal: Goal | None = None
-    start = end = order.index
+    start = end = reached = order.index
+    reached_at = time.monotonic()
     while True:
+        if order.index > reached or goal is None:
+            reached, reached_at = order.index, time.monotonic()
+        left_m = leg.distances[last] - leg.distances[order.index]
         if goal and goal.status is not None:
             await nav2.finish(goal)
             # A navigator can credit a new goal with arriving at the one before.
-            left_m = leg.distances[last] - leg.distances[order.index]
             if end == last and (not hops or left_m <= ARRIVAL_TOLERANCE_M or order.index == start):
                 return
             if order.index == start:
                 raise LinkError("Nav2 reports arrival, but the robot has not moved")
             goal = None
+        elif not hops and left_m < _last_step_m(nav2) and time.monotonic() - reached_at > _DITHER_S:
+            # Pure pursuit can think itself there when the goal checker does not, and sway on.
+            here = astuple(nav2.telemetry.state().pose)
+            await nav2.finish(await _send_path(nav2, np.array([here, here])))
+            return
         gone_m = leg.distances[order.index] - leg.distances[start]
+        renew_m = (
+            _RENEW_HOP_M if hops else _RENEW_SHARE * (leg.distances[end] - leg.distances[start])
+        )
         if renew := goal is None or (goal.accepted and end < last and gone_m >= renew_m):
             start = order.index
-            end = hop_end(leg, start) if hops else stretch_end(leg, start)
+            end = hop_end(leg, start) if hops else stretch_end(leg, start, most_bend)
         # The slowest of all that the robot holds, since it may drive all that with no link.
         slowest = float(order.speeds[min(order.index, end) : end + 1].min())
         await nav2.limit(slowest, _stepped(turn_rate_at(slowest, floor.limits)))
@@ -70,6 +85,10 @@ async def _follow(nav2: Nav2, floor: Floor) -> None:
         elif renew:
             goal = await _send_path(nav2, stretch_poses(leg, start, end, slowest))
         await nav2.pause()
+
+
+def _last_step_m(nav2: Nav2) -> float:
+    return max(nav2.robot.goal_tolerance_m, ARRIVAL_TOLERANCE_M) + _SHORT_OF_TOLERANCE_M
 
 
 def _stepped(turn_rate: float) -> float:
@@ -91,7 +110,7 @@ async def _send_path(nav2: Nav2, poses: Floats) -> Goal:
 async def _close_the_gap(nav2: Nav2, floor: Floor) -> None:
     """Nav2 stops as soon as it is within its tolerance, a quarter of a metre short."""
     gap = nav2.telemetry.state().pose.inverse().compose(nav2.order.leg.end).x
-    most = max(nav2.robot.goal_tolerance_m, ARRIVAL_TOLERANCE_M) + _SHORT_OF_TOLERANCE_M
+    most = _last_step_m(nav2)
     if "drive_on_heading" in (nav2.robot.behaviours or ()) and _CLOSE_ENOUGH_M < gap < most:
         # It may refuse to go nearer to a wall. Whether that is near enough is measured afterwards.
         with suppress(GaveUpError):

@@ -109,7 +109,7 @@ class Nav2:
         return lane
 
     def _close_unreported_goals(self) -> None:
-        """The bridge now and then loses a result. A goal that runs gives feedback at every cycle."""
+        """The bridge now and then loses a result. A running goal gives feedback all the time."""
         for goal in self.open_goals:
             last = self._goals[-1]
             if goal is not last and last.accepted and last.fed_back_at > last.sent_at + _RESULT_S:

@@ -13,7 +13,7 @@ from core.site import Floor
 STRETCH_M = 1.7  # with braking and the pose's error, within 2 m
 # Stock MPPI keeps to a path only while more than 20 of its poses lie within its horizon of 2.8 s.
 _PATH_SPACING_S, _LEAST_SPACING_M = 0.06, 0.01
-_APPROACH_M = 0.6
+_APPROACH_M = 0.3
 _HOP_M = (0.6, 1.2)
 _HOP_SAG_M = 0.08
 _STILL_SHORT_M = 0.04
@@ -24,12 +24,15 @@ def _index_after(leg: Leg, index: int, distance: float) -> int:
     return int(np.searchsorted(leg.distances, leg.distances[index] + distance, side="right")) - 1
 
 
-def stretch_end(leg: Leg, index: int) -> int:
-    return _index_after(leg, index, STRETCH_M)
+def stretch_end(leg: Leg, index: int, most_bend: float) -> int:
+    nearest, end = (_index_after(leg, index, metres) for metres in (_HOP_M[0], STRETCH_M))
+    while end > nearest and np.ptp(leg.poses[index : end + 1, 2]) > most_bend:
+        end -= 1
+    return end
 
 
 def stretch_poses(leg: Leg, index: int, end: int, speed: float) -> Floats:
-    """It ends facing the way that it is approached. MPPI would shunt to and fro to face another."""
+    """Nav2 stops short and turns to the last pose's heading, which so aims from that spot."""
     first, last = leg.distances[[min(index, end - 1), end]].tolist()
     spacing = max(speed * _PATH_SPACING_S, _LEAST_SPACING_M)
     along = np.linspace(first, last, math.ceil((last - first) / spacing) + 1)
