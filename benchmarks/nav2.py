@@ -76,7 +76,7 @@ def trip(rig, goal, slow):
     track, route = track_since(robot, began), rig.route
     top = limits.limit_speed if slow else limits.max_speed
     nearest = np.linalg.norm(track[:, None, 1:3] - route.poses[:, :2], axis=2).argmin(axis=1)
-    caps = Grant.of(offer.verdict, route, top, limits).caps[nearest]
+    caps = Grant.of(offer.verdict, route, top, rig.pilot.floor).caps[nearest]
     figures = {
         "route (m)": route.length_m,
         "arrival error (m)": robot.true_pose.distance_to(goal.x, goal.y),

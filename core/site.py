@@ -1,7 +1,7 @@
 """A site: what stands where, what is off limits, and how the simulation starts."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, TypeAlias
 
@@ -61,6 +61,11 @@ class Zone:
         if len(self.polygon) > _MAX_CORNERS_TO_UNTANGLE and not drawn.is_valid:
             return drawn.convex_hull
         return shapely.make_valid(drawn, method="structure")
+
+    def grown(self, by: float) -> Iterator["Zone"]:
+        for part in shapely.get_parts(self.area.buffer(by, quad_segs=4)):
+            outer, *holes = (tuple(ring.coords) for ring in shapely.get_rings(part))
+            yield replace(self, polygon=outer, holes=tuple(holes))
 
 
 @dataclass(frozen=True, eq=False)

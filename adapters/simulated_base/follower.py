@@ -28,7 +28,9 @@ class Follower:
         steps = np.maximum(np.gradient(leg.distances), 1e-6)
         self._curvature = np.gradient(leg.poses[:, 2]) / steps
         bends = 0.6 * limits.max_turn_rate / np.maximum(np.abs(self._curvature), 1e-6)
-        run_up = 2 * _SLOWING * leg.distances
+        self._slowing = min(_SLOWING, limits.braking / 2)
+        self._turn_slowing = min(_TURN_SLOWING, limits.braking / limits.diagonal)
+        run_up = 2 * self._slowing * leg.distances
         energy = np.minimum.accumulate((bends**2 + run_up)[::-1])[::-1]
         self._cornering = np.sqrt(np.maximum(energy - run_up, _CREEP**2))
 
@@ -44,7 +46,8 @@ class Follower:
         here, end = self.leg.poses[[self._index, -1], 2].tolist()
         left = end - here + wrap_angle(here - pose.yaw)
         self.finished = abs(left) < _ARRIVED_RAD
-        rate = min(turn_rate_at(granted, self._limits), math.sqrt(2 * _TURN_SLOWING * abs(left)))
+        able_to_stop = math.sqrt(2 * self._turn_slowing * abs(left))
+        rate = min(turn_rate_at(granted, self._limits), able_to_stop)
         return 0.0, 0.0 if self.finished else math.copysign(min(rate, 5 * abs(left)), left)
 
     def _roll(self, pose: Pose, granted: float) -> tuple[float, float]:
@@ -59,7 +62,7 @@ class Follower:
         # Aim back at the route, more steeply the further off it the base is.
         aim = curvature * sign * error.x - sign * math.atan(4.0 * error.y)
         misaim = wrap_angle(aim - error.yaw)
-        speed = min(granted, float(self._cornering[index]), math.sqrt(2 * _SLOWING * left))
+        speed = min(granted, float(self._cornering[index]), math.sqrt(2 * self._slowing * left))
         speed *= max(0.0, 1 - (misaim / 0.6) ** 2)
         most = self._limits.max_turn_rate
         return sign * speed, min(max(speed * curvature + 4.0 * misaim, -most), most)

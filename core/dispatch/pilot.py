@@ -22,6 +22,7 @@ from core.navigation.planner import NoRouteError, Planner
 from core.navigation.requests import Destination, Request, Turn, Visit
 from core.navigation.route import Route
 from core.navigation.self_report import safer_of
+from core.navigation.survey import zone_margin
 from core.site import Floor
 
 _BATTERY_READINGS = round(3.0 / TICK_S)
@@ -121,7 +122,7 @@ class TripPlan:
         self._blocked_at_m: float | None = None
         state = pilot.base.state()
         if all(map(math.isfinite, (state.pose.x, state.pose.y, state.pose.yaw))):
-            planner = Planner(floor, state.pose, state.laser)
+            planner = Planner(floor, state.pose, state.laser, zone_margin(state))
             try:
                 self._route = planner.route(request.move)
                 self._blocked_at_m = planner.blocked_at_m(self._route)
@@ -152,4 +153,4 @@ class TripPlan:
         assert self._route, "the gate refuses a plan without a route"
         limits = self._floor.limits
         top = min(limits.max_speed, limits.limit_speed if self._request.slow else math.inf)
-        return self._route, Grant.of(decision.verdict, self._route, top, limits)
+        return self._route, Grant.of(decision.verdict, self._route, top, self._floor)

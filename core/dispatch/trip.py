@@ -27,6 +27,7 @@ _HELD_UP_S = 2.5
 _STUCK_S = 15.0
 _HEADING_TOLERANCE_RAD = 0.3
 _LEAST_TOLERANCE = 0.07
+_LEAST_SHARE = 0.5  # of a move that is shorter than the tolerance
 
 
 class Trip:
@@ -72,6 +73,7 @@ class Trip:
         )
         verdict = judge_base(situation, self._pilot.floor)
         self._limit = _limit_everywhere(verdict)
+        self._grant = self._grant.limited_by(verdict, self.route, self._pilot.floor)
         return Decision("base", verdict, situation)
 
     def advance(self, decision: Decision | None) -> Ending | None:
@@ -141,14 +143,16 @@ class Trip:
         if (last or self._leg.stop) and (miss := self._miss(state.pose)):
             return Ending("failed", miss)
         if last:
-            return Ending("done", wording.arrival(self._measured(state.pose)))
+            measured = self._measured(state.pose)
+            if _share(measured, self.request.move) < _LEAST_SHARE:
+                return Ending("failed", f"I fell short. {wording.arrival(measured)}")
+            return Ending("done", wording.arrival(measured))
         if not self._leg.stop or waited_s >= _PAUSE_AT_STOP_S:
             self._leg_number, self._index, self._leg_finished_at = self._leg_number + 1, 0, None
             self._progressed_at = state.time_s
         return None
 
     def _miss(self, pose: Pose) -> str | None:
-        """A base that never moved must not pass for arrived, however short the move."""
         leg, end = self._leg, self._leg.end
         tolerance = self._pilot.base.arrival_tolerance_m
         if self.route.length_m:
@@ -166,7 +170,14 @@ class Trip:
         return None
 
 
+def _share(measured: Move, asked: Move) -> float:
+    match measured, asked:
+        case (Straight(done), Straight(whole)) | (Turn(done), Turn(whole)) if abs(whole) > 0.005:
+            return done / whole
+    return 1.0
+
+
 def _limit_everywhere(verdict: Verdict) -> float:
-    """Limits on parts of the route were all known when it was approved, and are in the grant."""
+    """Such a limit lifts when its cause ends. Those on parts of the route go into the grant."""
     speeds = (r.speed for r in verdict.reasons if r.speed is not None and not r.spans)
     return min(speeds, default=math.inf)

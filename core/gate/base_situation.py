@@ -12,6 +12,7 @@ from core.navigation.base_state import BaseState
 from core.navigation.route import Route
 
 _COASTING_S = 0.1
+_BRAKING_STEP_M = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +44,20 @@ def stopping_distance(speed: float, limits: BaseLimits) -> float:
     return abs(speed) * limits.reaction_time + speed**2 / (2 * limits.braking)
 
 
+def fastest_point(state: BaseState, limits: BaseLimits) -> float:
+    """No part of the body moves faster than this."""
+    return abs(state.speed) + abs(state.turn_rate) * limits.diagonal / 2
+
+
+def braking_run(speed: float, limits: BaseLimits) -> float:
+    """How far it rolls once halted, with no more steering."""
+    return abs(speed) * _COASTING_S + speed**2 / (2 * limits.braking)
+
+
+def speed_for_run(metres: Floats, limits: BaseLimits) -> Floats:
+    return limits.braking * (np.sqrt(_COASTING_S**2 + 2 * metres / limits.braking) - _COASTING_S)
+
+
 def route_ahead(route: Route, index: int, distance: float) -> slice:
     """The poses from `index` until just past `distance` further along."""
     end = np.searchsorted(route.distances, route.distances[index] + distance, side="right")
@@ -54,10 +69,14 @@ def sweep(situation: BaseSituation, route: Route, distance: float, limits: BaseL
 
     It may rejoin the route, stay as far off it as it is now, or brake where it is heading.
     """
-    pose, speed = situation.state.pose, situation.state.speed
+    state, pose = situation.state, situation.state.pose
     on_route = route.poses[route_ahead(route, situation.index, distance)]
     beside_route = on_route + np.array([pose.x - on_route[0, 0], pose.y - on_route[0, 1], 0.0])
-    braking = speed * _COASTING_S + speed * abs(speed) / (2 * limits.braking)
-    heading = np.array([math.cos(pose.yaw), math.sin(pose.yaw), 0.0])
-    braked = (pose.x, pose.y, pose.yaw) + np.arange(5)[:, None] * (braking / 4) * heading
+    run, radius = math.copysign(braking_run(state.speed, limits), state.speed), limits.diagonal / 2
+    swing = math.copysign(braking_run(state.turn_rate * radius, limits), state.turn_rate)
+    if route.leg_at(situation.index)[0].kind != "turn":
+        swing = 0.0  # steering ends at once
+    moved = np.array([run * math.cos(pose.yaw), run * math.sin(pose.yaw), swing / radius])
+    steps = max(math.ceil((abs(run) + abs(swing)) / _BRAKING_STEP_M), 4)
+    braked = (pose.x, pose.y, pose.yaw) + np.linspace(0, 1, min(steps, 200) + 1)[:, None] * moved
     return np.concatenate([on_route[1:], beside_route[1:], braked])

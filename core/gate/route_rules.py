@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from core.gate.base_situation import (
     BaseSituation,
+    fastest_point,
     over_speed,
     over_turn_rate,
     route_ahead,
@@ -21,11 +22,12 @@ from core.limits import BaseLimits
 from core.names import the
 from core.navigation.footprint import body_distance, in_body_frames, outlines
 from core.navigation.route import Route
-from core.navigation.survey import Contact, survey
+from core.navigation.survey import Contact, first_too_near, survey, zone_margin
 from core.navigation.walls import walls_of
 from core.site import Floor, Zone
 
 _MAX_START_TURN_RAD = 0.5
+_ASKEW_RAD = (0.35, 1.0)  # the least and the most that is allowed
 _BRUSH_M = 0.005
 _BRUSH_M_PER_MPS = 0.04
 _CLOSER_M = 0.01  # less than this is the noise of a laser
@@ -45,6 +47,7 @@ def plan(situation: BaseSituation, floor: Floor) -> Iterator[Reason]:
         yield Reason("plan", Level.STOP, text, {"off_route_m": off, "limit_m": allowed})
     if situation.under_way:
         yield from _speeding(situation, floor)
+        yield from _askew(situation, route, limits)
     elif state.moving:
         numbers = {"speed": state.speed, "turn_rate": state.turn_rate}
         yield Reason("plan", Level.STOP, "I am still moving; ask again once I stand", numbers)
@@ -65,27 +68,50 @@ def _speeding(situation: BaseSituation, floor: Floor) -> Iterator[Reason]:
         yield Reason("plan", Level.STOP, text, {"turn_rate": rate, "granted": granted})
 
 
+def _askew(situation: BaseSituation, route: Route, limits: BaseLimits) -> Iterator[Reason]:
+    index, leeway = situation.index, limits.max_route_deviation
+    leg, span = route.leg_at(index)
+    yaws = route.poses[index, 2:]
+    if leg.kind != "turn":  # a controller begins a bend early, or late
+        yaws = leg.poses[np.abs(route.distances[span] - route.distances[index]) <= leeway, 2]
+    off = min(abs(wrap_angle(yaw - situation.state.pose.yaw)) for yaw in yaws.tolist())
+    # The corners may be as far off the route as the centre may.
+    allowed = float(np.clip(leeway / (limits.diagonal / 2), *_ASKEW_RAD))
+    if off > allowed:
+        text = f"I am facing {math.degrees(off):.0f} degrees off the approved route"
+        yield Reason("plan", Level.STOP, text, {"askew_rad": off, "limit_rad": allowed})
+
+
 def zones(situation: BaseSituation, floor: Floor) -> Iterator[Reason]:
     route, limits = situation.route, floor.limits
     if route is None:
         return
-    contacts = dict(survey(route, floor).zones)
-    for zone, contact in contacts.items():
+    measured, margin = survey(route, floor), zone_margin(situation.state)
+    contacts = dict(measured.zones)
+    stopping = stopping_distance(situation.state.speed, limits)
+    # Under way, the uncertainty may yet fall before the base gets there.
+    reach = max(limits.obstacle_distance, stopping) if situation.under_way else math.inf
+    for zone, distance in measured.to_zones:
+        contact = contacts.get(zone)
         if zone.max_speed is not None:
-            if spans := _spans(contact.at, situation, route, floor):
+            if spans := _spans(distance <= margin, situation, route, floor):
                 text = f"{the(zone.name)} is a slow zone{_because(zone)}"
                 numbers = {"max_speed": zone.max_speed}
                 yield Reason("zones", Level.LIMIT, text, numbers, zone.max_speed, spans)
-        elif (entry := contact.first_entry(situation.index)) is not None:
+        elif contact and (entry := contact.first_entry(situation.index)) is not None:
             text = f"{_entering(route, contact)} {the(zone.name)}{_because(zone)}"
             yield Reason("zones", Level.STOP, text, _after(route, situation.index, entry))
-        elif situation.index < contact.leaves_by:
+        elif (
+            first_too_near(distance[route_ahead(route, situation.index, reach)], margin) is not None
+        ):
+            text = f"I am not sure enough of my position to pass so near {the(zone.name)}"
+            yield Reason("zones", Level.STOP, f"{text}; set my pose again", {"margin_m": margin})
+        elif contact and situation.index < contact.leaves_by:
             text = f"I am leaving {the(zone.name)} by the shortest way"
             spans = ((0, contact.leaves_by),)
             yield Reason("zones", Level.LIMIT, text, {}, limits.limit_speed, spans)
 
     # The route may be clear while the base itself is not, having strayed from it.
-    stopping = stopping_distance(situation.state.speed, limits)
     within = limits.diagonal / 2 + stopping + limits.max_route_deviation
     for zone in floor.zones_near(situation.state.pose, within):
         told = zone in contacts and contacts[zone].at[situation.index :].any()
@@ -135,8 +161,7 @@ def _too_tight(
     route: Route, entry: int, gap: float, numbers: dict[str, float], floor: Floor
 ) -> Reason:
     limits = floor.limits
-    leg = next(leg for leg, span in zip(route.legs, route.spans, strict=True) if entry < span.stop)
-    if leg.kind == "turn":
+    if route.leg_at(entry)[0].kind == "turn":
         text = f"there is no room to turn, which takes {limits.diagonal:.2f} m"
         return Reason("clearance", Level.STOP, text, {**numbers, "diagonal_m": limits.diagonal})
     if limits.width / 2 <= gap < limits.stop_gap:  # any less is the wall's own edge
@@ -167,7 +192,11 @@ def _about_to_be_hit(
     """How far from the body each such laser return is now."""
     state = situation.state
     distance = body_distance(state.laser[:, 0], state.laser[:, 1], limits)
-    near = distance <= reach + 1e-9
+    # A corner that swings reaches further than the centre rolls.
+    swings = stopping_distance(fastest_point(state, limits), limits)
+    if route.leg_at(situation.index)[0].kind == "turn":
+        swings = limits.diagonal / 2  # all that the turn sweeps
+    near = distance <= max(reach, swings) + 1e-9
     if not near.any():
         return np.empty(0)
     distance, points = distance[near], state.pose.to_parent(state.laser[near])

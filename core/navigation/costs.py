@@ -35,6 +35,11 @@ def comfortable_room(limits: BaseLimits) -> float:
     return max(limits.limit_gap, limits.diagonal) / 2 + 0.25
 
 
+def slow_berth(limits: BaseLimits) -> float:
+    """With its centre any nearer to a slow zone, the base is slowed as if it were inside."""
+    return limits.stop_gap / 2 + _ZONE_BERTH_M
+
+
 def _crowding(room: Floats, limits: BaseLimits) -> Floats:
     """The extra cost of having only this much room."""
     slow = limits.limit_gap / 2
@@ -62,7 +67,7 @@ class CostMap:
         cost = np.ones(room.shape)
         forbidden = np.zeros(room.shape, dtype=bool)
         for zone in floor.zones:
-            window, inside = zone_cells(zone, grid)
+            window, inside = zone_cells(zone, grid, 0.0 if zone.forbidden else slow_berth(limits))
             if zone.max_speed is None:
                 forbidden[window] |= inside
             else:
@@ -89,9 +94,11 @@ class CostMap:
         return ndimage.map_coordinates(self.room, [rows, columns], order=1, mode="nearest")
 
 
-def zone_cells(zone: Zone, grid: OccupancyGrid) -> tuple[tuple[slice, slice], NDArray[np.bool_]]:
+def zone_cells(
+    zone: Zone, grid: OccupancyGrid, berth: float = 0.0
+) -> tuple[tuple[slice, slice], NDArray[np.bool_]]:
     """A window of the grid, and the cells in it that the zone covers, however thin it is."""
-    area = zone.area.buffer(0.55 * grid.resolution, quad_segs=2)
+    area = zone.area.buffer(berth + 0.55 * grid.resolution, quad_segs=2)
     if area.is_empty:
         return (slice(0), slice(0)), np.zeros((0, 0), dtype=bool)
     (low, high), (left, right) = grid.cells_of(np.reshape(area.bounds, (2, 2)))

@@ -4,8 +4,10 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 
 from core.errors import SaysoError
@@ -19,7 +21,7 @@ from core.navigation.search import road_map_of
 from core.navigation.smoothing import smoothed, straightened
 from core.navigation.survey import ZONE_MARGIN_M, measure_walls, survey
 from core.navigation.walls import walls_of
-from core.site import Floor
+from core.site import Floor, Zone
 
 _ALREADY_THERE_M = 0.05
 _SMALL_TURN_RAD = 0.05
@@ -27,10 +29,10 @@ _TURNING_MARGIN_M = 0.04
 _ARRIVAL_MARGIN_M = 0.04  # or an error in the pose makes the wall ahead an obstacle
 _SIGHTING_MARGIN_M = 0.04
 _MAX_NUDGE_M = 0.25
-_MAX_RUN_M = 4.0
+_MAX_BEARING_RAD = 1.2
 # Direction and curvature. Beside a wall only a wide arc keeps the tail from swinging into it.
 _STRAIGHT_OUT = ((1.0, 0.0), (-1.0, 0.0))
-_BEARING_OUT = ((1.0, 0.3), (1.0, -0.3))
+_BEARING_OUT = ((1.0, 0.3), (1.0, -0.3), (1.0, 0.06), (1.0, -0.06))
 _STIFFNESSES = (1.0, 0.2, 0.02)
 
 
@@ -41,9 +43,11 @@ class NoRouteError(SaysoError):
 class Planner:
     """Plans from one look at the world. It prefers a route that the gate will pass."""
 
-    def __init__(self, floor: Floor, pose: Pose, laser: Floats) -> None:
+    def __init__(
+        self, floor: Floor, pose: Pose, laser: Floats, zone_margin: float = ZONE_MARGIN_M
+    ) -> None:
         self._floor = floor
-        self._start = pose
+        self._start, self._laser, self._zone_margin = pose, laser, zone_margin
         self._walls = walls_of(floor.grid)
         self._roads = road_map_of(floor)
         self._turning_room = floor.limits.diagonal / 2 + _TURNING_MARGIN_M
@@ -73,6 +77,21 @@ class Planner:
         return float(route.distances[hits[0]]) if len(hits) else None
 
     def _best(self, start: Pose, destination: Destination) -> tuple[Leg, ...]:
+        legs = self._first_passable(start, destination)
+        measured, zones = survey(Route(legs), self._floor), self._floor.zones
+        if (entered := measured.entered) and measured.tight.first_entry(0) is not None:
+            # Inside a zone nothing keeps the route off the walls, and the gate would name both.
+            other = replace(self._floor, zones=tuple(z for z in zones if z not in entered))
+            return Planner(other, self._start, self._laser)._first_passable(start, destination)
+        if measured.passable and not measured.keeps_off_zones(self._zone_margin):
+            by = self._zone_margin - ZONE_MARGIN_M
+            grown = (part for z in zones for part in (z.grown(by) if z.forbidden else [z]))
+            planner = Planner(replace(self._floor, zones=tuple(grown)), self._start, self._laser)
+            wider = planner._first_passable(start, destination)
+            return wider if survey(Route(wider), self._floor).passable else legs
+        return legs
+
+    def _first_passable(self, start: Pose, destination: Destination) -> tuple[Leg, ...]:
         tried = []
         for legs in self._candidates(start, self._fitted(destination)):
             route = Route(tuple(legs))
@@ -82,7 +101,8 @@ class Planner:
             tried.append((passable, route))
         if len(self._sightings.points):
             # No way round: the plain route lets the question and the gate name the obstacle.
-            return Planner(self._floor, self._start, np.empty((0, 2)))._best(start, destination)
+            blind = Planner(self._floor, self._start, np.empty((0, 2)))
+            return blind._first_passable(start, destination)
         return max(tried, key=lambda attempt: attempt[0])[1].legs
 
     def _candidates(self, start: Pose, goal: Destination) -> Iterator[list[Leg]]:
@@ -95,6 +115,9 @@ class Planner:
             ways_out = self._ways_out(Pose(goal.x, goal.y, goal.yaw), _STRAIGHT_OUT)
             ways_in += [[retraced(leg)] for leg in ways_out]
         ways_out = self._ways_out(start, (*_STRAIGHT_OUT, *_BEARING_OUT))
+        ahead, left = start.to_local(np.array([[goal.x, goal.y]]))[0].tolist()
+        if ahead < 0 and abs(left) < _ALREADY_THERE_M and not self._can_turn_at(start):
+            ways_out.append(straight_leg(start, ahead))  # the goal may lie short of any room
         for after, before in itertools.product(ways_in, [[], *([leg] for leg in ways_out)]):
             approach = Destination(goal.name, *after[0].poses[0].tolist()) if after else goal
             for legs in self._drives(before[0].end if before else start, approach):
@@ -113,8 +136,9 @@ class Planner:
             raise NoRouteError(f"the map shows no way to {goal.name}")
         way = straightened(np.vstack([here, way[1:-1], there]), self._cost_at)
         comfortable = comfortable_room(self._floor.limits)
+        room_at = partial(self._room_to_steer_by, skirted=self._slow_zones_skirted_by(way))
         for stiffness in _STIFFNESSES:
-            curve = curve_leg(smoothed(way, self._room_to_steer_by, comfortable, stiffness))
+            curve = curve_leg(smoothed(way, room_at, comfortable, stiffness))
             legs, first_turn = [curve], angle_to(start, float(curve.poses[0, 2]))
             if abs(first_turn) > _SMALL_TURN_RAD:
                 legs.insert(0, turn_leg(start, first_turn))
@@ -124,17 +148,22 @@ class Planner:
 
     def _ways_out(self, pose: Pose, runs: Iterable[tuple[float, float]]) -> list[Leg]:
         """From a spot too tight to turn in to where there is room, the shortest first."""
-        if self._can_turn(np.array([[pose.x, pose.y]]))[0]:
+        if self._can_turn_at(pose):
             return []
-        legs = []
+        legs, grid = [], self._walls.grid
+        across = math.hypot(grid.width, grid.height) * grid.resolution
         for direction, curvature in runs:
-            run = straight_leg(pose, direction * _MAX_RUN_M, curvature)
+            longest = _MAX_BEARING_RAD / abs(curvature) if curvature else across
+            run = straight_leg(pose, direction * longest, curvature)
             roomy = np.flatnonzero(self._can_turn(run.poses[:, :2]))
             if len(roomy):
                 distance = float(run.distances[roomy[0]]) + _ALREADY_THERE_M
                 legs.append(straight_leg(pose, direction * distance, curvature))
         legs = [leg for leg in legs if survey(Route((leg,)), self._floor).passable]
         return sorted(legs, key=lambda leg: leg.distances[-1])
+
+    def _can_turn_at(self, pose: Pose) -> bool:
+        return bool(self._can_turn(np.array([[pose.x, pose.y]]))[0])
 
     def _can_turn(self, points: Floats) -> NDArray[np.bool_]:
         room = np.minimum(self._roads.costs.room_at(points), self._sightings.room_at(points))
@@ -146,8 +175,17 @@ class Planner:
         cost: Floats = costs.cost[rows % costs.grid.height, columns % costs.grid.width]
         return cost + self._sightings.cost_at(points)
 
-    def _room_to_steer_by(self, points: Floats) -> Floats:
+    def _slow_zones_skirted_by(self, way: Floats) -> list[Zone]:
+        line, limits = shapely.LineString(way), self._floor.limits
+        slow = (zone for zone in self._floor.zones if not zone.forbidden)
+        return [
+            z for z in slow if limits.width / 2 < z.area.distance(line) < comfortable_room(limits)
+        ]
+
+    def _room_to_steer_by(self, points: Floats, skirted: list[Zone]) -> Floats:
         room = self._roads.costs.room_at(points)
+        for zone in skirted:  # or smoothing cuts their corners
+            room = np.minimum(room, shapely.distance(shapely.points(points), zone.area))
         if not len(self._sightings.points):
             return room
         # What is only guessed at must not push the route into what is known to be there.

@@ -57,6 +57,11 @@ class Route:
         steps = np.linalg.norm(np.diff(self.poses[:, :2], axis=0), axis=1)
         return np.concatenate([[0.0], np.cumsum(steps)])
 
+    def leg_at(self, index: int) -> tuple[Leg, slice]:
+        return next(
+            pair for pair in zip(self.legs, self.spans, strict=True) if index < pair[1].stop
+        )
+
     @property
     def length_m(self) -> float:
         return float(self.distances[-1])

@@ -4,6 +4,7 @@ A route and a floor never change, so each pair is measured once, however often i
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -13,16 +14,18 @@ from numpy.typing import NDArray
 
 from core.geometry import Floats
 from core.limits import BaseLimits
+from core.navigation.base_state import BaseState
 from core.navigation.footprint import body_distance, in_body_frames, outlines
 from core.navigation.route import Route
-from core.navigation.search import road_map_of
 from core.navigation.walls import Walls, walls_of
+from core.navigation.way_out import leaves_directly
 from core.site import Floor, Zone
 
 # Room for the errors in the pose and in following the route.
 WALL_MARGIN_M = 0.02
 ZONE_MARGIN_M = 0.04
 
+_WELL_LOCALISED_M = 0.06  # with the margin, what stock AMCL is unsure by where the laser fits
 _NO_WORSE_M = 0.01
 _CHUNK = 32
 
@@ -47,11 +50,21 @@ class Survey:
     in_wall: NDArray[np.bool_]  # the body's centre is
     tight: Contact
     zones: tuple[tuple[Zone, Contact], ...]  # those that the route touches
+    to_zones: tuple[tuple[Zone, Floats], ...]  # from the body to those near it; infinite where far
+    room: Floats  # from the body to the nearest wall or forbidden zone; the same
+
+    @property
+    def entered(self) -> list[Zone]:
+        return [
+            z for z, contact in self.zones if z.forbidden and contact.first_entry(0) is not None
+        ]
 
     @property
     def passable(self) -> bool:
-        barred = [self.tight, *(contact for zone, contact in self.zones if zone.forbidden)]
-        return all(contact.first_entry(0) is None for contact in barred)
+        return self.tight.first_entry(0) is None and not self.entered
+
+    def keeps_off_zones(self, margin: float) -> bool:
+        return all(first_too_near(to, margin) is None for z, to in self.to_zones if z.forbidden)
 
     def squeeze_from(self, index: int) -> float:
         """The narrowest gap of the tight stretch that begins here. Infinite if it is a wall."""
@@ -67,7 +80,11 @@ def survey(route: Route, floor: Floor) -> Survey:
         if leg.kind == "turn":
             gap[span] = math.inf
     in_wall = ~walls.grid.is_free(route.poses[:, :2])
-    return Survey(gap, in_wall, _tight(gap, to_wall, floor.limits), _zones(route, floor))
+    to_zones = tuple(_to_zones(route, floor))
+    touched = ((zone, at) for zone, to in to_zones if (at := to <= ZONE_MARGIN_M).any())
+    zones = tuple((zone, _contact(zone, at, route, floor)) for zone, at in touched)
+    room = np.min([to_wall, *(to for zone, to in to_zones if zone.forbidden)], axis=0)
+    return Survey(gap, in_wall, _tight(gap, to_wall, floor.limits), zones, to_zones, room)
 
 
 def measure_walls(poses: Floats, walls: Walls, limits: BaseLimits) -> tuple[Floats, Floats]:
@@ -109,44 +126,31 @@ def _tight(gap: Floats, to_wall: Floats, limits: BaseLimits) -> Contact:
     return Contact(at, out if no_worse else 0)
 
 
-def _zones(route: Route, floor: Floor) -> tuple[tuple[Zone, Contact], ...]:
-    if not floor.zones:
-        return ()
+def _to_zones(route: Route, floor: Floor) -> Iterator[tuple[Zone, Floats]]:
     bodies = outlines(route.poses, floor.limits)
     tree = shapely.STRtree(bodies)
-    touched = []
+    sight = floor.limits.max_position_deviation + ZONE_MARGIN_M  # more than any margin
     for zone in floor.zones:
-        at = np.zeros(len(bodies), dtype=bool)
-        at[tree.query(zone.area, "dwithin", ZONE_MARGIN_M)] = True
-        if at.any():
-            out = _leading(at)
-            direct = out and zone.forbidden and _leaves_directly(route, bodies[:out], zone, floor)
-            touched.append((zone, Contact(at, out if direct else 0)))
-    return tuple(touched)
+        if len(near := tree.query(zone.area, "dwithin", sight)):
+            distance = np.full(len(bodies), math.inf)
+            distance[near] = shapely.distance(bodies[near], zone.area)
+            yield zone, distance
 
 
-def _leaves_directly(route: Route, bodies: NDArray[np.object_], zone: Zone, floor: Floor) -> bool:
-    """Whether the route's first poses, whose outlines these are, take the short way out."""
-    touching = shapely.intersects(bodies, zone.area)
-    if not touching[0]:
-        return not touching.any()
-    centres = route.poses[: len(bodies) + 1, :2]
-    outside = np.asarray(shapely.distance(shapely.points(centres), zone.area))
-    if outside[0] > 0:
-        return bool(outside.min() > max(outside[0] - 3 * _NO_WORSE_M, 0.0))
-    out = _leading(outside == 0)
-    shortest = _way_out_m(centres[0], zone, floor)
-    stays_out = bool(np.all(outside[out:] > 0))
-    return stays_out and float(route.distances[out]) <= 1.25 * shortest + floor.limits.length
+def _contact(zone: Zone, at: NDArray[np.bool_], route: Route, floor: Floor) -> Contact:
+    out = _leading(at)
+    return Contact(
+        at, out if out and zone.forbidden and leaves_directly(route, out, zone, floor) else 0
+    )
 
 
-def _way_out_m(start: Floats, zone: Zone, floor: Floor) -> float:
-    """To the nearest spot where the base stands clear of the zone, going round the walls."""
-    roads = road_map_of(floor)
-    cell = roads.cell_near(start)
-    if cell is None:
-        return 0.0
-    roomy = walls_of(floor.grid).distance(roads.centres) >= floor.limits.stop_gap / 2
-    grown = zone.area.buffer(floor.limits.diagonal / 2)
-    clear = roomy & ~shapely.contains_xy(grown, roads.centres[:, 0], roads.centres[:, 1])
-    return float(roads.travel_from(cell, roomy)[clear].min(initial=math.inf))
+def zone_margin(state: BaseState) -> float:
+    """No laser sees a zone, so the base keeps off it by as much as its position may be wrong."""
+    return max(ZONE_MARGIN_M, max(state.uncertainty[0], state.fit.offset_m) - _WELL_LOCALISED_M)
+
+
+def first_too_near(distance: Floats, margin: float) -> int | None:
+    """Of these distances to a zone. A base that starts too near may go, but no nearer."""
+    near = distance < margin
+    leaving = np.logical_and.accumulate(near & (distance >= distance[0] - _NO_WORSE_M))
+    return next(iter(np.flatnonzero(near & ~leaving).tolist()), None)

@@ -241,7 +241,7 @@ class TestTrip:
         base.tick(pose=replace(end, yaw=(1.0 + end.yaw) / 2))
         base.tick(pose=end)
         base.status = LegStatus("finished")
-        base.tick(pose=Pose(1.1, 2.0, end.yaw - allowed - more))
+        base.tick(pose=Pose(1.1, 2.0, end.yaw + allowed + more))
         assert base.tick().outcome == outcome
 
     @pytest.mark.parametrize("angle", [math.tau, -math.tau])

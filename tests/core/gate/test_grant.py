@@ -11,7 +11,7 @@ from core.geometry import Pose
 from core.limits import BaseLimits
 from core.navigation.legs import straight_leg, turn_leg
 from core.navigation.route import Route
-from tests.support.floors import straight
+from tests.support.floors import room, straight
 
 LIMITS = BaseLimits()
 ROUTE = straight(4.0)
@@ -22,7 +22,7 @@ def limited(speed, *spans):
 
 
 def grant(*reasons, route=ROUTE):
-    return Grant.of(Verdict(reasons), route, 0.4, LIMITS)
+    return Grant.of(Verdict(reasons), route, 0.4, room())
 
 
 def test_a_limit_without_spans_covers_the_route():

@@ -183,7 +183,7 @@ class TestZones:
     @pytest.mark.parametrize(("speed", "level"), [(0.0, ALLOW), (0.4, STOP)])
     def test_a_base_that_heads_off_the_route_stops_while_it_can(self, speed, level):
         floor = room(zones=[box_zone(2, 2.25, 4, 3)])
-        assert fired("zones", driving(3.0, yaw=math.pi / 2, speed=speed), floor).level == level
+        assert fired("zones", driving(3.0, yaw=0.9, speed=speed), floor).level == level
 
     def test_straying_into_a_slow_zone_is_no_stop(self):
         floor = room(zones=[box_zone(3, 2.2, 4, 3, max_speed=0.1)])
