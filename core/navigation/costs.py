@@ -15,8 +15,8 @@ from scipy.spatial import KDTree
 
 from core.geometry import Floats
 from core.limits import BaseLimits
-from core.navigation.grid import OccupancyGrid
-from core.navigation.walls import walls_of
+from core.navigation.grid import FREE, OccupancyGrid
+from core.navigation.walls import room_in, walls_of
 from core.site import Floor, Zone
 
 # Each outweighs any length of the one before.
@@ -25,6 +25,7 @@ FORBIDDEN = 1e6
 TOO_TIGHT = 1e9
 
 _ZONE_BERTH_M = 0.05
+_SPARE_SIGHT_M = 2.0  # how much more room than is of use a tile measures
 _SIGHTING_BERTH_M = 0.08
 # Only an obstacle's near face is seen. Assume that it has some depth.
 _SHADOW_DEPTHS_M = (0.15, 0.3, 0.45)
@@ -53,12 +54,25 @@ def _penalty(room: Floats, needed: float, cost: float) -> Floats:
 class CostMap:
     grid: OccupancyGrid
     cost: Floats  # infinite in walls
-    room: Floats  # metres to the nearest wall or forbidden zone
+    room: NDArray[np.floating]  # metres to the nearest wall or forbidden zone
 
     @classmethod
     def of(cls, floor: Floor) -> "CostMap":
-        walls, limits = walls_of(floor.grid), floor.limits
-        grid, room = walls.grid, walls.room
+        """A tile at a time, each seen with enough about it that the seams change no cost."""
+        grid = walls_of(floor.grid).grid
+        if len(tiles := list(grid.tiles())) == 1:
+            return cls._of_part(grid, floor)
+        sight = comfortable_room(floor.limits) + _SPARE_SIGHT_M
+        cost, room = np.empty(grid.cells.shape), np.empty(grid.cells.shape, np.float32)
+        for tile in tiles:
+            surroundings, inner = grid.around(tile, math.ceil(sight / grid.resolution) + 1)
+            part = cls._of_part(surroundings, floor)
+            cost[tile], room[tile] = part.cost[inner], np.minimum(part.room[inner], sight)
+        return cls(grid, cost, room)
+
+    @classmethod
+    def _of_part(cls, grid: OccupancyGrid, floor: Floor) -> "CostMap":
+        room, limits = room_in(grid), floor.limits
         cost = np.ones(room.shape)
         forbidden = np.zeros(room.shape, dtype=bool)
         for zone in floor.zones:
@@ -79,14 +93,14 @@ class CostMap:
             cost += _penalty(to_zone, limits.width / 2 + 0.02, FORBIDDEN)
             room = np.minimum(room, to_zone - _ZONE_BERTH_M / 2)
         cost += _crowding(room, limits)
-        cost[~walls.free] = math.inf
+        cost[grid.cells != FREE] = math.inf
         return cls(grid, cost, room)
 
     def room_at(self, points: Floats) -> Floats:
         """Interpolated between cells, for points (n, 2)."""
         origin = np.array([self.grid.origin_x, self.grid.origin_y])
         columns, rows = ((points - origin) / self.grid.resolution - 0.5).T
-        return ndimage.map_coordinates(self.room, [rows, columns], order=1, mode="nearest")
+        return ndimage.map_coordinates(self.room, [rows, columns], np.float64, 1, "nearest")
 
 
 def zone_cells(zone: Zone, grid: OccupancyGrid) -> tuple[tuple[slice, slice], NDArray[np.bool_]]:

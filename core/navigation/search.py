@@ -15,6 +15,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from core.geometry import Floats
 from core.navigation.costs import DOUBTFUL, FORBIDDEN, TOO_TIGHT, CostMap
+from core.navigation.grid import memory_for
 from core.site import Floor
 
 Indices: TypeAlias = NDArray[np.intp]
@@ -36,22 +37,22 @@ class RoadMap:
     def __init__(self, costs: CostMap) -> None:
         self.costs = costs
         self._grid = grid = costs.grid
-        open_cells = np.isfinite(costs.cost)
-        fewest = np.sqrt(open_cells.sum() / _MAX_BLOCKS)
+        fewest = np.sqrt(np.count_nonzero(np.isfinite(costs.cost)) / _MAX_BLOCKS)
         self._block = max(2, round(_BLOCK_M / grid.resolution), int(np.ceil(fewest)))
-        self._node_of = _pieces(costs.cost, self._block)
-
-        rows, columns = np.nonzero(open_cells)
-        nodes = self._node_of[rows, columns]
-        sizes = np.bincount(nodes)
-        mean_rows, mean_columns = (np.bincount(nodes, along) / sizes for along in (rows, columns))
-        self._cells = np.stack([mean_rows, mean_columns], axis=1)
+        self._node_of: NDArray[np.int32] = np.empty(costs.cost.shape, np.int32)
+        count, middles, cheapest = 0, [], []
+        for tile in grid.tiles(multiple_of=self._block):
+            pieces = _pieces(costs.cost[tile], self._block)
+            self._node_of[tile] = np.where(pieces >= 0, pieces + count, -1)
+            middle, cost = _measured(pieces, costs.cost[tile])
+            middles.append(middle + np.array([tile[0].start, tile[1].start]))
+            cheapest.append(cost)
+            count += len(cost)
+        self._cells, self._cost = np.concatenate(middles), np.concatenate(cheapest)
         self.centres: Floats = (self._cells[:, ::-1] + 0.5) * grid.resolution + np.array(
             [grid.origin_x, grid.origin_y]
         )
-        self._cost = np.full(len(sizes), np.inf)
-        np.minimum.at(self._cost, nodes, costs.cost[rows, columns])
-        self._edges = _touching(self._node_of, len(sizes))
+        self._edges = _touching(self._node_of, count)
         self._lengths = np.maximum(
             np.linalg.norm(self.centres[self._edges[0]] - self.centres[self._edges[1]], axis=1),
             grid.resolution,
@@ -120,7 +121,8 @@ class RoadMap:
 
 @lru_cache(maxsize=2)
 def road_map_of(floor: Floor) -> RoadMap:
-    return RoadMap(CostMap.of(floor))
+    with memory_for(floor.grid):
+        return RoadMap(CostMap.of(floor))
 
 
 def _pieces(cost: Floats, block: int) -> NDArray[np.int32]:
@@ -139,6 +141,17 @@ def _pieces(cost: Floats, block: int) -> NDArray[np.int32]:
         nodes[chosen] = labels[chosen] + total - 1
         total += count
     return np.ascontiguousarray(nodes.reshape(kinds.shape)[:height, :width])
+
+
+def _measured(node_of: NDArray[np.int32], cost: Floats) -> tuple[Floats, Floats]:
+    """Each node's mean row and column (n, 2), and the cost of its cheapest cell."""
+    rows, columns = np.nonzero(node_of >= 0)
+    nodes = node_of[rows, columns]
+    sizes = np.bincount(nodes)
+    cheapest = np.full(len(sizes), np.inf)
+    np.minimum.at(cheapest, nodes, cost[rows, columns])
+    means = [np.bincount(nodes, along) / sizes for along in (rows, columns)]
+    return np.stack(means, axis=1), cheapest
 
 
 def _touching(node_of: NDArray[np.int32], count: int) -> Indices:

@@ -1,7 +1,7 @@
 """Where the walls of a map are. Unknown cells, and all that is off the map, count as wall."""
 
 import math
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from scipy import ndimage
 from scipy.spatial import KDTree
 
 from core.geometry import Floats, Pose
-from core.navigation.grid import FREE, UNKNOWN, OccupancyGrid
+from core.navigation.grid import FREE, UNKNOWN, OccupancyGrid, memory_for
 
 _OUTLINE_STEP_M = 0.026
 # A laser return this near a wall is that wall, seen with some error in the pose.
@@ -20,15 +20,8 @@ _FACE_POINTS = 8  # enough to smooth the staircase of a slanting wall
 class Walls:
     def __init__(self, grid: OccupancyGrid) -> None:
         self.grid = _cropped(grid)
-        self.free = self.grid.cells == FREE
         self.outline, self._normals = _outline(self.grid)
         self._tree = KDTree(self.outline)
-
-    @cached_property
-    def room(self) -> Floats:
-        """Metres from each cell's centre to the nearest wall, to within a fifth of a cell."""
-        cells = np.asarray(ndimage.distance_transform_edt(self.free), dtype=np.float64)
-        return (cells - 0.5) * self.grid.resolution
 
     def distance(self, points: Floats) -> Floats:
         """From each point (n, 2) to the nearest wall. Negative inside one."""
@@ -58,7 +51,17 @@ class Walls:
 
 @lru_cache(maxsize=2)
 def walls_of(grid: OccupancyGrid) -> Walls:
-    return Walls(grid)
+    with memory_for(grid):
+        return Walls(grid)
+
+
+def room_in(grid: OccupancyGrid) -> Floats:
+    """Metres from each cell's centre to the nearest wall in it, to within a fifth of a cell."""
+    free = grid.cells == FREE
+    if free.all():
+        return np.full(free.shape, math.inf)
+    cells = np.asarray(ndimage.distance_transform_edt(free), dtype=np.float64)
+    return (cells - 0.5) * grid.resolution
 
 
 def _cropped(grid: OccupancyGrid) -> OccupancyGrid:
