@@ -34,7 +34,7 @@ def remember_spot(site: Site, pilot: BasePilot, name: str) -> Memory:
     place = Place(name, round(state.pose.x, 2), round(state.pose.y, 2))
     assert site.floor
     floor = replace(site.floor, places=(*site.floor.places, place))
-    where = f"The point ({place.x:g}, {place.y:g})."
+    where = f"The point ({place.x:.12g}, {place.y:.12g})."
     prompt = _prompt(pilot, f"Remember this spot as “{name}”?", where)
     return Memory(prompt, replace(site, floor=floor), f"This spot is now “{name}”.")
 

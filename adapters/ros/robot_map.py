@@ -77,7 +77,7 @@ def map_difference(ours: OccupancyGrid, robots: OccupancyGrid) -> str | None:
     """How the robot's map differs from the site's. Unknown cells are read in different ways."""
 
     def outline(grid: OccupancyGrid) -> str:
-        corner = f"({round(grid.origin_x, 2) + 0:g}, {round(grid.origin_y, 2) + 0:g})"
+        corner = f"({round(grid.origin_x, 2) + 0:.12g}, {round(grid.origin_y, 2) + 0:.12g})"
         return f"{grid.width} × {grid.height} cells of {grid.resolution:.4g} m from {corner}"
 
     if outline(ours) != outline(robots):

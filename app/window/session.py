@@ -139,7 +139,7 @@ class Session(QObject):
 
         def set_pose(pose: Pose) -> None:
             self.runtime.set_pose(pose)
-            self._window.conversation.add("note", f"Position set to {pose.x:g}, {pose.y:g}")
+            self._window.conversation.add("note", f"Position set to {pose.x:.2f}, {pose.y:.2f}")
 
         PoseDialog(self._window, pilot.floor, pilot.state, pilot.base.real, set_pose).show()
 

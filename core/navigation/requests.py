@@ -22,7 +22,7 @@ class Destination:
 
     @classmethod
     def of_point(cls, x: float, y: float, yaw: float | None = None) -> "Destination":
-        return cls(f"the point ({round(x, 2):g}, {round(y, 2):g})", x, y, yaw)
+        return cls(f"the point ({round(x, 2):.12g}, {round(y, 2):.12g})", x, y, yaw)
 
     @property
     def as_stop(self) -> str | Pose:
