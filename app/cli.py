@@ -1,6 +1,7 @@
 """The `sayso` command. It imports little, so that `sayso stop` is quick and the window is early."""
 
 import argparse
+import errno
 import importlib
 import io
 import multiprocessing
@@ -36,6 +37,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # as for `| head`
         return 1
+    except MemoryError:
+        tell("sayso: there is not enough memory.")
+        return SaysoError.exit_status
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        tell(f"sayso: {error.filename or 'the output'} could not be written: {error.strerror}.")
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit tries again
+        return SaysoError.exit_status
 
 
 def has_display() -> bool:
@@ -91,6 +101,13 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     replay.add_argument(
         "--site", type=Path, metavar="FILE", default=argparse.SUPPRESS, help="judge by this site"
     )
+    journal = command("journal", "show the journal's runs and size, or remove old runs")
+    journal.add_argument("--before", type=int, metavar="N", help="remove the runs before this one")
+    fate = journal.add_mutually_exclusive_group()
+    fate.add_argument("--archive", type=Path, metavar="FILE", help="move them to this new file")
+    fate.add_argument("--delete", action="store_true", help="delete them for good")
+    for reader in (export, replay, journal):
+        reader.add_argument("--journal", type=Path, metavar="FILE", help="an archive to read")
 
     command("talk", "start or end listening in the running app", "remote")
     command("stop", "stop the running app's robots", "remote")

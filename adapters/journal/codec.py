@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import re
 import zlib
 from collections.abc import Callable
 from typing import Any, TypeVar, get_origin
@@ -16,6 +17,11 @@ from core.geometry import Pose
 
 T = TypeVar("T")
 Array = NDArray[Any]
+
+# What reading a damaged value raises.
+DAMAGE = (LookupError, ValueError, TypeError, AttributeError, EOFError, zlib.error)
+_STEPS = b"S"  # no zlib stream begins with this
+_REFERENCE = re.compile(r'"\$array": "(\w+)"')
 
 
 class Encoder:
@@ -58,14 +64,42 @@ def to_json(value: object) -> str:
 
 
 def pack(array: Array) -> bytes:
-    buffer = io.BytesIO()
-    np.save(buffer, array, allow_pickle=False)
-    return zlib.compress(buffer.getbuffer(), 1)
+    """Without loss. The floats of a path are kept as steps, a byte's place at a time.
+
+    Neighbours share their high bytes, which then lie together and compress well.
+    """
+    if array.dtype != "<f8" or not array.ndim:
+        return _zipped(array)
+    steps = np.diff(np.ascontiguousarray(array).view("<i8"), axis=0, prepend=np.int64(0))
+    return _STEPS + _zipped(np.ascontiguousarray(steps[..., None].view(np.uint8).T))
 
 
 def unpack(packed: bytes) -> Array:
-    array: Array = np.load(io.BytesIO(zlib.decompress(packed)), allow_pickle=False)
+    content = zlib.decompress(packed.removeprefix(_STEPS))
+    array: Array = np.load(io.BytesIO(content), allow_pickle=False)
+    if packed.startswith(_STEPS):
+        return np.ascontiguousarray(array.T).view("<i8")[..., 0].cumsum(axis=0).view("<f8")
     return array
+
+
+def pack_text(text: str) -> bytes:
+    return zlib.compress(text.encode())
+
+
+def unpack_text(stored: bytes | str) -> str:
+    """Format 1 kept it as it was."""
+    return stored if isinstance(stored, str) else zlib.decompress(stored).decode()
+
+
+def arrays_in(text: str) -> list[str]:
+    """The digests that an encoded value refers to."""
+    return _REFERENCE.findall(text)
+
+
+def _zipped(array: Array) -> bytes:
+    buffer = io.BytesIO()
+    np.save(buffer, array, allow_pickle=False)
+    return zlib.compress(buffer.getbuffer(), 1)
 
 
 def _is_array(kind: Any) -> bool:

@@ -1,17 +1,21 @@
 """The journal's SQLite file: its tables, its version and how it is opened."""
 
+import os
+import shutil
 import sqlite3
 import time
 import unicodedata
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from adapters.paths import home_dir
+from adapters.paths import PRIVATE_FILE, home_dir, keep_private, make_home
 from core.errors import JournalError
 
-FORMAT_VERSION = 1
+# Format 2 packs situations and floats more tightly. Rows of format 1 stay as they are.
+FORMAT_VERSION = 2
 BUSY_S = 5.0
+_LOG_BYTES = 65_536  # what an empty log and its index need
 
 _TABLES = (
     "CREATE TABLE arrays (digest TEXT PRIMARY KEY, packed BLOB NOT NULL)",
@@ -26,7 +30,7 @@ _TABLES = (
     "CREATE INDEX entries_by_run ON entries (run)",
     """CREATE TABLE decisions (
         entry INTEGER PRIMARY KEY REFERENCES entries, site INTEGER NOT NULL REFERENCES sites,
-        robot TEXT NOT NULL, verdict TEXT NOT NULL, situation TEXT NOT NULL)""",
+        robot TEXT NOT NULL, verdict TEXT NOT NULL, situation BLOB NOT NULL)""",
 )
 
 
@@ -50,8 +54,11 @@ def journal_errors(path: Path, verb: str) -> Iterator[None]:
     try:
         yield
     except (sqlite3.Error, OSError) as error:
-        damaged = type(error) is sqlite3.DatabaseError
-        advice = " Move the file away, and Sayso will begin a new one." if damaged else ""
+        advice = ""
+        if type(error) is sqlite3.DatabaseError:
+            advice = " Move the file away, and Sayso will begin a new one."
+        elif getattr(error, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            advice = " Check that the disk has room."
         raise JournalError(f"The journal {path} cannot be {verb}: {error}.{advice}") from error
 
 
@@ -64,18 +71,21 @@ def transaction(database: sqlite3.Connection) -> Iterator[None]:
 
 
 def open_for_writing(path: Path) -> sqlite3.Connection:
-    path.parent.mkdir(parents=True, exist_ok=True)
+    if path == journal_path():
+        make_home()
     if not path.exists():
-        path.touch(0o600)  # it holds everything that was said
-    with _closed_on_error(_connect(path)) as database:
+        path.touch(PRIVATE_FILE)  # it holds everything that was said
+    keep_private(path)
+    with closed_on_error(_connect(path)) as database:
         _version(database, path)
         _use_write_ahead_log(database)
         database.execute("PRAGMA synchronous = FULL")
         database.execute("PRAGMA fullfsync = ON")  # macOS's plain fsync stops at the drive's cache
         with transaction(database):
-            if not _version(database, path):
-                for statement in (*_TABLES, f"PRAGMA user_version = {FORMAT_VERSION}"):
+            if (version := _version(database, path)) < FORMAT_VERSION:
+                for statement in () if version else _TABLES:
                     database.execute(statement)
+                database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
     return database
 
 
@@ -83,19 +93,38 @@ def open_for_reading(path: Path) -> sqlite3.Connection:
     nothing_yet = JournalError(f"There is no journal yet at {path}. Run Sayso first.")
     if not path.exists():
         raise nothing_yet
-    with _closed_on_error(_connect(path)) as database:
+    # SQLite makes a log beside the file even to read it. Without a log, the file alone is whole.
+    room = os.access(path.parent, os.W_OK) and shutil.disk_usage(path.parent).free > _LOG_BYTES
+    frozen = not (room or _log_of(path).exists())
+    with closed_on_error(_connect(path, "immutable=1" if frozen else "")) as database:
         database.execute("PRAGMA query_only = ON")
         if not _version(database, path):
             raise nothing_yet
     return database
 
 
-def _connect(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(path, timeout=BUSY_S, isolation_level=None, check_same_thread=False)
+def size_on_disk(path: Path) -> int:
+    """In bytes, with what SQLite has not yet moved from its log into the file."""
+    size = 0
+    for file in (path, _log_of(path)):
+        with suppress(OSError):
+            size += file.stat().st_size
+    return size
+
+
+def _log_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}-wal")
+
+
+def _connect(path: Path, options: str = "") -> sqlite3.Connection:
+    name = f"{path.absolute().as_uri()}?{options}" if options else path
+    return sqlite3.connect(
+        name, timeout=BUSY_S, isolation_level=None, check_same_thread=False, uri=bool(options)
+    )
 
 
 @contextmanager
-def _closed_on_error(database: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
+def closed_on_error(database: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
     with ExitStack() as stack:
         stack.callback(database.close)
         yield database

@@ -1,14 +1,13 @@
 """Reading the journal a page at a time, also while it is being written."""
 
 import json
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from adapters.journal.codec import Array, Decoder, unpack
+from adapters.journal.codec import DAMAGE, Array, Decoder, unpack, unpack_text
 from adapters.journal.database import journal_errors, journal_path, open_for_reading, searchable
 from core.errors import InputError, JournalError
 from core.gate.arm_situation import ArmSituation
@@ -95,7 +94,12 @@ class JournalReader:
         for run in runs:
             if number in (None, run.id):
                 return run
-        raise InputError(f"There is no run {number}. The journal holds 1 to {runs[0].id}.")
+        held = f"{runs[-1].id} to {runs[0].id}"
+        raise InputError(f"There is no run {number}. The journal holds {held}.")
+
+    def entry_counts(self) -> dict[int, int]:
+        """By run."""
+        return dict(self._rows("SELECT run, count(*) FROM entries GROUP BY run"))
 
     def count(self, selection: Selection, after: int = 0) -> tuple[int, int]:
         """How many entries past the id `after` are selected, and the `after` for next time."""
@@ -123,7 +127,8 @@ class JournalReader:
         query = "SELECT site, robot, verdict, situation FROM decisions WHERE entry = ?"
         with self._intact():
             site, robot, verdict, situation = self._rows(query, [entry])[0]
-            return StoredDecision(site, robot, json.loads(verdict), json.loads(situation))
+            values = json.loads(unpack_text(situation))
+            return StoredDecision(site, robot, json.loads(verdict), values)
 
     def decision(self, entry: int) -> tuple[Site, Decision]:
         """A decision as the gate made it, with the site of that moment."""
@@ -160,5 +165,5 @@ class JournalReader:
     def _intact(self) -> Iterator[None]:
         try:
             yield
-        except (LookupError, ValueError, TypeError, zlib.error) as error:
+        except DAMAGE as error:
             raise JournalError(f"The journal {self.path} has a damaged entry: {error!r}") from error

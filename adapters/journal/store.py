@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import sqlite3
 import threading
 import time
 from collections import deque
@@ -13,9 +12,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
-from adapters.journal.codec import Encoder, pack, to_json
+from adapters.journal.codec import Encoder, pack, pack_text, to_json
 from adapters.journal.database import (
     BUSY_S,
+    closed_on_error,
     journal_errors,
     journal_path,
     open_for_writing,
@@ -23,6 +23,7 @@ from adapters.journal.database import (
     storable,
     transaction,
 )
+from adapters.journal.open_runs import OpenRun
 from adapters.journal.reader import Entry, JournalReader
 from core.errors import JournalError
 from core.journal import Record
@@ -55,11 +56,12 @@ class SqliteJournal:
         self._closed = False
         with journal_errors(self.path, "written"):
             self._database = open_for_writing(self.path)
-            with transaction(self._database):
+            with closed_on_error(self._database), transaction(self._database):
                 self.run = self._insert(
                     "runs (started, sayso_version, site_name, site)",
                     (time.time(), __version__, storable(site.name), self._site_id(site)),
                 )
+                self._open_run = OpenRun(self.path, self.run)
         self._thread = threading.Thread(target=self._work, name="journal", daemon=True)
         self._thread.start()
 
@@ -98,7 +100,7 @@ class SqliteJournal:
             raise JournalError(f"The journal {self.path} is not responding.") from error
 
     def _work(self) -> None:
-        with closing(self._database):
+        with closing(self._open_run), closing(self._database):
             while True:
                 arrived = [self._jobs.get()]
                 with suppress(Empty):
@@ -107,11 +109,15 @@ class SqliteJournal:
                 jobs = [job for job in arrived if job]
                 try:
                     self._commit([*self._backlog, *jobs])
+                except JournalError as error:  # told with the next motion, which it refuses
+                    self._failed(jobs, error)
                 except Exception as error:
                     logging.exception("The journal could not be written")
                     self._failed(jobs, error)
                 if len(jobs) < len(arrived):
-                    return
+                    break
+        if unwritten := len(self._backlog) + self._lost:
+            logging.warning("The last %d entries could not be written to %s.", unwritten, self.path)
 
     def _commit(self, jobs: list[_Job]) -> None:
         with journal_errors(self.path, "written"):
@@ -159,7 +165,7 @@ class SqliteJournal:
                 (
                     *(entry, self._site_id(site), decision.robot),
                     self._encode(decision.verdict),
-                    self._encode(decision.situation),
+                    pack_text(self._encode(decision.situation)),
                 ),
             )
 
@@ -167,8 +173,9 @@ class SqliteJournal:
         if not self._stored_site or self._stored_site[0] is not site:
             text = self._encode(site)
             digest = hashlib.sha256(text.encode()).hexdigest()
-            found = self._find("SELECT id FROM sites WHERE digest = ?", digest)
-            self._stored_site = site, found or self._insert("sites (digest, site)", (digest, text))
+            self._keep_once("sites", "site", digest, text)
+            found = self._database.execute("SELECT id FROM sites WHERE digest = ?", (digest,))
+            self._stored_site = site, found.fetchone()[0]
         return self._stored_site[1]
 
     def _encode(self, value: object) -> str:
@@ -176,13 +183,16 @@ class SqliteJournal:
         text = self._encoder.encode(value)
         while self._encoder.arrays:
             digest, array = self._encoder.arrays.popitem()
-            if not self._find("SELECT rowid FROM arrays WHERE digest = ?", digest):
-                self._insert("arrays (digest, packed)", (digest, pack(array)))
+            self._keep_once("arrays", "packed", digest, pack(array))
         return text
 
-    def _find(self, query: str, digest: str) -> int | None:
-        row: sqlite3.Row | None = self._database.execute(query, (digest,)).fetchone()
-        return int(row[0]) if row else None
+    def _keep_once(self, table: str, column: str, digest: str, value: str | bytes) -> None:
+        """A stored copy that differs is replaced, or its damage would spread to this run."""
+        self._database.execute(
+            f"INSERT INTO {table} (digest, {column}) VALUES (:digest, :value) ON CONFLICT (digest) "
+            f"DO UPDATE SET {column} = :value WHERE {column} != :value",
+            {"digest": digest, "value": value},
+        )
 
     def _insert(self, columns: str, values: tuple[object, ...]) -> int:
         marks = ", ".join("?" * len(values))

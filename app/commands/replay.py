@@ -8,6 +8,7 @@ from adapters.journal.reader import JournalReader
 from adapters.journal.replay import Replayed, replay_run
 from adapters.site.load import load_site
 from app.console import show
+from core.errors import JournalError
 from core.gate.verdict import Reason, Verdict
 from core.version import __version__
 
@@ -15,19 +16,26 @@ from core.version import __version__
 def run(args: argparse.Namespace) -> int:
     site = load_site(args.site).site if args.site else None
     total = differing = 0
-    with closing(JournalReader()) as reader:
+    rules: set[str] = set()
+    faults: list[str] = []
+    with closing(JournalReader(args.journal)) as reader:
         past = reader.run(args.run)
         began = f"{datetime.fromtimestamp(past.started):%Y-%m-%d %H:%M:%S}"
         show(f"Run {past.id} at {past.site_name}, begun {began}.")
         if past.sayso_version != __version__:
             show(f"It was recorded by Sayso {past.sayso_version}, not {__version__}.")
-        for replayed in replay_run(reader, past.id, site):
+        for replayed in replay_run(reader, past.id, site, lambda _, why: faults.append(str(why))):
             total += 1
             if replayed.differs:
                 differing += 1
+                rules.update(replayed.changed_rules)
                 show("\n".join(_difference(replayed)))
     where = f" with {args.site}" if site else ""
     show(f"Decisions replayed{where}: {total:,}. Verdicts that differ: {differing:,}.")
+    if rules:
+        show(f"Rules that changed: {', '.join(sorted(rules))}.")
+    if faults:
+        raise JournalError(f"Decisions that could not be read: {len(faults):,}. {faults[0]}")
     return 1 if differing else 0
 
 
@@ -40,6 +48,7 @@ def _difference(replayed: Replayed) -> list[str]:
         f"Entry {entry.id} at {datetime.fromtimestamp(entry.time):%H:%M:%S}, {moment}:",
         f"  was {was}",
         f"  now {is_now if is_now != was else 'the same, but on another stretch of the route'}",
+        *(f"  the rule {rule} changed" for rule in replayed.changed_rules),
     ]
 
 

@@ -4,6 +4,8 @@ import logging
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
+from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
@@ -11,7 +13,7 @@ from types import TracebackType
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from adapters.paths import home_dir
+from adapters.paths import home_dir, keep_private, make_home
 from app.widgets.plain import show_message
 
 _LOG_BYTES = 1_000_000
@@ -19,6 +21,24 @@ _LOG_BYTES = 1_000_000
 
 def log_path() -> Path:
     return home_dir() / "sayso.log"
+
+
+class _PrivateLog(RotatingFileHandler):
+    """It can quote what was said. Where it cannot be written, the journal says so for both."""
+
+    def _open(self) -> TextIOWrapper:
+        make_home()
+        stream = super()._open()
+        keep_private(Path(self.baseFilename))
+        return stream
+
+    def handleError(self, record: logging.LogRecord) -> None:
+        if not isinstance(sys.exception(), OSError):
+            super().handleError(record)
+
+    def close(self) -> None:
+        with suppress(OSError):
+            super().close()
 
 
 class CrashHandler(QObject):
@@ -29,14 +49,15 @@ class CrashHandler(QObject):
         super().__init__(window)
         self._window, self._stop = window, stop
         self._showing = False
-        self._log = RotatingFileHandler(log_path(), "a", _LOG_BYTES, 1, "utf-8", delay=True)
+        self._log = _PrivateLog(log_path(), "a", _LOG_BYTES, 1, "utf-8", delay=True)
         self._log.setFormatter(logging.Formatter("%(asctime)s %(threadName)s %(message)s"))
         self._log.setLevel(logging.WARNING)
         self._hooks = sys.excepthook, threading.excepthook
         self._caught.connect(self._explain, Qt.ConnectionType.QueuedConnection)
 
     def install(self) -> None:
-        home_dir().mkdir(parents=True, exist_ok=True)
+        for earlier in home_dir().glob(f"{log_path().name}*"):
+            keep_private(earlier)
         logging.getLogger().addHandler(self._log)
         sys.excepthook = self._handle  # Qt's slots and QThreads report here too
         threading.excepthook = lambda thrown: self._handle(*thrown[:3])

@@ -10,6 +10,7 @@ from adapters.journal.reader import JournalReader, Run
 from core.errors import JournalError
 
 _SLICE_S = 0.008
+_OWNER_ONLY = QSaveFile.Permission.ReadOwner | QSaveFile.Permission.WriteOwner
 
 
 class Exporter(QObject):
@@ -27,6 +28,7 @@ class Exporter(QObject):
 
     def start(self) -> None:
         if self._file.open(QIODevice.OpenModeFlag.WriteOnly):
+            self._file.setPermissions(_OWNER_ONLY)  # it holds all that was said
             self._timer.start()
         else:
             self._finish(self._file.errorString())

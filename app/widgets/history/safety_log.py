@@ -21,13 +21,16 @@ from PySide6.QtWidgets import (
 )
 
 from adapters.journal.reader import JournalReader, Selection
+from adapters.journal.removal import remove_runs, size_text
 from app.widgets.dialogs.files import ask_to_save
 from app.widgets.history.exporter import Exporter
 from app.widgets.history.log_model import LogModel
+from app.widgets.history.old_runs_dialog import OldRunsDialog
 from app.widgets.history.wording import details, run_label
 from app.widgets.layouts import button
 from app.widgets.plain import plain_label
-from core.errors import JournalError
+from app.window.background import Background
+from core.errors import JournalError, SaysoError
 from core.journal import EntryKind
 
 if TYPE_CHECKING:
@@ -68,6 +71,10 @@ class SafetyLog(QWidget):
         self.runs.installEventFilter(self)
         self.export_button = QPushButton("Export")
         self.export_button.setAccessibleName("Export this run as JSON")
+        self.size_button = button(size_text(self._reader.path), self.show_old_runs, "link")
+        self.size_button.setAccessibleName("The journal's size: archive or delete old runs")
+        self.size_button.setToolTip(self.size_button.accessibleName())
+        self._background = Background(self)
         self.table = _log_table(self.model)
         self.table.installEventFilter(self)
         self.details = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
@@ -94,6 +101,7 @@ class SafetyLog(QWidget):
             self._action("log_search", "Search the safety log", "Alt+Shift+L", self._focus_search),
             self._action("log_now", "Back to now", "Alt+Shift+N", self.back_to_now),
             self._action("log_export", "Export the run…", "Alt+Shift+X", self._choose_export),
+            self._action("log_old_runs", "Archive or delete old runs…", "", self.show_old_runs),
         ]
         self._select()
         self._poll.start()
@@ -110,11 +118,24 @@ class SafetyLog(QWidget):
 
     def export_to(self, path: Path) -> None:
         """The whole of the run in view, whatever the filter."""
-        run = self._reader.run(self.model.selection.run)
+        try:
+            run = self._reader.run(self.model.selection.run)
+        except SaysoError as error:  # it may have been removed since it was listed
+            self._say(str(error))
+            return
         self._exporter = Exporter(self._reader, run, path, self)
         self._exporter.finished.connect(self._exported)
         self._say("Exporting…")
         self._exporter.start()
+
+    def show_old_runs(self) -> None:
+        try:
+            dialog = OldRunsDialog(self.window(), self._reader.path, self._reader.runs())
+        except JournalError as error:
+            self._say(str(error))
+        else:
+            dialog.chosen.connect(self._remove_runs)
+            dialog.show()
 
     def shutdown(self) -> None:
         self._poll.stop()
@@ -156,6 +177,7 @@ class SafetyLog(QWidget):
         for widget in (self.search, self.filter, self.runs):
             controls.addWidget(widget, 1)
         controls.addWidget(self.export_button)
+        controls.addWidget(self.size_button)
         split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         for pane in (self.table, self.details):
             split.addWidget(pane)
@@ -204,6 +226,7 @@ class SafetyLog(QWidget):
         bar, rows = self.table.verticalScrollBar(), self.model.rowCount()
         following = bar.value() == bar.maximum() and self.details.isHidden()
         self.model.catch_up()
+        self.size_button.setText(size_text(self._reader.path))
         if self.model.rowCount() > rows:
             if following:
                 self.table.scrollToBottom()
@@ -242,6 +265,24 @@ class SafetyLog(QWidget):
             return
         suggested = Path.home() / f"sayso-run-{self.model.selection.run}.json"
         ask_to_save(self, "Export the run", suggested, "JSON files (*.json)", self.export_to)
+
+    def _remove_runs(self, before: int, archive: Path | None) -> None:
+        if self._exporter:
+            self._say("Wait until the export has ended.")
+            return
+        self.back_to_now()
+        self._say("Archiving…" if archive else "Deleting…")
+        self._background.run(
+            lambda: remove_runs(self._reader.path, before, archive),
+            self._removed,
+            lambda error: self._say(str(error)),
+        )
+
+    def _removed(self, sentence: str) -> None:
+        self.runs.setCurrentIndex(0)
+        while self.runs.count() > 1:  # they are listed afresh at the next look
+            self.runs.removeItem(1)
+        self._say(sentence)
 
     def _exported(self, sentence: str) -> None:
         self._exporter = None

@@ -9,8 +9,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
 
 from adapters.journal import database
+from adapters.journal.codec import pack, unpack
 from adapters.journal.export import export_run
 from adapters.journal.reader import JournalReader, Selection
 from adapters.journal.replay import replay_run
@@ -59,11 +63,11 @@ def test_a_decision_comes_back_bit_for_bit_with_its_site(journal, reader, site):
     record = base_decision(site.floor, pose_age_s=math.inf, battery_v=math.nan, speed=1 / 3)
     journal.write(record)
     stored_site, stored = reader.decision(journal.recent(1)[0].id)
-    given = record.decision.situation
+    sent = record.decision.situation
     assert stored.verdict == record.decision.verdict
     assert (stored.situation.state.speed, stored.situation.state.pose_age_s) == (1 / 3, math.inf)
     assert math.isnan(stored.situation.state.battery_v)
-    assert np.array_equal(stored.situation.route.poses, given.route.poses)
+    assert np.array_equal(stored.situation.route.poses, sent.route.poses)
     assert np.array_equal(stored_site.floor.grid.cells, site.floor.grid.cells)
     assert (stored_site.table, stored_site.routines) == (site.table, site.routines)
     assert stored_site.floor.zones == site.floor.zones
@@ -90,6 +94,29 @@ def test_site_map_and_route_are_stored_once(journal, site):
         tables = ("runs", "sites", "arrays")
         counts = [raw.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in tables]
     assert counts == [4, 2, 3]  # the arrays are the map, the route and the laser
+
+
+@pytest.mark.parametrize(
+    "damage", ["UPDATE arrays SET packed = substr(packed, 1, 40)", "UPDATE sites SET site = '{'"]
+)
+def test_damage_to_a_stored_map_or_site_does_not_reach_later_runs(journal, reader, site, damage):
+    journal.write(base_decision(site.floor))
+    with closing(sqlite3.connect(journal.path)) as raw, raw:
+        raw.execute(damage)
+    with pytest.raises(JournalError, match="damaged entry"):
+        list(replay_run(reader, journal.run))
+    with closing(SqliteJournal(site)) as later:
+        later.write(base_decision(site.floor))
+    for run in (later.run, journal.run):
+        assert [each.differs for each in replay_run(reader, run)] == [False]
+
+
+@given(arrays(st.sampled_from(["<f8", "<f4", "i1"]), array_shapes(min_dims=0, min_side=0)))
+def test_any_array_is_packed_without_loss(array):
+    for stored in (array, array.T):
+        back = unpack(pack(stored))
+        assert (back.dtype, back.shape) == (stored.dtype, stored.shape)
+        assert back.tobytes() == stored.tobytes()
 
 
 def test_export_is_strict_json_even_with_nan_inputs(journal, reader, site):

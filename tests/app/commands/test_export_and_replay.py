@@ -59,6 +59,20 @@ def test_replay_agrees_and_notices_a_verdict_that_the_gate_would_not_give(driven
     status, text = sayso("replay")
     assert status == 1
     assert "was STOP: forged [zones]" in text
+    assert "  the rule zones changed\n" in text
+    assert text.endswith("Rules that changed: zones.\n")
+    assert sayso("export")[0] == 0
+
+
+def test_replay_goes_on_past_a_damaged_decision(driven, sayso):
+    with closing(sqlite3.connect(journal_path())) as raw, raw:
+        (total,) = raw.execute("SELECT count(*) FROM decisions").fetchone()
+        first = "SELECT min(entry) FROM decisions"
+        raw.execute(f"UPDATE decisions SET situation = x'00' WHERE entry = ({first})")
+    status, text = sayso("replay")
+    assert status == 2
+    assert f"Decisions replayed: {total - 1}." in text
+    assert "could not be read: 1." in text
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 import json
 import math
+import sys
 from contextlib import closing
 from types import SimpleNamespace
 
@@ -8,6 +9,7 @@ from PySide6.QtCore import Qt
 
 from adapters.journal.store import SqliteJournal
 from adapters.site.load import load_site
+from app.widgets.history.old_runs_dialog import OldRunsDialog
 from app.widgets.history.safety_log import SafetyLog
 from core.geometry import Pose
 from core.journal import Record
@@ -85,7 +87,21 @@ def test_a_past_run_opens_and_exports(log, qtbot, tmp_path):
     log.export_to(tmp_path / "run.json")
     qtbot.waitUntil(lambda: "Exported" in log.status.text())
     assert json.loads((tmp_path / "run.json").read_text())["run"]["id"] == 1
+    assert sys.platform == "win32" or not (tmp_path / "run.json").stat().st_mode & 0o077
     log.export_to(tmp_path / "no folder" / "run.json")
     assert "could not be written" in log.status.text()
     log.back_to_now()
     assert log.model.rowCount() == 4
+
+
+def test_the_size_is_shown_and_leads_to_deleting_old_runs(log, qtbot):
+    assert log.size_button.text().endswith(" MB")
+    log.list_runs()
+    log.size_button.click()
+    dialog = log.findChild(OldRunsDialog)
+    assert not dialog.delete_button.isEnabled()
+    dialog.sure.click()
+    dialog.delete_button.click()
+    qtbot.waitUntil(lambda: "Deleted 1 run." in log.status.text())
+    log.list_runs()
+    assert (log.runs.count(), log.model.rowCount()) == (1, 4)
