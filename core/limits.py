@@ -48,7 +48,7 @@ class BaseLimits:
 
     obstacle_distance: float = 0.30
 
-    # No key of a site: those that nobody has given for a real robot, whose defaults mean nothing.
+    # No key of a site: those without a usable value, whose defaults mean nothing.
     unknown: tuple[str, ...] = ()
 
     def lacks(self, keys: Iterable[str]) -> bool:

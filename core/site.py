@@ -71,6 +71,7 @@ class Floor:
     limits: BaseLimits
     places: tuple[Place, ...] = ()
     zones: tuple[Zone, ...] = ()
+    doubt: str | None = None  # why nothing may move here: a number that is not plausible
 
     def zones_near(self, pose: Pose, distance: float) -> list[Zone]:
         found = self._zone_tree.query(shapely.Point(pose.x, pose.y), "dwithin", distance)

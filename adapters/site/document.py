@@ -1,5 +1,6 @@
 """From a Site back to the plain values of its file. Whatever is at its default is left out."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import asdict, fields
 from typing import Any
@@ -53,7 +54,8 @@ def _by_name(things: Iterable[Place | Zone | TableObject]) -> dict[str, Any]:
 
 def _plain(value: Any) -> Any:
     if isinstance(value, Pose):
-        return {key: _plain(number) for key, number in asdict(value).items()}
+        yaw = math.fmod(value.yaw, math.tau)  # more than a turn would be taken for degrees
+        return {"x": _plain(value.x), "y": _plain(value.y), "yaw": _plain(yaw)}
     if isinstance(value, tuple):
         return [_plain(item) for item in value]
     return value if isinstance(value, str | bool) else round(float(value), _DECIMALS) + 0.0

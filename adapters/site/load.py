@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from adapters.site import schema
-from adapters.site.nav2_map import is_map, load_map
+from adapters.site.nav2_map import is_map, load_map, named_path
+from adapters.site.plausible import Doubt, doubted_events, resolution_doubt, set_aside
 from adapters.site.review import object_fault, site_warnings
 from adapters.site.validation import suggestion, validate
 from adapters.site.yaml_file import Location, YamlFile, brief, read_yaml
@@ -34,6 +35,7 @@ from core.site import (
 if TYPE_CHECKING:
     from adapters.ros.settings import RosSettings
 
+_NO_ADDRESS = "ws://unset"
 _ORDERED_LIMITS = (
     ("battery_stop_v", "battery_limit_v"),
     ("battery_stop_percent", "battery_limit_percent"),
@@ -48,6 +50,9 @@ class SiteFile:
     warnings: tuple[str, ...] = ()
     content: bytes = field(default=b"", repr=False)  # as read, to notice another program's edit
     map_warnings: tuple[str, ...] = ()  # those of `warnings` that are about the map
+    doubts: tuple[str, ...] = ()  # and those about numbers that were set aside
+    profile: str = "generic"  # the kind of robot, also while it has no address
+    base_keys: tuple[str, ...] = ()  # those that the file itself gives under `base`
 
 
 def load_site(path: Path) -> SiteFile:
@@ -59,8 +64,10 @@ def build_site(
     file: YamlFile, known_map: tuple[OccupancyGrid, tuple[str, ...]] | None = None
 ) -> SiteFile:
     """With `known_map`, the grid and its warnings, the map is not read again."""
-    entry = _site_entry(file)
-    ros, limits = _base(file, entry)
+    values, doubts = set_aside(file)
+    entry = _site_entry(file, values)
+    base_doubts = [doubt for doubt in doubts if doubt.at[0] == "base"]
+    ros, profile, limits = _base(file, entry, [str(doubt.at[1]) for doubt in base_doubts])
     has_base, has_arm = bool(entry.map or ros), "table" in file.root.value
     if not (has_base or has_arm):
         raise file.error((), "a site needs a 'map' for a base, a 'table' for an arm, or both")
@@ -73,6 +80,9 @@ def build_site(
 
     table = _table(file, entry.table or schema.TableEntry()) if has_arm else None
     simulation = _simulation(file, entry.simulation, has_base, table)
+    left_out = doubted_events(doubts)
+    events = (event for number, event in enumerate(simulation.events) if number not in left_out)
+    simulation = replace(simulation, events=tuple(events))
     routines = tuple(_routine(name, stops) for name, stops in entry.routines.items())
     arrangements = tuple(
         Arrangement(name, _objects(file, ("arrangements", name), objects))
@@ -82,13 +92,24 @@ def build_site(
     notes: tuple[str, ...] = ()
     if has_base:
         grid, notes = known_map or _map(file, entry.map, ros)
-        floor = Floor(grid, limits, _places(entry.places), _zones(entry.zones))
+        doubt = _why_not_to_move(base_doubts, grid)
+        floor = Floor(grid, limits, _places(entry.places), _zones(entry.zones), doubt)
     site = Site(entry.name or file.path.stem, floor, table, simulation, routines, arrangements)
-    warnings = (*notes, *site_warnings(site))
-    return SiteFile(site, file.path.absolute(), ros, warnings, file.content, notes)
+    doubted = tuple(doubt.warning for doubt in doubts)
+    warnings = (*doubted, *notes, *site_warnings(site))
+    path = file.path.absolute()
+    keys = tuple(key for key, value in entry.base.items() if value is not None)
+    return SiteFile(site, path, ros, warnings, file.content, notes, doubted, profile, keys)
 
 
-def _site_entry(file: YamlFile) -> schema.SiteEntry:
+def _why_not_to_move(doubts: Sequence[Doubt], grid: OccupancyGrid) -> str | None:
+    if doubts:
+        return f"the site's base.{doubts[0].fault}; correct it"
+    fault = resolution_doubt(grid.resolution)
+    return fault and f"the map's {fault}; correct it"
+
+
+def _site_entry(file: YamlFile, values: dict[str, Any]) -> schema.SiteEntry:
     if is_map(file):
         cause = f"this is a Nav2 map, not a site. A site names it with 'map: {file.path.name}'"
         raise file.error((), cause)
@@ -97,35 +118,40 @@ def _site_entry(file: YamlFile) -> schema.SiteEntry:
     if version not in (None, f"{schema.VERSION}", f"{schema.VERSION}.0"):
         cause = f"this Sayso reads version {schema.VERSION}, not '{brief(str(version))}'"
         raise file.error(("version",), f"{cause}. A newer file needs a newer Sayso")
-    return validate(schema.SiteEntry, file.root.value, file)
+    return validate(schema.SiteEntry, values, file)
 
 
-def _base(file: YamlFile, entry: schema.SiteEntry) -> tuple[RosSettings | None, BaseLimits]:
+def _base(
+    file: YamlFile, entry: schema.SiteEntry, doubted: Sequence[str]
+) -> tuple[RosSettings | None, str, BaseLimits]:
+    """The real robot if there is one, its profile, and the limits."""
     given = validate(schema.BaseEntry, entry.base, file, ("base",)).model_dump(exclude_unset=True)
     if "footprint" in given and given.keys() & SIZE_KEYS:
         raise file.error(("base", "footprint"), "give either this, or width and length")
-    ros, limits = None, BaseLimits()
+    ros, profile, limits = None, SiteFile.profile, BaseLimits()
     if "ros" in entry.base:
         from adapters.ros.settings import RosSettings
 
-        ros = validate(RosSettings, given.pop("ros", {}), file, ("base", "ros"))
-        given = ros.limit_defaults() | given
-        limits = BaseLimits(unknown=(*SIZE_KEYS, *BATTERY_KEYS))
+        # An empty address, unlike a missing one, means simulated. The rest waits for the next.
+        section = given.pop("ros", {})
+        simulated = "url" in section and not section["url"]
+        section = section | {"url": _NO_ADDRESS} if simulated else section
+        settings = validate(RosSettings, section, file, ("base", "ros"))
+        profile, given = settings.profile, settings.limit_defaults() | given
+        if not simulated:
+            ros, limits = settings, BaseLimits(unknown=(*SIZE_KEYS, *BATTERY_KEYS))
     limits = limits.stating(**given)
     if limits.footprint:
         limits = limits.with_footprint(limits.footprint)
     for lower, upper in _ORDERED_LIMITS:
+        if lower in doubted or upper in doubted:
+            continue
         low, high = getattr(limits, lower), getattr(limits, upper)
         if (low is None) != (high is None) or limits.lacks([lower]) != limits.lacks([upper]):
             raise file.error(("base",), f"give both {lower} and {upper}, or neither")
         if low is not None and low > high:
             raise file.error(("base", lower), f"{low:g} must not be above {upper}, {high:g}")
-    return ros, limits
-
-
-def map_path(file: YamlFile, name: str) -> Path:
-    """A site written on Windows opens elsewhere too."""
-    return file.path.parent / name.replace("\\", "/")
+    return ros, profile, replace(limits, unknown=tuple(dict.fromkeys((*limits.unknown, *doubted))))
 
 
 def _map(
@@ -135,7 +161,7 @@ def _map(
         from adapters.ros.robot_map import fetch_map
 
         return fetch_map(ros), ()
-    path = map_path(file, name or "")
+    path = named_path(file, name or "")
     try:
         found = path.is_file()
     except OSError as error:

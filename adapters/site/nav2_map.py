@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, Literal, Self
 
@@ -11,6 +12,7 @@ from PIL import Image, UnidentifiedImageError
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from adapters.atomic_file import write_atomically
+from adapters.site.plausible import resolution_doubt
 from adapters.site.validation import Coordinate, Listed, Section, fault_at, suggestion, validate
 from adapters.site.yaml_file import YamlFile, brief, read_yaml
 from adapters.site.yaml_patch import lines_text
@@ -18,6 +20,8 @@ from core.navigation.grid import FREE, OCCUPIED, UNKNOWN, OccupancyGrid
 
 MAX_CELLS = 50_000_000
 UNEXPLORED_GREY = 205
+_GREY_DRIFT = 15  # an image editor's colour profile or JPEG shifts it
+_WIDESPREAD = 0.01  # of the cells
 _TOO_LARGE = "larger than the limit of 50 million cells"
 _FORMATS = ("PPM", "PNG", "BMP", "JPEG", "TIFF", "GIF", "WEBP", "TGA")
 _WHITE = 3 * 65535  # a shade is the sum of three 16-bit channels
@@ -69,16 +73,19 @@ def load_map(path: Path) -> tuple[OccupancyGrid, tuple[str, ...]]:
         if key not in known
     ]
     image = image_path(file, settings)
-    if image != path.parent / settings.image:
+    if image != named_path(file, settings.image):
         notes.append(f"the image {settings.image} does not exist, so {image} is used")
     cells, greys = _read_image(file, image, settings)
     x, y, yaw = settings.origin
     if yaw:
         notes.append(f"the origin's yaw of {yaw:g} is ignored, as Nav2's localiser ignores it")
+    if doubt := resolution_doubt(settings.resolution):
+        notes.append(f"{doubt}. The base does not move until it is corrected")
     if greys:
         notes.append(
-            f"{greys:,} unexplored cells (grey {UNEXPLORED_GREY}) stay unknown, although Nav2 "
-            f"reads them as free with free_thresh {settings.free_thresh:g}. With 0.196 both agree"
+            f"{greys:,} unexplored cells (grey {UNEXPLORED_GREY}, or near it) stay unknown, "
+            f"although Nav2 reads them as free with free_thresh {settings.free_thresh:g}"
+            + (". With 0.196 both agree" if settings.free_thresh > 0.196 else "")
         )
     if partly := np.count_nonzero(cells > FREE) - np.count_nonzero(cells == OCCUPIED):
         notes.append(f"{partly:,} cells are partly occupied and count as occupied")
@@ -89,10 +96,15 @@ def load_map(path: Path) -> tuple[OccupancyGrid, tuple[str, ...]]:
     return OccupancyGrid(cells, settings.resolution, x, y), tuple(sentences)
 
 
+def named_path(file: YamlFile, name: str) -> Path:
+    """A file written on Windows opens elsewhere too."""
+    return file.path.parent / name.replace("\\", "/")
+
+
 def image_path(file: YamlFile, settings: MapSettings) -> Path:
     """Maps are often copied off the robot with the robot's own path still in them."""
     folder = file.path.parent
-    for path in (folder / settings.image, folder / PureWindowsPath(settings.image).name):
+    for path in (named_path(file, settings.image), folder / PureWindowsPath(settings.image).name):
         try:
             if path.is_file():
                 return path
@@ -109,6 +121,8 @@ def _read_image(file: YamlFile, path: Path, settings: MapSettings) -> tuple[NDAr
                 size = f"{image.width} × {image.height}"
                 raise file.error(("image",), f"{path.name} is {size}, {_TOO_LARGE}")
             return _cells(image, settings)
+    except MemoryError as error:
+        raise file.error(("image",), f"there is not enough memory for {path.name}") from error
     except Image.DecompressionBombError as error:
         raise file.error(("image",), f"{path.name} is {_TOO_LARGE}") from error
     except UnidentifiedImageError as error:
@@ -120,22 +134,41 @@ def _read_image(file: YamlFile, path: Path, settings: MapSettings) -> tuple[NDAr
 
 def _cells(image: Image.Image, settings: MapSettings) -> tuple[NDArray[np.int8], int]:
     table = _occupancy_by_shade(settings)
-    grey = UNEXPLORED_GREY * _WHITE // 255
-    grey_is_free = table[grey] == FREE and not settings.negate
-    if grey_is_free:
-        table[grey] = UNKNOWN
-    width, height = image.size
-    cells, greys = np.empty((height, width), np.int8), 0
-    rows = max(1, _BAND_CELLS // width)
-    for top in range(0, height, rows):
-        shades, opaque = _shades(image.crop((0, top, width, min(top + rows, height))))
+    wrongly_free = _unexplored_shades(image, table, settings)
+    table[wrongly_free] = UNKNOWN
+    cells, greys = np.empty((image.height, image.width), np.int8), 0
+    for rows, shades, opaque in _bands(image):
         band = table[shades]
         if opaque is not None and settings.mode != "raw":
             band[~opaque] = UNKNOWN
             shades[~opaque] = 0
-        cells[::-1][top : top + rows] = band
-        greys += int(np.count_nonzero(shades == grey)) if grey_is_free else 0
+        cells[::-1][rows] = band
+        greys += int(np.count_nonzero(wrongly_free[shades]))
     return cells, greys
+
+
+def _unexplored_shades(
+    image: Image.Image, table: NDArray[np.int8], settings: MapSettings
+) -> NDArray[np.bool_]:
+    """Those that the thresholds make free, although they are unexplored grey or were once."""
+    drift = np.abs(np.arange(_WHITE + 1) * 255 / _WHITE - UNEXPLORED_GREY)
+    free_grey: NDArray[np.bool_] = (drift <= _GREY_DRIFT) & (table == FREE) & (not settings.negate)
+    if free_grey[drift.argmin()] or not free_grey.any():
+        return free_grey
+    # With the threshold just above 205, a few lighter cells are the blurred edge of the floor.
+    counts = sum(np.bincount(band.ravel(), minlength=len(table)) for _, band, _ in _bands(image))
+    widespread: NDArray[np.bool_] = np.asarray(counts) >= _WIDESPREAD * image.width * image.height
+    return free_grey & widespread
+
+
+def _bands(
+    image: Image.Image,
+) -> Iterator[tuple[slice, NDArray[np.int32], NDArray[np.bool_] | None]]:
+    width, height = image.size
+    rows = max(1, _BAND_CELLS // width)
+    for top in range(0, height, rows):
+        bottom = min(top + rows, height)
+        yield slice(top, bottom), *_shades(image.crop((0, top, width, bottom)))
 
 
 def _shades(image: Image.Image) -> tuple[NDArray[np.int32], NDArray[np.bool_] | None]:

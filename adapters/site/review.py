@@ -13,7 +13,7 @@ from core.site import Floor, Place, Site, Table, TableObject, Zone
 from core.tabletop.scene import TABLE_X, TABLE_Y, Item, over_table, scene_of
 
 _TOUCHING_M = 0.001
-_TABLE_SPAN = f"x {TABLE_X[0]} to {TABLE_X[1]} and y {TABLE_Y[0]} to {TABLE_Y[1]}"
+_TABLE_SPAN = f"x {TABLE_X[0]} to {TABLE_X[1]} and y {TABLE_Y[0]} to {TABLE_Y[1]}, in metres"
 
 
 def site_warnings(site: Site) -> list[str]:
@@ -72,7 +72,7 @@ def _trouble_at(floor: Floor, x: float, y: float) -> str | None:
     rows, columns = grid.cells_of(np.array([x, y]))
     row, column = int(rows), int(columns)
     if not (0 <= row < grid.height and 0 <= column < grid.width):
-        return "off the map"
+        return "off the map. Its x and y are in metres"
     if (cell := grid.cells[row, column]) != FREE:
         return "in unexplored space" if cell == UNKNOWN else "in a wall"
     # A ring of samples costs the same however fine the map is.
@@ -99,7 +99,7 @@ def _zone_warnings(zones: Sequence[Zone], extent: shapely.Geometry, where: str) 
         if not shapely.Polygon(zone.polygon).is_valid:
             yield f"The edges of the zone '{zone.name}' cross. Check the order of its corners."
         if not shapely.intersects(zone.area, extent):
-            yield f"The zone '{zone.name}' is off the {where}."
+            yield f"The zone '{zone.name}' is off the {where}. Its corners are in metres."
 
 
 def _routine_warnings(site: Site, places: Sequence[Place]) -> Iterator[str]:

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import yaml
 
-from adapters.atomic_file import unused_path, write_atomically
+from adapters.atomic_file import sole_writer, unused_path, write_atomically
 from adapters.ros.settings import RosSettings
 from adapters.site.load import SiteFile, build_site
 from adapters.site.nav2_map import write_map
@@ -15,7 +15,7 @@ from adapters.site.save import refuse_to_overwrite, sites_dir
 from adapters.site.schema import VERSION
 from adapters.site.yaml_file import YamlFile, parse_yaml
 from adapters.site.yaml_patch import patched
-from core.errors import InputError
+from core.errors import InputError, SaysoError
 
 _MAP = "map.yaml"
 
@@ -49,12 +49,15 @@ def found_names(given: RosSettings, found: RosSettings) -> dict[str, object]:
 
 def save_robot_site(site_file: SiteFile, existing: SiteFile | None) -> Path:
     """A new site gets a copy of the robot's map, so that it also opens with the robot off."""
-    if existing:
-        refuse_to_overwrite(existing)
-    elif floor := site_file.site.floor:
-        write_map(floor.grid, site_file.path.with_name(_MAP))
-        site_file = amended(site_file, {"map": _MAP})
-    write_atomically(site_file.path, site_file.content)
+    with sole_writer(site_file.path):
+        if existing:
+            refuse_to_overwrite(existing)
+        elif site_file.path.exists():
+            raise SaysoError(f"Another Sayso has just saved {site_file.path}. Connect again.")
+        elif floor := site_file.site.floor:
+            write_map(floor.grid, site_file.path.with_name(_MAP))
+            site_file = amended(site_file, {"map": _MAP})
+        write_atomically(site_file.path, site_file.content)
     return site_file.path
 
 

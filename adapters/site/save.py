@@ -1,24 +1,26 @@
 """Saving a site: only what changed is rewritten, and only if it reads back as it was meant."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from adapters.atomic_file import unused_path, write_atomically
+from adapters.atomic_file import sole_writer, unused_path, write_atomically
 from adapters.paths import home_dir
 from adapters.site.document import document_of
-from adapters.site.load import SiteFile, build_site, map_path
-from adapters.site.nav2_map import MapSettings, image_path, load_map
+from adapters.site.load import SiteFile, build_site
+from adapters.site.nav2_map import MapSettings, image_path, load_map, named_path
 from adapters.site.schema import MAX_NAME_LENGTH, VERSION
 from adapters.site.validation import validate
 from adapters.site.yaml_file import YamlFile, parse_yaml, read_yaml
 from adapters.site.yaml_patch import lines_text, patched, without_aliases
 from core.errors import InputError, SaysoError
+from core.limits import SIZE_KEYS
 from core.site import Site
 
+SHOWN_LIMITS = (*SIZE_KEYS, "max_speed")  # those that the editor has a field for
 _BUILT_IN = (Path(__file__).parents[2] / "app" / "resources").resolve()
 
 
@@ -38,44 +40,50 @@ def save_site(
 ) -> SiteFile:
     """Write `site` over the file, or to `path`. A built-in site is saved as the user's own copy.
 
-    `robot` sets the `url` and `profile` of `base.ros`; if it is empty, the base is simulated.
+    `robot` sets the `url` and `profile` of `base.ros`; without a url, the base is simulated.
     """
-    file = parse_yaml(site_file.path, site_file.content)
-    old, new = document_of(site_file.site), document_of(site)
-    if ros := site_file.ros:
-        old["base"]["ros"] = {"url": ros.url, "profile": ros.profile}
-    if robot := old.get("base", {}).get("ros") if robot is None else robot:
-        new["base"]["ros"] = dict(robot)
-
     target = (path or site_file.path).absolute()
     own_copy = is_built_in(target)
-    if own_copy:
-        target = unused_path(sites_dir() / target.parent.name) / target.name
-    elif target.resolve() == site_file.path.resolve():
-        refuse_to_overwrite(site_file)
-    map_file = map_path(file, name) if (name := file.root.value.get("map")) else None
-    if map_file and target.parent != site_file.path.parent:
-        old["map"] = name
-        new["map"] = map_file.name if own_copy else _reference(map_file, target)
-    if target.stem != site_file.path.stem and not file.root.value.get("name"):
-        old["name"] = None  # it came from the file's name
+    with sole_writer(sites_dir() / target.name if own_copy else target):
+        if own_copy:
+            target = unused_path(sites_dir() / target.parent.name) / target.name
+        elif target.resolve() == site_file.path.resolve():
+            refuse_to_overwrite(site_file)
+        file = parse_yaml(site_file.path, site_file.content)
+        old, new = document_of(site_file.site), document_of(site)
+        if robot is not None and site.floor:
+            site_file = _with_robot(site_file, file, robot)
+            file = parse_yaml(site_file.path, site_file.content)
+            before, old = old, document_of(site_file.site)
+            new["base"] = _chosen_limits(before["base"], new["base"], old["base"])
 
-    saved = _rewritten(site_file, replace(file, path=target), old, new)
-    if own_copy and map_file:
-        _copy_map(map_file, target.parent)
-    write_atomically(target, saved.content)
+        map_file = named_path(file, name) if (name := file.root.value.get("map")) else None
+        map_copy = None
+        if map_file and target.parent != site_file.path.parent:
+            if own_copy or not _near(map_file, target):
+                map_copy = _place_for_map(map_file, target)
+            old["map"], new["map"] = name, _reference(map_copy or map_file, target)
+        if target.stem != site_file.path.stem and not file.root.value.get("name"):
+            old["name"] = None  # it came from the file's name
+
+        saved = _rewritten(site_file, replace(file, path=target), old, new)
+        if map_file and map_copy:
+            _copy_map(map_file, map_copy)
+        write_atomically(target, saved.content)
     return saved
 
 
 def create_site(map_file: Path) -> Path:
-    """A new site on a map, with no places yet, among the user's own sites."""
+    """A new site with no places yet, in a folder of its own with a copy of the map."""
     load_map(map_file)
     # Nav2 calls a map "map" unless told otherwise, and then its folder says more.
     stem = map_file.stem if map_file.stem != "map" else map_file.resolve().parent.name or "site"
-    path = unused_path(sites_dir() / f"{stem}.yaml")
     name = " ".join(stem.replace("_", " ").split()).capitalize()[:MAX_NAME_LENGTH]
-    values = {"version": VERSION, "name": name, "map": _reference(map_file, path)}
-    write_atomically(path, lines_text(values).encode())
+    with sole_writer(sites_dir() / stem):
+        path = unused_path(sites_dir() / stem) / f"{stem}.yaml"
+        _copy_map(map_file, map_copy := _place_for_map(map_file, path))
+        values = {"version": VERSION, "name": name, "map": _reference(map_copy, path)}
+        write_atomically(path, lines_text(values).encode())
     return path
 
 
@@ -94,15 +102,51 @@ def refuse_to_overwrite(site_file: SiteFile) -> None:
     )
 
 
+def _with_robot(site_file: SiteFile, file: YamlFile, robot: Mapping[str, str]) -> SiteFile:
+    """In memory. Without its address a robot keeps its topics and all else that was set."""
+    old = {"url": site_file.ros.url if site_file.ros else "", "profile": site_file.profile}
+    new = {**old, "url": "", **robot}
+    if old == new:
+        return site_file
+    section = (file.root.value.get("base") or {}).get("ros") or {}
+    bare = section.keys() <= new.keys() and new == {"url": "", "profile": SiteFile.profile}
+    before = {"base": {"ros": old} if section else {}}
+    after = {"base": {} if bare else {"ros": new}}
+
+    def as_meant(saved: SiteFile) -> bool:
+        return {"url": saved.ros.url if saved.ros else "", "profile": saved.profile} == new
+
+    return _checked_patch(site_file, file, before, after, as_meant)
+
+
+def _chosen_limits(
+    before: dict[str, Any], edited: dict[str, Any], with_robot: dict[str, Any]
+) -> dict[str, Any]:
+    """What the person saw or changed stands. Another kind of robot brings the rest."""
+    chosen = {k: v for k, v in edited.items() if k in SHOWN_LIMITS or v != before.get(k)}
+    return with_robot | chosen
+
+
 def _rewritten(
     site_file: SiteFile, file: YamlFile, old: dict[str, Any], new: dict[str, Any]
+) -> SiteFile:
+    meant = {key: value for key, value in new.items() if key != "map"}
+    return _checked_patch(site_file, file, old, new, lambda saved: document_of(saved.site) == meant)
+
+
+def _checked_patch(
+    site_file: SiteFile,
+    file: YamlFile,
+    old: dict[str, Any],
+    new: dict[str, Any],
+    as_meant: Callable[[SiteFile], bool],
 ) -> SiteFile:
     floor = site_file.site.floor
     known_map = (floor.grid, site_file.map_warnings) if floor else None
 
     def attempt(source: YamlFile) -> SiteFile:
         saved = build_site(parse_yaml(file.path, patched(source, old, new)), known_map)
-        if not _reads_as(saved, old, new):
+        if not as_meant(saved):
             raise InputError(f"{file.path} is laid out in a way that Sayso cannot change safely.")
         return saved
 
@@ -111,26 +155,24 @@ def _rewritten(
     return attempt(parse_yaml(file.path, without_aliases(file)))
 
 
-def _reads_as(saved: SiteFile, old: dict[str, Any], new: dict[str, Any]) -> bool:
-    read = document_of(saved.site)
-    if saved.ros:
-        read["base"]["ros"] = {"url": saved.ros.url, "profile": saved.ros.profile}
-    if "base" in new and old["base"].get("ros") != new["base"].get("ros"):
-        # Another robot's profile brings its own limits.
-        read["base"] = new["base"]
-    return read == {key: value for key, value in new.items() if key != "map"}
+def _near(map_file: Path, site_path: Path) -> bool:
+    """Whether the two would be moved together."""
+    return map_file.parent.resolve().is_relative_to(site_path.parent.resolve().parent)
+
+
+def _place_for_map(map_file: Path, site_path: Path) -> Path:
+    return unused_path(site_path.with_name("map")) / map_file.name
 
 
 def _reference(map_file: Path, site_path: Path) -> str:
-    """Relative where the two are near each other, so that they can be moved together."""
-    target, folder = map_file.parent.resolve() / map_file.name, site_path.parent.resolve()
-    near = any(target.is_relative_to(parent) for parent in (folder, folder.parent))
-    return (Path(os.path.relpath(target, folder)) if near else target).as_posix()
+    target = map_file.parent.resolve() / map_file.name
+    return Path(os.path.relpath(target, site_path.parent.resolve())).as_posix()
 
 
-def _copy_map(map_file: Path, folder: Path) -> None:
-    """The program's own files move with each update, so a copy of its site takes the map along."""
+def _copy_map(map_file: Path, copy: Path) -> None:
+    """With its image beside it, wherever that was."""
     file = read_yaml(map_file)
-    image = image_path(file, validate(MapSettings, file.root.value, file))
-    for source in (image, map_file):
-        write_atomically(folder / source.name, source.read_bytes())
+    settings = validate(MapSettings, file.root.value, file)
+    image = image_path(file, settings)
+    write_atomically(copy.with_name(image.name), image.read_bytes())
+    write_atomically(copy, patched(file, {"image": settings.image}, {"image": image.name}))

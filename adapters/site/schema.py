@@ -14,6 +14,7 @@ from pydantic import (
     model_validator,
 )
 
+from adapters.site.plausible import MAX_BASE_SIZE_M
 from adapters.site.validation import Coordinate, Keyed, Listed, Section, fault_at
 from adapters.site.yaml_file import Location, brief
 from core.limits import BaseLimits, Polygon
@@ -27,7 +28,7 @@ MAX_ZONES = 200
 MAX_CORNERS = 500
 MAX_NAME_LENGTH = 200
 OBJECT_SIZES_M = (0.01, 0.3)
-BASE_SIZES_M = (0.01, 10.0)
+BASE_SIZES_M = (0.01, MAX_BASE_SIZE_M)
 FULL_HEIGHT_M = 1.5  # above anything that the arm can reach
 
 
@@ -130,12 +131,19 @@ class TableZoneEntry(ZoneEntry):
     height: Positive = FULL_HEIGHT_M
 
 
+def _object_sized(size: float) -> float:
+    least, most = OBJECT_SIZES_M
+    if not least <= size <= most:
+        raise ValueError(f"a size is in metres, from {least:g} to {most:g}, but found {size:g}")
+    return size
+
+
 class ObjectEntry(Section):
     shape: Shape
     color: Name
     x: Coordinate | None = None
     y: Coordinate | None = None
-    size: Annotated[float, Field(ge=OBJECT_SIZES_M[0], le=OBJECT_SIZES_M[1])] = TableObject.size
+    size: Annotated[float, AfterValidator(_object_sized)] = TableObject.size
     on_top_of: Name | None = None
 
     @field_validator("shape", "color", mode="before")

@@ -3,6 +3,9 @@
 Every scalar is read as text, so `101` and `no` can be names; the schema makes the numbers.
 """
 
+import codecs
+import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,6 +18,11 @@ from core.errors import InputError
 MAX_BYTES = 1_000_000
 _MAX_DEPTH = 20
 _NULLS = ("", "~", "null", "Null", "NULL")
+_ENCODINGS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_IDLE_INDENT = re.compile(r"(?<![^\r\n])[ \t]+(?=[#\r\n]|\Z)")
+# What word processors and web pages put in place of a plain character. An apostrophe is fine.
+_LOOK_ALIKE = re.compile("[“”„‘−–：，°\N{NO-BREAK SPACE}]")
+_PLAIN = {"−": "-", "–": "-", "：": ":", "，": ",", "‘": "'", "\N{NO-BREAK SPACE}": " "}
 
 Location = Sequence[str | int]
 
@@ -52,7 +60,7 @@ class YamlFile:
 
     def error(self, location: Location, cause: str) -> InputError:
         """Names the file, the line, the field and the cause."""
-        node, line = self.root, None
+        node, line, typed = self.root, None, ""
         for step in location:
             node = node.anchor or node
             if isinstance(node.value, dict):
@@ -62,8 +70,10 @@ class YamlFile:
             if not found:
                 break
             line, node = found[0][0].line, found[0][1]
+            typed = "".join(each.value for each in found[0] if isinstance(each.value, str))
         steps = (f"[{step}]" if isinstance(step, int) else f".{brief(step)}" for step in location)
         name = "".join(steps).removeprefix(".")
+        cause = _with_look_alike(cause, typed)
         return _error(self.path, line, f"{name}: {cause}" if name else cause)
 
 
@@ -86,9 +96,11 @@ def read_yaml(path: Path) -> YamlFile:
 def parse_yaml(path: Path, content: bytes) -> YamlFile:
     if len(content) > MAX_BYTES:
         raise _error(path, None, "larger than the limit of 1 MB for a YAML file")
+    encoding = _ENCODINGS.get(content[:2], "utf-8")
+    # YAML refuses a tab even before a comment or on an empty line, where it means nothing.
+    text = _IDLE_INDENT.sub(lambda blank: " " * len(blank[0]), _text(path, content, encoding))
     try:
-        events = cast(Iterator[Any], yaml.parse(content, yaml.CBaseLoader))
-        encoding = next(events).encoding
+        events = cast(Iterator[Any], yaml.parse(text, yaml.CBaseLoader))
         composer = _Composer(path, events)
         documents = (
             composer.node(next(events), 0) for e in events if isinstance(e, yaml.DocumentStartEvent)
@@ -96,10 +108,11 @@ def parse_yaml(path: Path, content: bytes) -> YamlFile:
         filled = (document for document in documents if document.value)
         root, second = next(filled, None), next(filled, None)
     except yaml.MarkedYAMLError as error:
-        raise _syntax_error(path, content, error) from error
-    except yaml.YAMLError as error:
-        cause = "this is not YAML text in UTF-8. If it is YAML, save it again as UTF-8"
-        raise _error(path, None, cause) from error
+        raise _syntax_error(path, text, error) from error
+    except yaml.reader.ReaderError as error:
+        before = text.encode()[: error.position].decode(errors="ignore")
+        cause = f"the character U+{ord(text[len(before)]):04X} cannot stand in YAML text"
+        raise _error(path, _line_after(before), f"{cause}. Remove it, or save as UTF-8") from error
     if root is None:
         raise _error(path, None, "the file is empty")
     if second is not None:
@@ -107,6 +120,32 @@ def parse_yaml(path: Path, content: bytes) -> YamlFile:
     if not isinstance(root.value, dict):
         raise _error(path, root.line, "expected lines of the form 'key: value'")
     return YamlFile(path, content, encoding, root)
+
+
+def _text(path: Path, content: bytes, encoding: str) -> str:
+    try:
+        return content.decode(encoding).removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        byte = content[error.start : error.start + 1]
+        cause = (
+            f"the byte 0x{byte.hex().upper()} ('{brief(byte.decode('cp1252', 'replace'))}' in "
+            "Windows-1252) is not UTF-8. Save the file again as UTF-8"
+        )
+        raise _error(path, _line_after(content[: error.start].decode(encoding)), cause) from error
+
+
+def _line_after(text: str) -> int:
+    return len(re.findall(r"\r\n?|\n", text)) + 1
+
+
+def _with_look_alike(cause: str, typed: str) -> str:
+    if not (found := _LOOK_ALIKE.search(typed)):
+        return cause
+    character, plain = found[0], _PLAIN.get(found[0], '"')
+    advice = "Angles are in radians" if character == "°" else f"Type {plain!r} in its place"
+    name = f"U+{ord(character):04X}, {unicodedata.name(character).lower()}"
+    stop = "" if cause.endswith((".", "?")) else "."
+    return f"{cause}{stop} It holds {brief(character)} ({name}). {advice}"
 
 
 @dataclass
@@ -165,11 +204,11 @@ class _Composer:
         return own
 
 
-def _syntax_error(path: Path, content: bytes, error: yaml.MarkedYAMLError) -> InputError:
+def _syntax_error(path: Path, text: str, error: yaml.MarkedYAMLError) -> InputError:
     cause = f"not valid YAML: {error.problem}"
     if error.context and error.context_mark:
         cause += f" {error.context} from line {error.context_mark.line + 1}"
-    if ":\N{NO-BREAK SPACE}".encode() in content:
+    if ":\N{NO-BREAK SPACE}" in text:
         cause += ". A colon is followed by a no-break space, as in copied text. Type a plain one"
     elif "cannot start any token" in cause:
         cause += ". Indent with spaces, not tabs, and quote text that begins with @, % or `"
@@ -177,7 +216,10 @@ def _syntax_error(path: Path, content: bytes, error: yaml.MarkedYAMLError) -> In
         cause += ". Check the indentation, and quote text that holds a colon"
     elif "escape" in cause or "hexdecimal" in cause:
         cause += ". Put text with backslashes in single quotes"
-    return _error(path, error.problem_mark.line + 1 if error.problem_mark else None, cause)
+    if not (mark := error.problem_mark):
+        return _error(path, None, cause)
+    typed = "".join(text.splitlines()[mark.line : mark.line + 1])
+    return _error(path, mark.line + 1, _with_look_alike(cause, typed))
 
 
 def _error(path: Path, line: int | None, cause: str) -> InputError:

@@ -15,8 +15,8 @@ from adapters.paths import home_dir
 from adapters.ros.settings import Distribution
 from adapters.ros.standin.quirks import Quirks
 from adapters.ros.standin.robot import StandIn
-from adapters.site.load import build_site, map_path
-from adapters.site.nav2_map import load_map
+from adapters.site.load import build_site
+from adapters.site.nav2_map import load_map, named_path
 from adapters.site.yaml_file import YamlFile, read_yaml
 from app.console import printable
 from app.resources import DEMO_SITE
@@ -123,7 +123,7 @@ def _write_site(file: YamlFile, name: str, url: str) -> Path:
     values = {key: given[key] for key in ("version", "places", "zones", "routines") if key in given}
     values |= {
         "name": f"{name.removesuffix(_SUFFIX)}{_SUFFIX}",
-        "map": str(map_path(file, given["map"]).resolve()),
+        "map": str(named_path(file, given["map"]).resolve()),
         "base": base | {"ros": (base.get("ros") or {}) | {"url": url}},
     }
     path = home_dir() / "standin.yaml"

@@ -84,7 +84,7 @@ class BasePilot:
         self.base.set_pose(pose)
 
     def situation(self, route: Route | None, no_route: str | None = None) -> BaseSituation:
-        hindrance = self.base.hindrance(route) or (None if route else no_route)
+        hindrance = self.floor.doubt or self.base.hindrance(route) or (None if route else no_route)
         return BaseSituation(self.base.state(), self.battery_mean, self.charge, route, hindrance)
 
     def plan(self, request: Request) -> "TripPlan":

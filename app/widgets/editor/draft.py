@@ -106,9 +106,10 @@ class Draft(QObject):
     def set_site(self, site: Site) -> None:
         self._attempt(lambda: site, None)
 
-    def set_robot(self, robot: RobotAddress) -> None:
+    def set_robot(self, robot: RobotAddress, site: Site) -> None:
+        """With the site as it is for that robot, so that both are undone as one."""
         if robot != self.robot:
-            self._record(replace(self._now, robot=robot))
+            self._record(replace(self._now, robot=robot, site=site))
 
     def undo(self) -> None:
         self._step(self._past, self._future)

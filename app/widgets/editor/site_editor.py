@@ -44,13 +44,13 @@ class SiteEditor(QDialog):
         super().__init__(parent)
         self._runtime, self._file = runtime, runtime.site_file
         site, ros = self._file.site, self._file.ros
-        self._robot = RobotAddress(ros.url, ros.profile) if ros else RobotAddress()
+        self._robot = RobotAddress(ros.url if ros else "", self._file.profile)
         self.draft = draft = Draft(site, self._robot, self)
         areas = [area for area, part in ((FLOOR, site.floor), (TABLE, site.table)) if part]
         self.pages = {area: AreaPage(draft, area) for area in areas}
         if runtime.pilot:
             self.pages[FLOOR].view.show_base(runtime.pilot.state.pose)
-        self.robot_page = RobotPage(draft)
+        self.robot_page = RobotPage(draft, self._file.base_keys)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Parts of the site")
         self.warnings = QListWidget()
@@ -86,8 +86,7 @@ class SiteEditor(QDialog):
         try:
             with self._runtime.dispatcher.editing():
                 pass  # refuses during motion, before the file is touched
-            robot = asdict(draft.robot) if draft.robot.url else {}
-            self._file = save_site(self._file, draft.site, path, robot)
+            self._file = save_site(self._file, draft.site, path, asdict(draft.robot))
             after = self._file.site.floor
             reopen = draft.robot != self._robot or (
                 before and after and before.limits != after.limits
@@ -163,7 +162,7 @@ class SiteEditor(QDialog):
 
     def _list_warnings(self) -> None:
         site = self.draft.site
-        warnings = site_warnings(site)
+        warnings = [*self._file.doubts, *site_warnings(site)]
         if site.table and (fault := object_fault(site.table.objects)):
             warnings.insert(0, f"'{fault[0]}' cannot be saved there: {fault[1]}.")
         self.warnings.clear()

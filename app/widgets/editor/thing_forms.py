@@ -7,6 +7,7 @@ from typing import get_args
 from PySide6.QtWidgets import QListWidget
 
 from adapters.mujoco_arm.view.colors import PALETTE
+from adapters.site.plausible import MAX_ZONE_HEIGHT_M, MAX_ZONE_SPEED
 from adapters.site.schema import MAX_NAME_LENGTH, OBJECT_SIZES_M
 from app.widgets.editor import edits
 from app.widgets.editor.areas import Area
@@ -16,7 +17,7 @@ from core.geometry import Pose, wrap_angle
 from core.limits import BaseLimits
 from core.site import Shape
 
-_ANYWHERE_M = (-1e7, 1e7)
+_ANYWHERE_M = (-1e8, 1e8)
 
 
 class ThingForm(Form):
@@ -90,7 +91,7 @@ class ZoneForm(ThingForm):
             lambda: draft.thing.max_speed or 0.0,
             lambda value: draft.edit(max_speed=value),
             " m/s",
-            (0.01, 10),
+            (0.01, MAX_ZONE_SPEED),
             0.05,
         )
         self.show_if(speed, lambda: not draft.thing.forbidden)
@@ -100,7 +101,7 @@ class ZoneForm(ThingForm):
                 lambda: draft.thing.height,
                 lambda value: draft.edit(height=value),
                 " m",
-                (0.01, 10),
+                (0.01, MAX_ZONE_HEIGHT_M),
                 0.05,
             )
         self.options("Move", self._corner_names, self._corner_row, self._choose_corner)

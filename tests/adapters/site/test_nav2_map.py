@@ -98,10 +98,23 @@ def test_raw_takes_the_grey_value_and_ignores_negate(tmp_path):
 
 
 def test_unexplored_grey_stays_unknown_with_a_warning(tmp_path):
-    picture = Image.fromarray(np.array([[204, 205, 206]], np.uint8))
+    picture = Image.fromarray(np.array([[196, 204, 205, 206, 230]], np.uint8))
     cells, (warning,) = load(tmp_path, picture, free_thresh=0.25)
-    assert cells == [[0, -1, 0]]
-    assert "grey 205" in warning
+    assert cells == [[-1, -1, -1, -1, 0]]
+    assert "4 unexplored cells (grey 205" in warning
+
+
+def test_grey_that_an_editor_lightened_stays_unknown_but_a_blurred_edge_is_floor(tmp_path):
+    pixels = np.array([[207] * 100 + [212] + [254] * 100], np.uint8)
+    cells, (warning,) = load(tmp_path, Image.fromarray(pixels))
+    assert cells == [[-1] * 100 + [0] * 101]
+    assert "100 unexplored cells" in warning
+
+
+def test_an_image_path_with_backslashes_loads(tmp_path):
+    (tmp_path / "img").mkdir()
+    Image.fromarray(GREYS).save(tmp_path / "img" / "floor.png")
+    assert load(tmp_path, False, image=r"img\floor.png") == (CELLS, ())
 
 
 def test_a_tall_map_is_put_together_in_order(tmp_path):

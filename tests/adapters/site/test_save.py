@@ -2,13 +2,18 @@ import errno
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
 import yaml
 
+from adapters.site import save
 from adapters.site.document import document_of
 from adapters.site.load import load_site
 from adapters.site.save import create_site, save_site
@@ -168,6 +173,38 @@ def test_another_programs_edit_is_not_overwritten(lab):
     with pytest.raises(SaysoError, match="changed by another program"):
         save_site(lab, with_pantry(lab.site))
     assert lab.path.read_text().endswith("# more\n")
+
+
+def test_of_two_that_save_at_once_one_is_told(lab, monkeypatch):
+    both_checked = threading.Barrier(2)
+
+    def write(path, content, write=save.write_atomically):
+        with suppress(threading.BrokenBarrierError):
+            both_checked.wait(0.5)  # they meet here only if nothing keeps the second out
+        write(path, content)
+
+    monkeypatch.setattr(save, "write_atomically", write)
+    with ThreadPoolExecutor() as pool:
+        saves = {n: pool.submit(save_site, lab, replace(lab.site, name=n)) for n in "AB"}
+    (told,) = (each.exception() for each in saves.values() if each.exception())
+    assert "changed by another program" in str(told)
+    assert not saves[load_site(lab.path).site.name].exception()
+
+
+def test_a_tab_on_an_empty_line_stays(tmp_path):
+    lab = load_site(write_site(tmp_path, text := SITE.replace("\n\n", "\n\t\n")))
+    assert text_after(lab, replace(lab.site, name="New")) == text.replace("Lab", "New")
+
+
+@pytest.mark.parametrize("image", ["room.pgm", "img/room.pgm", "{maps}/room.pgm"])
+def test_a_new_or_copied_site_can_be_moved_with_its_map(tmp_path, image):
+    (maps := tmp_path / "maps").joinpath("img").mkdir(parents=True)
+    created = load_site(create_site(write_map(maps, image=image.format(maps=maps))))
+    copied = save_site(created, created.site, tmp_path / "far" / "away" / "room.yaml")
+    shutil.rmtree(maps)
+    for name, path in (("first", created.path), ("second", copied.path)):
+        moved = load_site(path.parent.rename(tmp_path / name) / path.name)
+        assert (moved.site.floor.grid.width, moved.warnings) == (120, ())
 
 
 def test_saved_elsewhere_it_still_finds_its_map(lab, tmp_path):

@@ -7,12 +7,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from adapters.site.load import load_site
-from app.runtime import Runtime
+from app.runtime import Rehearsal, Runtime
 from app.widgets.editor import edits
 from app.widgets.editor.areas import FLOOR, TABLE
 from app.widgets.editor.edits import Choice
 from app.widgets.editor.site_editor import SiteEditor
 from core.dispatch.results import Caller
+from core.geometry import Pose
 from core.navigation.requests import Destination, Request, Visit
 from core.site import Place
 from tests.support import site_files
@@ -71,7 +72,8 @@ def edit(qtbot, tmp_path):
 
         def begin(text=site_files.SITE):
             site_file = load_site(site_files.write_site(tmp_path, text))
-            runtime = stack.enter_context(closing(Runtime(site_file)))
+            rehearsal = Rehearsal(Pose(1, 3)) if site_file.ros else None
+            runtime = stack.enter_context(closing(Runtime(site_file, rehearsal=rehearsal)))
             editor = SiteEditor(runtime)
             stack.callback(editor.deleteLater)
             stack.callback(editor.done, 0)
@@ -226,6 +228,64 @@ def test_a_robots_address_makes_it_real_once_the_site_is_reopened(edit, qtbot):
     with qtbot.waitSignal(person.editor.reopen_needed) as signal:
         person.save()
     assert load_site(signal.args[0]).ros.url == "ws://127.0.0.1:9090"
+
+
+def on_robot_page(edit, base):
+    person = edit(f"map: room.yaml\nbase: {base}\n")
+    person.editor.tabs.setCurrentIndex(person.editor.tabs.count() - 1)
+    return person
+
+
+def fill_in(person, values):
+    for label, value in values.items():
+        field = person.field(label)
+        if label == "Kind of robot":
+            field.activated.emit(field.findText(value))
+        else:
+            person.press(Key.Key_Delete)
+            person.type(value)
+
+
+ADDRESS = "ws://127.0.0.1:9"
+WAFFLE = f"{{ros: {{url: '{ADDRESS}', profile: turtlebot3_waffle}}}}"
+BURGER = {"Robot address": ADDRESS, "Kind of robot": "turtlebot3_burger"}
+
+
+@pytest.mark.parametrize(
+    ("base", "typed", "expected"),
+    [
+        ("{}", BURGER | {"Width": "0.20", "Length": "0.30"}, [0.2, 0.3, 0.22]),
+        ("{width: 0.5}", BURGER, [0.18, 0.21, 0.22]),
+        ("{width: 0.2}", {"Robot address": ADDRESS}, [0.2, 0.0, 0.4]),
+        (WAFFLE, {"Kind of robot": "generic"}, [0.31, 0.41, 0.26]),
+        (WAFFLE, {"Robot address": ""}, [0.31, 0.41, 0.26]),
+        (f"{{ros: {{url: '{ADDRESS}'}}}}", {"Robot address": ""}, [0.2, 0.3, 0.4]),
+        ("{width: 20, max_speed: 40}", {"Width": "0.2", "Top speed": "0.4"}, [0.2, 0.3, 0.4]),
+    ],
+)
+def test_the_size_and_speed_that_are_shown_are_saved(edit, base, typed, expected):
+    person = on_robot_page(edit, base)
+    fill_in(person, typed)
+    shown = [person.field(label).value() for label in ("Width", "Length", "Top speed")]
+    floor = person.save().floor
+    keys = ("width", "length", "max_speed")
+    saved = [0.0 if floor.limits.lacks([key]) else getattr(floor.limits, key) for key in keys]
+    assert shown == saved == expected
+    assert floor.doubt is None
+
+
+def test_a_robot_without_its_address_keeps_its_topics(edit):
+    rest = "namespace: r1, topics: {scan: lidar}, profile: turtlebot4"
+    person = on_robot_page(edit, f"{{ros: {{url: '{ADDRESS}', {rest}}}}}")
+    path, before = person.runtime.site_file.path, person.runtime.site_file.ros
+    fill_in(person, {"Robot address": ""})
+    person.save()
+    assert load_site(path).ros is None
+    person = edit(path.read_text())
+    person.editor.tabs.setCurrentIndex(person.editor.tabs.count() - 1)
+    fill_in(person, {"Robot address": ADDRESS})
+    person.save()
+    assert load_site(path).ros == before
 
 
 def test_tab_reaches_every_control_and_each_has_a_name(edit):
