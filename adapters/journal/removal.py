@@ -17,6 +17,8 @@ _SITES_IN_USE = "SELECT site FROM runs UNION SELECT site FROM decisions"
 
 def size_text(journal: Path) -> str:
     megabytes = size_on_disk(journal) / 1e6
+    if megabytes < 1:
+        return f"{megabytes * 1000:.0f} kB"
     return f"{megabytes:.1f} MB" if megabytes < 1000 else f"{megabytes / 1000:.1f} GB"
 
 

@@ -101,7 +101,7 @@ class SafetyLog(QWidget):
             self._action("log_search", "Search the safety log", "Alt+Shift+L", self._focus_search),
             self._action("log_now", "Back to now", "Alt+Shift+N", self.back_to_now),
             self._action("log_export", "Export the run…", "Alt+Shift+X", self._choose_export),
-            self._action("log_old_runs", "Archive or delete old runs…", "", self.show_old_runs),
+            self._action("log_old_runs", "Old runs…", "Alt+Shift+O", self.show_old_runs),
         ]
         self._select()
         self._poll.start()

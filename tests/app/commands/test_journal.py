@@ -38,7 +38,7 @@ def runs_in(path=None):
 def test_it_lists_the_runs_and_the_size(site, sayso):
     status, text = sayso("journal")
     assert (status, text.count(": 2 entries")) == (0, 3)
-    assert text.endswith(f"takes {journal_path().stat().st_size / 1e6:.1f} MB.\n")
+    assert text.endswith(f"takes {journal_path().stat().st_size / 1e3:.0f} kB.\n")
 
 
 def test_deleting_frees_the_disk_and_leaves_the_rest_whole(site, sayso):

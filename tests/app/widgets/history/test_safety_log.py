@@ -95,7 +95,7 @@ def test_a_past_run_opens_and_exports(log, qtbot, tmp_path):
 
 
 def test_the_size_is_shown_and_leads_to_deleting_old_runs(log, qtbot):
-    assert log.size_button.text().endswith(" MB")
+    assert log.size_button.text().endswith(" kB")
     log.list_runs()
     log.size_button.click()
     dialog = log.findChild(OldRunsDialog)
