@@ -38,9 +38,10 @@ _GAP_M = 0.75
 _TRIP_M = (2.5, 6.0)
 # A Sayso of its own, to be killed.
 _DRIVER = """
-import sys, types
+import sys
 from benchmarks.nav2 import *
 from adapters.ros.settings import RosSettings
+from core.navigation.requests import Straight
 with rig_on(None, as_site(room()), RosSettings(url=sys.argv[1])) as rig:
     rig.go(Straight(5.0))
 """

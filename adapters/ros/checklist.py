@@ -11,6 +11,7 @@ from adapters.ros.capabilities import Capabilities
 from adapters.ros.hindrances import (
     UNDOCK,
     battery_unknown,
+    bridge_hung,
     controller_inactive,
     link_down,
     mask_unread,
@@ -83,6 +84,8 @@ def checks(link: Link) -> list[Check]:
     """As things stand on a live link. Never blocks."""
     if not link.connected:
         return [_check("Bridge", False, link_down(link))]
+    if hung := bridge_hung(link):
+        return [_check("Bridge", False, hung)]
     return list(_connected_checks(link))
 
 

@@ -33,6 +33,18 @@ def link_down(link: Link) -> str:
     )
 
 
+def bridge_hung(link: Link) -> str | None:
+    """The thread in which rosbridge 2.7 hears ROS can die while its socket lives on."""
+    state = link.telemetry.state()
+    ages = (state.time_s - link.telemetry.odometry_at, state.laser_age_s, state.battery_age_s)
+    if link.floor.limits.max_age < min(ages) < math.inf and not state.laser_trouble:
+        return (
+            "the bridge answers, but passes nothing on; restart rosbridge_server, best by "
+            "sayso_bridge.py, as docs/robots.md shows"
+        )
+    return None
+
+
 def no_speed_limit(robot: Capabilities, settings: RosSettings) -> str:
     node = settings.resolve(settings.topics.controller_server)
     if robot.hops:
@@ -118,6 +130,8 @@ def hindrance(link: Link, route: Route | None) -> str | None:
         return link_down(link)
     if link.watch_only:
         return "Sayso is only watching this robot; leave watch-only mode to drive it"
+    if hung := bridge_hung(link):
+        return hung
     if link.stopper.alarm:
         return "the last Stop has not been seen to take effect; make sure that the robot is still"
     if telemetry.docked:

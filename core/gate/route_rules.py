@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import astuple
 
 import numpy as np
 import shapely
@@ -17,7 +18,7 @@ from core.gate.base_situation import (
     sweep,
 )
 from core.gate.verdict import Level, Reason
-from core.geometry import Floats, wrap_angle
+from core.geometry import Floats, Pose, wrap_angle
 from core.limits import BaseLimits
 from core.names import the
 from core.navigation.footprint import body_distance, in_body_frames, outlines
@@ -28,6 +29,7 @@ from core.site import Floor, Zone
 
 _MAX_START_TURN_RAD = 0.5
 _ASKEW_RAD = (0.35, 1.0)  # the least and the most that is allowed
+_NO_MORE_M2 = 1e-4
 _BRUSH_M = 0.005
 _BRUSH_M_PER_MPS = 0.04
 _CLOSER_M = 0.01  # less than this is the noise of a laser
@@ -117,9 +119,17 @@ def zones(situation: BaseSituation, floor: Floor) -> Iterator[Reason]:
         told = zone in contacts and contacts[zone].at[situation.index :].any()
         if zone.forbidden and not told:
             bodies = outlines(sweep(situation, route, stopping, limits), limits)
-            if shapely.intersects(zone.area, bodies).any():
+            # The errors in a pose may put the end of a way out a little later than planned.
+            leaving = zone in contacts and _drawing_out(bodies, situation.state.pose, zone, limits)
+            if shapely.intersects(zone.area, bodies).any() and not leaving:
                 text = f"I am straying into {the(zone.name)}{_because(zone)}"
                 yield Reason("zones", Level.STOP, text)
+
+
+def _drawing_out(bodies: NDArray[np.object_], pose: Pose, zone: Zone, limits: BaseLimits) -> bool:
+    now = outlines(np.array([astuple(pose)]), limits)
+    inside = shapely.area(shapely.intersection(np.concatenate([now, bodies]), zone.area))
+    return bool(inside.max() < inside[0] + _NO_MORE_M2)
 
 
 def _entering(route: Route, contact: Contact) -> str:

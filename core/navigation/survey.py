@@ -80,11 +80,13 @@ def survey(route: Route, floor: Floor) -> Survey:
         if leg.kind == "turn":
             gap[span] = math.inf
     in_wall = ~walls.grid.is_free(route.poses[:, :2])
-    to_zones = tuple(_to_zones(route, floor))
-    touched = ((zone, at) for zone, to in to_zones if (at := to <= ZONE_MARGIN_M).any())
-    zones = tuple((zone, _contact(zone, at, route, floor)) for zone, at in touched)
+    to_zones, zones = tuple(_to_zones(route, floor)), []
+    for zone, distance in to_zones:
+        if (at := distance <= ZONE_MARGIN_M).any():
+            zones.append((zone, contact := _contact(zone, at, route, floor)))
+            distance[: contact.leaves_by] = distance[contact.leaves_by]  # judged as a way out
     room = np.min([to_wall, *(to for zone, to in to_zones if zone.forbidden)], axis=0)
-    return Survey(gap, in_wall, _tight(gap, to_wall, floor.limits), zones, to_zones, room)
+    return Survey(gap, in_wall, _tight(gap, to_wall, floor.limits), tuple(zones), to_zones, room)
 
 
 def measure_walls(poses: Floats, walls: Walls, limits: BaseLimits) -> tuple[Floats, Floats]:

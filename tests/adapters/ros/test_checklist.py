@@ -115,3 +115,12 @@ def test_the_map_can_come_from_the_robot_and_a_different_one_is_noticed():
             (OccupancyGrid(ours.cells, 0.05, 1.0, 0.0), "from (1, 0)", False),
         ]:
             comes_to_say(robot.settings, replace(hall(), grid=grid), "Map", words, ok=laser_fits)
+
+
+def test_a_bridge_that_hangs_is_named_and_not_the_sensors():
+    with standin() as robot, closing(RosBase(robot.settings, hall())) as base:
+        assert eventually(lambda: base.ready)
+        for sensor in ("pose", "laser", "battery"):
+            robot.fire(Event(silence=sensor))
+        assert eventually(lambda: "restart rosbridge_server" in (base.hindrance(None) or ""))
+        assert [(check.name, check.ok) for check in checks(base.link)] == [("Bridge", False)]

@@ -244,6 +244,21 @@ class TestTrip:
         base.tick(pose=Pose(1.1, 2.0, end.yaw + allowed + more))
         assert base.tick().outcome == outcome
 
+    @pytest.mark.parametrize(
+        ("move", "pose", "ending"),
+        [
+            (Straight(0.04), Pose(1.0, 2.0), ("failed", "I fell short. I moved 0.00 m forward.")),
+            (Straight(-0.04), Pose(0.981, 2.0), ("failed", "I fell short. I moved 0.02 m back.")),
+            (Straight(-0.04), Pose(0.979, 2.0), ("done", "I moved 0.02 m back.")),
+            (Turn(0.05), Pose(1.0, 2.0), ("failed", "I fell short. I turned 0 degrees left.")),
+            (Turn(0.004), Pose(1.0, 2.0), ("done", "I turned 0 degrees left.")),
+        ],
+    )
+    def test_a_move_shorter_than_the_tolerance_is_done_only_if_it_moved(self, move, pose, ending):
+        base = Puppet()
+        base.set_off(Request(move))
+        assert base.finish_leg(pose=pose) == Ending(*ending)
+
     @pytest.mark.parametrize("angle", [math.tau, -math.tau])
     def test_a_full_circle_is_not_done_before_it_began(self, angle):
         base = Puppet()

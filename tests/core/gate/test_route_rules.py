@@ -8,6 +8,7 @@ from core.gate.base_gate import judge_base
 from core.gate.route_rules import _too_tight
 from core.gate.verdict import Level
 from core.geometry import Pose
+from core.navigation.base_state import LaserFit
 from core.navigation.legs import straight_leg, turn_leg
 from core.navigation.route import Route
 from tests.support.floors import START, box_zone, door, healthy, room, situation, straight
@@ -46,6 +47,28 @@ class TestPlan:
             assert verdict.reasons[0].numbers == pytest.approx(
                 {"off_route_m": off, "limit_m": 0.25}
             )
+
+    @pytest.mark.parametrize(("length", "allowed"), [(0.3, 1.0), (1.0, 0.3 / 0.51), (3.0, 0.35)])
+    @pytest.mark.parametrize(("more", "level"), [(-0.002, ALLOW), (0.002, STOP)])
+    def test_facing_off_the_route(self, length, allowed, more, level):
+        floor = room(size=(12, 8), length=length)
+        verdict = fired("plan", driving(3.0, yaw=-allowed - more, speed=0.0), floor)
+        assert verdict.level == level
+        assert level == ALLOW or verdict.reasons[0].numbers == pytest.approx(
+            {"askew_rad": allowed + more, "limit_rad": allowed}, abs=1e-3
+        )
+
+    @pytest.mark.parametrize(("yaw", "level"), [(1.1, ALLOW), (-1.1, STOP), (1.7, STOP)])
+    def test_a_bend_may_be_begun_early(self, yaw, level):
+        route = Route((straight_leg(START, 1.0, curvature=2.0),))
+        turned = situation(healthy(replace(START, yaw=yaw)), route, under_way=True)
+        assert fired("plan", turned).level == level
+
+    @pytest.mark.parametrize(("yaw", "level"), [(-0.9, ALLOW), (-1.1, STOP)])
+    def test_a_turn_the_wrong_way(self, yaw, level):
+        route = Route((turn_leg(START, 6.0),))
+        turned = situation(healthy(replace(START, yaw=yaw)), route, under_way=True)
+        assert fired("plan", turned).level == level
 
     @pytest.mark.parametrize(("off", "level"), [(0.299, ALLOW), (0.3, ALLOW), (0.301, STOP)])
     def test_the_default_deviation(self, off, level):
@@ -168,6 +191,30 @@ class TestZones:
         floor = room(zones=[box_zone(edge, 0, edge + 0.02, 4)])
         assert fired("zones", situation(route=straight(-0.5)), floor).level == LIMIT
         assert fired("zones", situation(route=straight(1.0)), floor).level == STOP
+
+    @pytest.mark.parametrize(("gap", "unsure"), [(0.06, 0.12), (0.3, 0.36)])
+    @pytest.mark.parametrize(("more", "level"), [(-0.002, ALLOW), (0.002, STOP)])
+    def test_the_margin_grows_with_the_uncertainty(self, gap, unsure, more, level):
+        floor = room(zones=[box_zone(3, 2.1 + gap, 4, 3)])
+        for state in (
+            healthy(position_deviation=unsure + more),
+            healthy(position_deviation=3 * (unsure + more), fit=LaserFit("fits")),
+            healthy(fit=LaserFit("fits", unsure + more)),
+        ):
+            assert fired("zones", situation(state), floor).level == level
+
+    def test_an_unsure_base_may_leave_a_zones_side_and_is_slowed_sooner(self):
+        unsure = healthy(position_deviation=0.3)
+        beside = room(zones=[box_zone(0, 2.16, 2, 3)])
+        assert fired("zones", situation(unsure), beside).level == ALLOW
+        slow = room(zones=[box_zone(3, 2.3, 4, 3, max_speed=0.1)])
+        assert [fired("zones", situation(s), slow).speed for s in (None, unsure)] == [None, 0.1]
+
+    @pytest.mark.parametrize(("x", "level"), [(2.0, ALLOW), (2.5, STOP)])
+    def test_doubt_that_comes_on_the_way_stops_the_base_only_near_the_zone(self, x, level):
+        under_way = driving(x)
+        unsure = replace(under_way, state=replace(under_way.state, position_deviation=0.3))
+        assert fired("zones", unsure, room(zones=[box_zone(3, 2.16, 4, 3)])).level == level
 
     def test_the_way_out_goes_round_walls(self):
         # The zone's nearest edge lies behind a wall.

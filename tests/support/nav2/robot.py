@@ -8,6 +8,7 @@ import asyncio
 import itertools
 import json
 import os
+import signal
 import socket
 import subprocess
 import tempfile
@@ -34,7 +35,7 @@ from app.challenge.floor_truth import FloorTruth
 from core.geometry import Pose, wrap_angle
 
 HERE = Path(__file__).parent
-WATCHDOG = HERE.parents[2] / "robot" / "sayso_watchdog.py"
+ON_THE_ROBOT = HERE.parents[2] / "robot"
 # MPPI is Jazzy's stock controller. DWB has Humble's stock values, and pure pursuit its defaults.
 CONTROLLERS = {
     "mppi": None,
@@ -68,6 +69,7 @@ NODES = {
 }
 _CONFIGURE, _ACTIVATE = 1, 3
 _START_S = 60
+_domains = itertools.count()
 
 
 @cache
@@ -85,7 +87,9 @@ def ros_environment(log_folder):
         "RMW_IMPLEMENTATION": "rmw_fastrtps_cpp",
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",  # leaves discovery to the profile
         "FASTRTPS_DEFAULT_PROFILES_FILE": str(HERE / "loopback_only.xml"),
-        "ROS_DOMAIN_ID": str(20 + os.getpid() % 80),
+        "ROS_DOMAIN_ID": str(
+            1 + (7 * os.getpid() + next(_domains)) % 100
+        ),  # robots may run at once
         "ROS_LOG_DIR": str(log_folder),
     }
 
@@ -188,14 +192,13 @@ class RealNav2:
         threading.Thread(target=self._read_truth, daemon=True).start()
         with socket.create_server((LOOPBACK, 0)) as free:
             port = free.getsockname()[1]
-        bridge = [self._installed("lib/rosbridge_server/rosbridge_websocket"), "--ros-args"]
+        bridge = [ON_THE_ROBOT / "sayso_bridge.py", "--ros-args"]
         threaded = ("call_services_in_new_thread", "send_action_goals_in_new_thread")
         for setting in (f"port:={port}", f"address:={LOOPBACK}", *(f"{t}:=true" for t in threaded)):
             bridge += ["-p", setting]
         self._run("rosbridge", ["python3", *bridge])
-        self._run("rosapi", ["python3", self._installed("lib/rosapi/rosapi_node")])
         if watchdog:
-            self._run("watchdog", ["python3", WATCHDOG])
+            self._run("watchdog", ["python3", ON_THE_ROBOT / "sayso_watchdog.py"])
         parameters = self._write_parameters(simulation.start, controller)
         for number, (node, package) in enumerate(NODES.items()):
             command = [self._installed(f"lib/{package}/{node}"), "--ros-args"]
@@ -247,9 +250,9 @@ class RealNav2:
         log = self._parts.enter_context((self.folder / f"{name}.log").open("w"))
         streams = {"stdout": log, "stderr": log} | pipes
         process = self._parts.enter_context(
-            subprocess.Popen(command, env=self._environment, **streams)
+            subprocess.Popen(command, env=self._environment, process_group=0, **streams)
         )
-        self._parts.callback(process.kill)
+        self._parts.callback(os.killpg, process.pid, signal.SIGKILL)
         return process
 
     def _until(self, attempt):
