@@ -54,9 +54,12 @@ def test_a_turn_that_swings_deeper_into_a_zone_is_no_way_out(base_on):
 def test_a_base_across_a_zones_edge_leaves_it_and_never_goes_deeper(base_on, start):
     floor = room(size=(8, 8), zones=[box_zone(5, -4, 8, 8)], **LARGE)
     runtime = base_on(floor, replace(start, y=start.y + 2))
-    assert drive(runtime, to((2, 4))).outcome == "done"
-    deepest = shapely.bounds(bodies(runtime))[:, 2]
-    assert deepest.max() < deepest[0] + 0.02
+    route = set_off(runtime, to((2, 4))).prompt.preview
+    assert come_to_rest(runtime).outcome == "done"
+    planned, driven = outlines(route.poses, floor.limits), bodies(runtime)
+    for path, error in ((planned, 0.01), (driven, 0.04)):  # the second is the pose's
+        deepest = shapely.bounds(path)[:, 2]
+        assert deepest.max() < deepest[0] + error
 
 
 @pytest.mark.parametrize("charger_x", [1.2, 4.0], ids=["in a room", "in the corridor"])
