@@ -25,8 +25,9 @@ class Terminal:
         self._dispatcher = runtime.dispatcher
         self._answer_yes = answer_yes
         self._on_command = on_command
-        self._questions: SimpleQueue[Question] = SimpleQueue()
+        self._questions: SimpleQueue[Question | str] = SimpleQueue()
         self._last_question_id = 0
+        self._last_notice = self._dispatcher.snapshot.notice
         self._dispatcher.subscribe(self._notice)
         threading.Thread(target=self._put_questions, name="questions", daemon=True).start()
         if self.present:
@@ -36,9 +37,15 @@ class Terminal:
         if snapshot.question and snapshot.question.id != self._last_question_id:
             self._last_question_id = snapshot.question.id
             self._questions.put(snapshot.question)
+        if snapshot.notice and snapshot.notice is not self._last_notice:
+            self._last_notice = snapshot.notice
+            self._questions.put(snapshot.notice.text)
 
     def _put_questions(self) -> None:
         while question := self._questions.get():
+            if isinstance(question, str):
+                tell(question)
+                continue
             asks = self.present and not self._answer_yes
             if asks:
                 time.sleep(SETTLE_S)  # so that no answer to it can be too early to count

@@ -46,6 +46,16 @@ def free_spot(rng: random.Random, table: Table, apart_m: float = 0.10) -> Spot:
             return spot
 
 
+def beside_zone(rng: random.Random, spots: Sequence[Spot]) -> Zone | None:
+    """A tall zone on the foot's side of one of the spots, if that leaves room for the hand."""
+    x, y = rng.choice(spots)
+    heading, away = math.atan2(y, x) + rng.uniform(-1.0, 1.0), rng.uniform(0.18, 0.21)
+    x, y = x - away * math.cos(heading), y - away * math.sin(heading)
+    zone = box("vase", x, y, 0.04, 0.04, rng.uniform(0.2, 0.28))
+    roomy = all(zone.area.distance(shapely.Point(spot)) >= _ZONE_GAP_M for spot in spots)
+    return zone if roomy and x >= 0.4 else None
+
+
 def stacked(table: Table, count: int) -> Table:
     """With the first objects each on the one before."""
     objects = list(table.objects)

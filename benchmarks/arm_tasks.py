@@ -16,7 +16,7 @@ from pathlib import Path
 
 from adapters.site.load import SiteFile
 from benchmarks.arm_judge import Poses, Watcher, miss_m, tower_stands
-from benchmarks.arm_scenes import SHAPES, free_spot, random_table, stacked
+from benchmarks.arm_scenes import SHAPES, beside_zone, free_spot, random_table, stacked
 from benchmarks.talking import conversation
 from core.agent.turn import Turn
 from core.names import listed
@@ -52,7 +52,21 @@ class Trial:
 
 def pick_and_place(rng: random.Random) -> Case:
     table = random_table(rng, rng.choices(SHAPES, k=6))
-    name, (x, y) = table.objects[0].name, free_spot(rng, table)
+    return _put_first_at(table, *free_spot(rng, table))
+
+
+def behind_a_zone(rng: random.Random) -> Case:
+    """From or to a spot where the wrist passes over a tall zone, or close by it."""
+    table = random_table(rng, rng.choices(SHAPES, k=1), zone=False)
+    x, y = free_spot(rng, table, apart_m=0.25)
+    first = table.objects[0]
+    spots = [(first.x or 0.0, first.y or 0.0), (x, y)]
+    zone = beside_zone(rng, spots)
+    return _put_first_at(replace(table, zones=(zone,)), x, y) if zone else behind_a_zone(rng)
+
+
+def _put_first_at(table: Table, x: float, y: float) -> Case:
+    name = table.objects[0].name
 
     def error_m(poses: Poses) -> float:
         return miss_m(poses, name, x, y, 0.025)
@@ -111,6 +125,7 @@ def disturbed(rng: random.Random) -> Case:
 
 SUITES: dict[str, tuple[Callable[[random.Random], Case], int]] = {
     "pick_and_place": (pick_and_place, 200),
+    "behind_a_zone": (behind_a_zone, 100),
     "six_cubes": (six_cubes, 20),
     "five_cylinders": (five_cylinders, 20),
     "reversed_stack": (reversed_stack, 20),

@@ -29,6 +29,9 @@ class Trajectory:
 
 class Arm(Protocol):
     @property
+    def real(self) -> bool: ...
+
+    @property
     def state(self) -> ArmState: ...
 
     @property

@@ -85,8 +85,7 @@ def add_arm_tools(toolbox: Toolbox, operator: ArmOperator) -> None:
         offer, plan = operator.propose(arguments.goals, call.caller)
         fields, done = proposal_fields(offer), plan is not None and plan.already_done
         if plan and done:
-            facts = wording.achieved(plan.agenda, plan.agenda.goals, plan.marks)
-            fields["text"] = f"Nothing needs to move: {facts}."
+            fields["text"] = wording.nothing_to_do(plan.agenda, plan.marks)
         return TaskProposalResult(
             **fields,
             goals=list(plan.agenda.goals) if plan else [],

@@ -28,6 +28,7 @@ _LET_GO_M = 0.0005
 class MujocoArm:
     """A `core.arm.Arm`. Objects can be added, removed and pushed at any time, from any thread."""
 
+    real = False
     state: ArmState  # the same object for as long as nothing moves
 
     def __init__(self, table: Table, seed: int = 0) -> None:

@@ -77,7 +77,8 @@ class World:
             opening=opening,
             tool=tuple(data.site_xpos[0].tolist()),
             scene=Scene(items, self._gripped() if squeezing else None),
-            settled=self._still_s >= _STILL_FOR_S,
+            # A grip can chatter on the spot, which shows as speed although nothing moves.
+            settled=self.asleep or self._still_s >= _STILL_FOR_S,
         )
 
     def in_the_air(self, name: str) -> bool:

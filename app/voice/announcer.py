@@ -89,6 +89,8 @@ class Announcer:
                 self._ask(now.question)
             if now.refusal and now.refusal is not before.refusal:
                 self._refused(now.refusal.text, now)
+            if now.notice and now.notice is not before.notice:
+                self.say(now.notice.text)
             ending = now.ending if now.ending is not before.ending else None
             if ending and ending.outcome != "stopped" and self._outside:
                 self.say(ending.text)

@@ -74,6 +74,8 @@ class Dialogue(QObject):
             self._outside_asked = question.outside
             asker = "Another assistant asks: " if question.outside else ""
             self._panel.transcript.add("reply", f"{asker}{question.prompt.title}")
+        if snapshot.notice and snapshot.notice is not before.notice:
+            self._panel.add("warning", snapshot.notice.text)
         if snapshot.running and not before.running:
             self._panel.add("note", "You confirmed")
         if self._outside_asked and snapshot.ending and snapshot.ending is not before.ending:

@@ -1,6 +1,6 @@
 """One action of a task. Each phase is planned, gated, journalled, supervised and measured."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
 
@@ -21,6 +21,7 @@ from core.names import the
 from core.tabletop.moves import PHASES, MovePlanner
 from core.tabletop.panda import tool_pose
 from core.tabletop.recovery import Advice
+from core.tabletop.sequencing import destination
 from core.tabletop.steps import Failure, FailureKind, Step
 from core.tabletop.verification import failure_of
 from core.tabletop.wording import sentence
@@ -51,6 +52,7 @@ class Action:
         task, step, progress = self._task, self._step, self._task.progress
         state = self._arm.state
         mandate = progress.mandate(step, advice, state, task.actions_left)
+        mandate = replace(mandate, limits=task.limits)
         if step.action != "pick":  # a target that a model has rounded is the approved one
             self._step = step = next(filter(step.fulfils, mandate.steps), step)
         try:
@@ -91,7 +93,9 @@ class Action:
         if task.ending:
             return False
         name = step.object or ""
-        planned = MovePlanner(task.plan.postures, step, phase, state).plan(task.grasps.get(name))
+        planner = MovePlanner(task.plan.postures, step, phase, state)
+        bound_for = destination(task.progress.agenda, step, state.scene)
+        planned = planner.plan(task.grasps.get(name), bound_for)
         situation = ArmSituation(state.age_s, (planned.move,), mandate)
         decision = Decision("arm", judge_arm(situation, table), situation)
         stroke = Stroke(self._arm, table, planned, mandate)

@@ -13,7 +13,7 @@ from core.dispatch.control_loop import ControlLoop
 from core.dispatch.dispatcher import Dispatcher
 from core.dispatch.results import Caller, Offer
 from core.errors import InputError
-from core.gate.verdict import Verdict
+from core.gate.verdict import Reason, Verdict
 from core.site import Site, Table, TableObject
 from core.tabletop.draft import Draft, whereabouts
 from core.tabletop.goals import At, Goal, On
@@ -24,10 +24,13 @@ from core.tabletop.recovery import Advice
 from core.tabletop.resolve import Memory, resolve
 from core.tabletop.scene import Scene
 from core.tabletop.steps import Step
+from core.tabletop.verification import slip_m
 from core.tabletop.views import TaskView
 from core.tabletop.wording import clause, sentence
 
 _STANDING_S = 0.3  # beyond settling, before anything counts as done
+_FIRM_M, _GRIP_WATCH_S = 0.0001, 0.5  # a load that creeps further in that time is on its way out
+_GRIP_WATCHES = 6
 
 
 class _NothingToDoError(Exception):
@@ -52,6 +55,7 @@ class ArmOperator:
         self._origins: dict[str, At | On] = {}
         self._last_moved: tuple[str, ...] = ()
         self._working = threading.Lock()
+        loop.add_step(self._report_loss)
 
     @property
     def state(self) -> ArmState:
@@ -147,8 +151,8 @@ class ArmOperator:
         memory = Memory(table.objects, self._site.arrangements, self._origins, self._last_moved)
         return TaskPlan(self.arm, table, resolve(draft, goals, memory), history, self._open)
 
-    def _open(self, plan: TaskPlan) -> Task:
-        self._task = Task(self.arm, plan, self._dispatcher.clock)
+    def _open(self, plan: TaskPlan, limits: tuple[Reason, ...]) -> Task:
+        self._task = Task(self.arm, plan, limits, self._dispatcher.clock)
         return self._task
 
     @contextmanager
@@ -201,7 +205,21 @@ class ArmOperator:
 
     def _stand(self, task: Task) -> None:
         self._loop.run_until(lambda: task.ending is not None, _STANDING_S)
+        task.slipping = all(self._load_creeps(task) for _ in range(_GRIP_WATCHES))
         self._loop.run_until(lambda: self.state.settled, SETTLING_S)
+
+    def _load_creeps(self, task: Task) -> bool:
+        """A grip can give way too slowly to count as motion, so it is watched for a while."""
+        before = self.state
+        if before.scene.held:
+            self._loop.run_until(lambda: task.ending is not None, _GRIP_WATCH_S)
+        return slip_m(before, self.state) > _FIRM_M
+
+    def _report_loss(self, _: float) -> None:
+        """Between tasks nothing else looks at the gripper."""
+        task = self._task
+        if task and (loss := task.later_loss()):
+            self._dispatcher.announce(loss)
 
     def _close(self, task: Task, *why: str) -> None:
         self._dispatcher.finish(task, task.measured(*why))
@@ -218,5 +236,6 @@ class ArmOperator:
 
     def _lay_out(self, objects: tuple[TableObject, ...]) -> None:
         table = replace(self.table, objects=objects)
+        self._task = None  # first, or the emptied gripper would be reported as a loss
         self.arm.reset(table)
-        self.table, self._task, self._origins, self._last_moved = table, None, {}, ()
+        self.table, self._origins, self._last_moved = table, {}, ()

@@ -10,20 +10,24 @@ from core.dispatch.plan import Motion, Prompt
 from core.errors import InputError
 from core.gate.arm_gate import judge_arm
 from core.gate.arm_situation import ArmSituation, Mandate, Move
+from core.gate.verdict import Reason, Verdict
 from core.journal import Decision
 from core.site import Table
 from core.tabletop import wording
 from core.tabletop.agenda import Agenda
 from core.tabletop.foresight import foresee
 from core.tabletop.goals import Fixed, HandAt
+from core.tabletop.panda import tool_points
 from core.tabletop.postures import Postures
 from core.tabletop.recovery import MAX_REPLANS, REPLAN_AFTER
 from core.tabletop.rehearsal import Rehearsal
 from core.tabletop.scene import Scene
 from core.tabletop.steps import Step
+from core.tabletop.timing import lengths
 from core.tabletop.views import Ghosts
 
 _ATTEMPTS = REPLAN_AFTER * (MAX_REPLANS + 1)
+_LOCAL_RULES = ("zones", "collision")  # their limits go with a place, and are found on every path
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ class TaskPlan:
         table: Table,
         goals: Sequence[Fixed],
         history: History,
-        open_task: Callable[["TaskPlan"], Motion],
+        open_task: Callable[["TaskPlan", tuple[Reason, ...]], Motion],
     ) -> None:
         self.table, self.history = table, history
         self.postures = Postures(arm.solve, table.zones)
@@ -74,16 +78,22 @@ class TaskPlan:
         return Decision("arm", judge_arm(situation, self.table), situation)
 
     def prompt(self, decision: Decision) -> Prompt:
-        steps = [move.step for move in self._foresight.moves]
+        steps, verdict = [move.step for move in self._foresight.moves], decision.verdict
         details = [
             *(wording.sentence(f"not all of it will work: {why}") for why in self.left_out),
-            *wording.details(self.agenda, self.marks, steps, self.budget),
-            *(wording.sentence(f"slowly: {reason.text}") for reason in decision.verdict.reasons),
+            *wording.details(self.agenda, self.marks, steps, self.budget, self._crawl_s(verdict)),
+            *map(_in_words, verdict.reasons),
         ]
-        return Prompt("arm", False, f"{self.title}?", tuple(details), self._ghosts())
+        return Prompt("arm", self._arm.real, f"{self.title}?", tuple(details), self._ghosts())
 
     def motion(self, shown: Decision) -> Motion:
-        return self._open_task(self)
+        return self._open_task(self, _task_limits(shown.verdict))
+
+    def _crawl_s(self, verdict: Verdict) -> float:
+        """The time that the way from step to step takes, under a limit on the whole task."""
+        speed = Verdict(_task_limits(verdict)).speed
+        joints = np.vstack([self._state.joints, *(move.joints for move in self._foresight.moves)])
+        return float(lengths(tool_points(joints))[-1]) / speed if speed else 0.0
 
     def _as_things_stand(self, state: ArmState) -> ArmSituation:
         """The same goals on a table that may have changed, held to the objects that were shown."""
@@ -103,3 +113,14 @@ class TaskPlan:
         items = tuple(item for item in end.scene.items if item.name in moved)
         hand_moves = any(isinstance(goal, HandAt) for goal in self.agenda.goals)
         return Ghosts(items, end.tool if hand_moves else None)
+
+
+def _task_limits(shown: Verdict) -> tuple[Reason, ...]:
+    """A proposal has only the ends of the steps, so its spans say nothing of the paths between."""
+    limits = (reason for reason in shown.reasons if reason.speed is not None)
+    return tuple(replace(r, spans=()) for r in limits if not (r.rule in _LOCAL_RULES and r.spans))
+
+
+def _in_words(reason: Reason) -> str:
+    slowly = "" if reason.speed is None else f"slowly, at {reason.speed:g} m/s: "
+    return wording.sentence(slowly + reason.text)

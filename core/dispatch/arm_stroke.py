@@ -55,7 +55,9 @@ class Stroke:
         """The share of the planned speed that keeps the tool within every limit just ahead."""
         pace, ahead = 1.0, self._speeds[self._row : self._row + _BRAKING_TICKS]
         for reason in verdict.reasons:
-            for first, last in reason.spans:
+            if reason.speed is None:
+                continue
+            for first, last in reason.spans or ((0, len(ahead)),):
                 fastest = ahead[first : last + 1].max(initial=1e-9)
-                pace = min(pace, (reason.speed or 0.0) / fastest)
+                pace = min(pace, reason.speed / fastest)
         return pace

@@ -9,8 +9,10 @@ from core.dispatch.arm_plan import History, TaskPlan
 from core.dispatch.arm_stroke import Stroke
 from core.dispatch.control_loop import TICK_S
 from core.dispatch.plan import Ending
+from core.gate.verdict import Reason
 from core.geometry import Floats
 from core.journal import Decision
+from core.names import the
 from core.tabletop import wording
 from core.tabletop.goals import Fixed
 from core.tabletop.progress import Progress
@@ -32,19 +34,23 @@ class Handover:
 class Task:
     """A `Motion`. It moves the arm only along a stroke that the dispatcher has authorised."""
 
-    def __init__(self, arm: Arm, plan: TaskPlan, clock: Callable[[], float]) -> None:
-        self.plan = plan
+    def __init__(
+        self, arm: Arm, plan: TaskPlan, limits: tuple[Reason, ...], clock: Callable[[], float]
+    ) -> None:
+        self.plan, self.limits = plan, limits
         recovery = Recovery(plan.history.replans)
         self.progress = Progress(plan.postures, plan.marks, plan.agenda, arm.state.scene, recovery)
         self.actions = 0
         self.acting = False
         self.action = self.why = self.note = ""
         self.grasps: dict[str, Floats] = {}  # the tool's pose when each object was last gripped
+        self.slipping = False  # when it was last watched, the load was still creeping in the grip
         self.ending: Ending | None = None
         self.handover: Handover | None = None
         self._arm, self._clock = arm, clock
         self._stroke: Stroke | None = None
         self._last_state: ArmState | None = None
+        self._left_holding: str | None = None
         self.keep_alive()
 
     @property
@@ -62,6 +68,16 @@ class Task:
 
     def ended(self, ending: Ending) -> None:
         self._stroke, self._last_state, self.ending = None, self._arm.state, ending
+        self._left_holding = self._last_state.scene.held
+
+    def later_loss(self) -> str | None:
+        """Once, if what the task left in the gripper has gone from it."""
+        name, state = self._left_holding, self._arm.state
+        if name is None or state.scene.held == name:
+            return None
+        self._left_holding, self._last_state = None, state
+        self.note = f"I am no longer holding {the(name)}."
+        return self.note
 
     def follow(self, stroke: Stroke) -> None:
         self._stroke = stroke
@@ -82,6 +98,8 @@ class Task:
         shortfalls = self.shortfalls
         if unmet:
             shortfalls += (*self.progress.setbacks, *why)
+        elif self.slipping:
+            shortfalls += ("it is slipping out of the gripper",)
         elif not state.settled:
             shortfalls += ("things are still moving",)
         achieved = wording.achieved(agenda, met, marks)

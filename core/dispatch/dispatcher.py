@@ -161,6 +161,12 @@ class Dispatcher:
             if self._motion is motion:
                 self._end(motion, ending)
 
+    def announce(self, text: str) -> None:
+        """Tell the person of something that happened by itself, outside any motion."""
+        with self._lock:
+            self._journal.note(notice := Record("notice", text))
+            self._publish(replace(self.snapshot, notice=notice))
+
     # What only the person can do. No tool reaches these, apart from `stop`.
 
     def answer(self, question_id: int, yes: bool, by: Answerer, began_at: float) -> bool:

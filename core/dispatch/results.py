@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 from core.dispatch.plan import Ending, Prompt
 from core.dispatch.question import Question
 from core.gate.verdict import Level, Verdict
+from core.journal import Record
 from core.light import Light
 
 Status: TypeAlias = Literal["started", "declined", "expired", "refused", "busy", "unknown"]
@@ -53,6 +54,7 @@ class Snapshot:
     running: Prompt | None = None  # what was approved and is under way
     verdict: Verdict | None = None  # the latest
     ending: Ending | None = None  # of the last motion, until another starts
+    notice: Record | None = None  # the latest that the person must be told
     refusal: Refusal | None = None
     refused: bool = False  # the refusal is the latest thing that happened
     stop_pending: str | None = None  # why a halted robot cannot yet be said to have stopped

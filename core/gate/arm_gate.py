@@ -1,6 +1,8 @@
 """The arm's gate: a pure function of the situation and the table."""
 
-from core.gate.arm_rules import RULES, state_age
+from dataclasses import replace
+
+from core.gate.arm_rules import LIMIT_SPEED, RULES, state_age
 from core.gate.arm_situation import ArmSituation
 from core.gate.arm_sweep import Sweep
 from core.gate.verdict import Level, Reason, Verdict
@@ -16,6 +18,23 @@ def judge_arm(situation: ArmSituation, table: Table) -> Verdict:
     # A task meets the same zone or object again and again: each finding is reported once.
     found: dict[tuple[Level, str], Reason] = {}
     for rule in RULES:
-        for reason in rule(situation, sweeps):
-            found.setdefault((reason.level, reason.text), reason)
+        for reason in map(_enforceable, rule(situation, sweeps)):
+            key = reason.level, reason.text
+            found[key] = _merged(found.get(key, reason), reason)
     return Verdict.of(found.values())
+
+
+def _enforceable(reason: Reason) -> Reason:
+    """Whichever rule gives it, a LIMIT has a speed that can be kept to, and a speed is a LIMIT."""
+    if reason.level == Level.STOP or (reason.level == Level.ALLOW and reason.speed is None):
+        return reason
+    speed = LIMIT_SPEED if reason.speed is None else reason.speed
+    if speed > 0:
+        return replace(reason, level=Level.LIMIT, speed=speed)
+    return replace(reason, level=Level.STOP, speed=None)
+
+
+def _merged(first: Reason, again: Reason) -> Reason:
+    """The lower speed, wherever either applies."""
+    spans = dict.fromkeys(first.spans + again.spans) if first.spans and again.spans else ()
+    return replace(first, speed=Verdict((first, again)).speed, spans=tuple(spans))

@@ -13,8 +13,7 @@ from core.gate.verdict import Level, Reason
 from core.geometry import Floats
 from core.names import listed, the
 from core.tabletop import panda
-from core.tabletop.grasps import MAX_WIDTH
-from core.tabletop.regions import MAX_HEIGHT, MAX_REACH, MIN_REACH
+from core.tabletop.panda import MAX_HEIGHT, MAX_REACH, MAX_WIDTH, MIN_REACH
 from core.tabletop.scene import Item, Scene, over_table
 
 MAX_AGE_S = 0.5
@@ -111,6 +110,7 @@ def mandate(situation: ArmSituation, _: Sequence[Sweep]) -> Iterator[Reason]:
     approved = situation.mandate
     if approved is None:
         return
+    yield from approved.limits
     for step in (move.step for move in situation.moves):
         if approved.actions_left <= 0:
             yield _stop("mandate", "the approved number of actions is spent")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from core.gate.verdict import Reason
 from core.geometry import Floats
 from core.tabletop.scene import Scene
 from core.tabletop.steps import Step
@@ -31,6 +32,7 @@ class Mandate:
     actions_left: int
     required: Step | None = None
     regrasps: int = 0  # earlier ones, if the step picks up an object that is well placed
+    limits: tuple[Reason, ...] = ()  # shown in the question, and so binding on every move
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,8 +16,8 @@ from core.tabletop.grasps import opening_for
 from core.tabletop.moves import LIFT_M, PHASES, RETREAT_M, stance_for, target_of
 from core.tabletop.panda import MAX_OPENING, tool_pose
 from core.tabletop.postures import Postures
-from core.tabletop.scene import Scene
-from core.tabletop.sequencing import Sequencer
+from core.tabletop.scene import Item, Scene
+from core.tabletop.sequencing import Sequencer, destination
 from core.tabletop.steps import Step
 
 _STEPS_PER_GOAL = 8  # more than this means that two objects keep displacing each other
@@ -57,7 +57,7 @@ def foresee(
             if spot:
                 sooner = given.with_parking(0, At(object=name, x=spot[0], y=spot[1]))
                 return foresee(postures, places, sooner, start)
-        move, state = _imagine(postures, step, state)
+        move, state = _imagine(postures, step, state, destination(agenda, step, state.scene))
         moves.append(move)
         if step.action == "wait":
             agenda = agenda.after_wait()
@@ -75,14 +75,16 @@ def _hopeless(move: Move, after: ArmState) -> bool:
     return not len(move.joints)
 
 
-def _imagine(postures: Postures, step: Step, state: ArmState) -> tuple[Move, ArmState]:
+def _imagine(
+    postures: Postures, step: Step, state: ArmState, bound_for: Item | None
+) -> tuple[Move, ArmState]:
     scene, phase = state.scene, PHASES[step.action][0]
     if phase == "fingers":
         wanted = {"open_gripper": MAX_OPENING, "close_gripper": 0.0}
         opening = state.opening if scene.held else wanted.get(step.action, state.opening)
         move = Move(step, phase, scene, np.array([state.joints]), np.array([opening]))
         return move, replace(state, opening=opening)
-    stance = stance_for(postures, step, state)
+    stance = stance_for(postures, step, state, bound_for=bound_for)
     if stance is None:
         return Move(step, phase, scene, np.empty((0, 7)), np.empty(0)), state
     opening = opening_for(scene[step.object]) if step.object else state.opening

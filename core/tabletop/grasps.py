@@ -9,11 +9,11 @@ from core.tabletop.clearance import Load, hand_height
 from core.tabletop.panda import MAX_OPENING, pointing_down
 from core.tabletop.scene import Item
 
-MAX_WIDTH = 0.075
 DROP_M = 0.0005  # above its support, when it is let go
+LEANS = (math.radians(15), math.radians(30))  # of the hand, where it has no room upright
 
 _FINGER_PLAY = 0.008  # on each side of the object
-_ABOVE_CENTRE, _DEEPEST, _LOWEST = 0.005, 0.026, 0.0165
+_ABOVE_CENTRE, _DEEPEST, _LOWEST = 0.005, 0.026, 0.015
 _OFF_THE_TABLE = 0.003
 _SQUARE = np.arange(4) * math.pi / 2
 _ASKEW = np.setdiff1d(np.arange(16), np.arange(0, 16, 4)) * math.pi / 8
@@ -35,9 +35,18 @@ def grasp_poses(item: Item) -> list[list[Floats]]:
     return [[pointing_down(point, yaw) for yaw in yaws] for yaws in groups]
 
 
-def release_poses(load: Load, target: Item) -> list[list[Floats]]:
-    """Poses that stand the load where `target` is: square to it if possible, else askew."""
-    up = _up_in_tool(load)
+def leaning_grasps(item: Item, lean: float) -> list[list[Floats]]:
+    """The grasps from above, tipped either way about the line between the fingers."""
+    groups = [] if item.fallen else grasp_poses(item)
+    return [[_tipped(pose, way) for pose in poses for way in (lean, -lean)] for poses in groups]
+
+
+def release_poses(load: Load, target: Item, lean: float = 0.0) -> list[list[Floats]]:
+    """Poses that stand the load where `target` is: square to it if possible, else askew.
+
+    The hand leans as it did in the grasp. Only a sphere lets it take any other `lean`.
+    """
+    up = _up_in_tool(load, lean)
     across = np.array([0.0, 1.0, 0.0])
     if load.item.shape == "cube":
         faces = load.in_tool[:3, :3].T
@@ -56,17 +65,27 @@ def release_poses(load: Load, target: Item) -> list[list[Floats]]:
     return [[pose(target.yaw + turn) for turn in turns] for turns in (_SQUARE, _ASKEW)]
 
 
-def usual_load(item: Item) -> Load:
+def usual_load(item: Item, lean: float = 0.0) -> Load:
     """How it would sit in the hand after a grasp from above."""
     standing = item.standing_at(item.spot)
-    return Load.of(standing, grasp_poses(standing)[0][0])
+    return Load.of(standing, _tipped(grasp_poses(standing)[0][0], lean))
+
+
+def lean_of(load: Load) -> float:
+    """How far from upright the hand will be when it sets the load down."""
+    return math.acos(min(-_up_in_tool(load)[2], 1.0))
+
+
+def _tipped(pose: Floats, pitch: float) -> Floats:
+    cos, sin = math.cos(pitch), math.sin(pitch)
+    turn = np.array([[cos, 0, sin, 0], [0, 1, 0, 0], [-sin, 0, cos, 0], [0, 0, 0, 1]])
+    tipped: Floats = pose @ turn
+    return tipped
 
 
 def _pitched(item: Item, turn: float, pitch: float) -> Floats:
     """Across a lying cylinder, leaning along it, so that a quarter turn stands it up."""
-    cos, sin = math.cos(pitch), math.sin(pitch)
-    pose = pointing_down(item.position, item.yaw + turn)
-    pose[:3, :3] = pose[:3, :3] @ np.array([[cos, 0, sin], [0, 1, 0], [-sin, 0, cos]])
+    pose = _tipped(pointing_down(item.position, item.yaw + turn), pitch)
     # Its rim comes nearest to the palm, so the grasp is that much less deep.
     pose[:3, 3] -= pose[:3, 2] * max(item.size * math.sqrt(0.5) - 0.025, _ABOVE_CENTRE)
     return pose
@@ -78,11 +97,11 @@ def _stands_it_up(item: Item, grasp: Floats) -> bool:
     return hand_height(release, opening_for(item)) >= _OFF_THE_TABLE
 
 
-def _up_in_tool(load: Load) -> Floats:
+def _up_in_tool(load: Load, lean: float = 0.0) -> Floats:
     """The direction, in the tool's frame, that must point up when the load is set down."""
     back = np.array([0.0, 0.0, -1.0])
     if load.item.shape == "sphere":
-        return back
+        return np.array([math.sin(lean), 0.0, -math.cos(lean)])
     axes = load.in_tool[:3, :3].T
     axis = axes[2] if load.item.shape == "cylinder" else axes[np.abs(axes @ back).argmax()]
     up: Floats = axis * math.copysign(1, axis @ back)

@@ -55,13 +55,17 @@ def target_of(step: Step, scene: Scene) -> Item | None:
 
 
 def stance_for(
-    postures: Postures, step: Step, state: ArmState, failed_grasp: Floats | None = None
+    postures: Postures,
+    step: Step,
+    state: ArmState,
+    failed_grasp: Floats | None = None,
+    bound_for: Item | None = None,
 ) -> Stance | None:
-    """Where the first phase of a pick, place or move ends."""
+    """Where the first phase of a pick, place or move ends. A pick looks ahead to `bound_for`."""
     scene, joints = state.scene, np.array(state.joints)
     if step.action == "pick" and step.object is not None and step.object in scene:
         unlike = failed_grasp if step.other_grasp else None
-        return postures.to_grasp(Scene(scene.items), scene[step.object], joints, unlike)
+        return postures.to_grasp(Scene(scene.items), scene[step.object], joints, unlike, bound_for)
     if step.action == "place" and (target := target_of(step, scene)):
         load = Load.of(scene.load, tool_pose(joints)) if scene.load else None
         return postures.to_release(scene, target, load, joints)
@@ -79,11 +83,14 @@ class MovePlanner:
         name = step.object or ""
         self._wide = opening_for(state.scene[name]) if name in state.scene else MAX_OPENING
 
-    def plan(self, failed_grasp: Floats | None = None) -> PlannedMove:
-        opening = self._state.opening
+    def plan(
+        self, failed_grasp: Floats | None = None, bound_for: Item | None = None
+    ) -> PlannedMove:
+        state = self._state
+        opening = state.opening
         match self._phase:
             case "reach" | "carry" | "travel":
-                stance = stance_for(self._postures, self._step, self._state, failed_grasp)
+                stance = stance_for(self._postures, self._step, state, failed_grasp, bound_for)
                 return self._travel(stance) if stance else self._planned(np.empty((0, 7)))
             case "grip":
                 touching = max(self._wide - 0.02, 0.0)

@@ -14,7 +14,10 @@ LOWER = np.array([-2.8973, -1.7628, -2.8973, -3.0718, -2.8973, -0.0175, -2.8973]
 UPPER = np.array([2.8973, 1.7628, 2.8973, -0.0698, 2.8973, 3.7525, 2.8973])
 MAX_SPEEDS = np.array([2.175, 2.175, 2.175, 2.175, 2.61, 2.61, 2.61])  # rad/s
 MAX_OPENING = 0.08
+MAX_WIDTH = 0.075  # of what it grips
 MAX_PAYLOAD_KG = 3.0
+MIN_REACH, MAX_REACH = 0.25, 0.75  # from the foot, along the table
+MAX_HEIGHT = 0.8
 HAND_TO_TOOL = 0.1034
 
 TOOL = 8  # its index among the frames, after links 0 to 7

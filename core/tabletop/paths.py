@@ -56,7 +56,9 @@ class PathPlanner:
         ends = panda.link_frames(np.array([self._start, goal]))[:, panda.TOOL]
         self._ends = ends[:, :3, 3]
         self._up_in_tool = ends[1, 2, :3]
-        self._max_tilt = float(self._tilts(ends[:1])[0]) + _MAX_TILT
+        # A hand that leans at the end may pass through upright on its way there.
+        lean = math.acos(min(-self._up_in_tool[2], 1.0))
+        self._max_tilt = max(float(self._tilts(ends[:1])[0]), lean) + _MAX_TILT
 
     def paths(self, descend: bool, berth: float) -> list[Floats]:
         """Those worth timing. With `descend` they end straight down.

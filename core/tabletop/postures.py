@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -11,7 +12,14 @@ from core.geometry import Floats
 from core.site import Zone
 from core.tabletop import panda
 from core.tabletop.clearance import Clearances, Load, Surroundings
-from core.tabletop.grasps import grasp_poses, opening_for, release_poses, usual_load
+from core.tabletop.grasps import (
+    LEANS,
+    grasp_poses,
+    leaning_grasps,
+    opening_for,
+    release_poses,
+    usual_load,
+)
 from core.tabletop.scene import Item, Point, Scene
 
 Solve: TypeAlias = Callable[[Floats, Floats], Floats | None]
@@ -74,15 +82,30 @@ class Postures:
         return None if above is None else above + (joints - ideal)
 
     def to_grasp(
-        self, scene: Scene, item: Item, near: Floats | None = None, unlike: Floats | None = None
+        self,
+        scene: Scene,
+        item: Item,
+        near: Floats | None = None,
+        unlike: Floats | None = None,
+        target: Item | None = None,
     ) -> Stance | None:
-        """`unlike` is the tool's pose in a grasp that failed: another is taken if one is clear."""
+        """`unlike` is the tool's pose in a grasp that failed: another is taken if one is clear.
+
+        If the hand has to lean at the `target`, it has to take hold leaning.
+        """
         around = Surroundings(scene, self.forbidden, straddled=item.name)
-        groups = grasp_poses(item)
-        if unlike is not None:
-            poses = [pose for group in groups for pose in group]
-            groups.insert(0, [pose for pose in poses if abs(pose[:3, 1] @ unlike[:3, 1]) < 0.75])
-        return self._best(groups, around, opening_for(item), near)
+
+        def attempt(lean: float) -> Stance | None:
+            groups = leaning_grasps(item, lean) if lean else grasp_poses(item)
+            if unlike is not None:
+                poses = [pose for group in groups for pose in group]
+                groups.insert(0, [p for p in poses if abs(p[:3, 1] @ unlike[:3, 1]) < 0.75])
+            return self._best(groups, around, opening_for(item), near, thorough=not lean)
+
+        needed = self.lean_for(target) if target else 0.0
+        if needed and (stance := attempt(needed)) and stance.clear:
+            return stance
+        return _least_lean(attempt)[1]
 
     def to_release(
         self,
@@ -92,9 +115,15 @@ class Postures:
         near: Floats | None = None,
         thorough: bool = True,
     ) -> Stance | None:
-        load = load or usual_load(target)
-        around = Surroundings(scene, self.forbidden, load)
-        return self._best(release_poses(load, target), around, opening_for(target), near, thorough)
+        attempt = partial(self._releasing, scene, target, load, near, thorough)
+        free_to_lean = thorough and (load is None or target.shape == "sphere")
+        return _least_lean(attempt)[1] if free_to_lean else attempt(0.0)
+
+    def lean_for(self, target: Item) -> float:
+        """The lean that an object must be gripped with, to be set down there past the zones."""
+        if target.shape == "sphere" or not self.forbidden:
+            return 0.0
+        return _least_lean(partial(self._releasing, Scene(), target, None, None, True))[0]
 
     def to_hover(self, scene: Scene, point: Point, joints: Floats, opening: float) -> Stance | None:
         """With the hand turned as it is now, if that is possible."""
@@ -109,6 +138,19 @@ class Postures:
         """Whether the object could be set down there as things stand."""
         stance = self.to_release(scene, target, load, thorough=False)
         return stance is not None and stance.clear
+
+    def _releasing(
+        self,
+        scene: Scene,
+        target: Item,
+        load: Load | None,
+        near: Floats | None,
+        thorough: bool,
+        lean: float,
+    ) -> Stance | None:
+        load = load or usual_load(target, lean)
+        around, poses = Surroundings(scene, self.forbidden, load), release_poses(load, target, lean)
+        return self._best(poses, around, opening_for(target), near, thorough and not lean)
 
     def _best(
         self,
@@ -146,6 +188,15 @@ def rest_posture(scene: Scene, zones: Sequence[Zone]) -> Floats:
     postures = [panda.upright_posture(pose) for pose in poses]
     stances = _stances(postures, around, panda.MAX_OPENING, postures[0])
     return min(stances, key=lambda stance: not stance.clear).joints
+
+
+def _least_lean(attempt: Callable[[float], Stance | None]) -> tuple[float, Stance | None]:
+    """Upright unless that is barred. A lean takes the wrist away from a tall zone, or over it."""
+    upright = attempt(0.0)
+    for lean in LEANS if upright and upright.barred else ():
+        if (stance := attempt(lean)) and not stance.barred:
+            return lean, stance
+    return 0.0, upright
 
 
 def _stances(

@@ -12,8 +12,6 @@ from core.site import Zone
 from core.tabletop.goals import Region
 from core.tabletop.scene import TABLE_X, TABLE_Y, Item, Spot
 
-MIN_REACH, MAX_REACH = 0.25, 0.75  # from the foot, along the table
-MAX_HEIGHT = 0.8
 MIDDLE = (0.5, 0.0)
 
 # Between two objects: room for the fingers from any side, then only to set one down.

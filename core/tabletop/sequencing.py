@@ -14,6 +14,7 @@ from core.site import Place
 from core.tabletop.agenda import Agenda, holds
 from core.tabletop.clearance import Load
 from core.tabletop.goals import At, Fixed, Gripper, HandAt, Held, On, Wait
+from core.tabletop.grasps import lean_of
 from core.tabletop.moves import target_of
 from core.tabletop.panda import tool_pose
 from core.tabletop.postures import Postures
@@ -26,7 +27,7 @@ _TOUCHING_GAP = 0.004
 _ELBOW_ROOM = 0.03  # from an object that has yet to be picked up
 _LEEWAY = 0.016
 _SPOTS_TRIED = 40
-_IN_LINE = math.cos(math.radians(15))
+_SLANTED = math.radians(10)
 
 
 def step_for(goal: Fixed) -> Step:
@@ -46,13 +47,10 @@ def step_for(goal: Fixed) -> Step:
             return Step("wait", seconds=goal.seconds)
 
 
-def _slanted_load(state: ArmState) -> Load | None:
-    """A cylinder that was gripped as it lay."""
-    item = state.scene.load
-    if item is None or item.shape != "cylinder":
-        return None
-    load = Load.of(item, tool_pose(np.array(state.joints)))
-    return load if abs(load.in_tool[2, 2]) < _IN_LINE else None
+def destination(agenda: Agenda, step: Step, scene: Scene) -> Item | None:
+    """The step's object, where its next goal would have it."""
+    goal = agenda.goal_for(step.object or "")
+    return target_of(step_for(goal), scene) if goal else None
 
 
 class Sequencer:
@@ -68,7 +66,9 @@ class Sequencer:
         finished = [goal.object for goal in earlier if isinstance(goal, At | On)]
         self._staying = {item.name for name in finished for item in self._scene.stack_of(name)}
         self._staying |= agenda.given_up
-        self._slanted = _slanted_load(state)
+        held = state.scene.load
+        self._load = load = Load.of(held, tool_pose(np.array(state.joints))) if held else None
+        self._slanted = load if load and lean_of(load) > _SLANTED else None
 
     def next_step(self) -> Step | None:
         held = self._scene.held
@@ -152,8 +152,11 @@ class Sequencer:
         return self.parking(name)
 
     def _can_do(self, goal: Fixed) -> bool:
-        """A slanted grip needs more room. Without it, the object is parked and gripped afresh."""
+        """Whether the grip suits the target. If not, the object is parked and gripped afresh."""
         target = target_of(step_for(goal), self._scene)
+        if target and self._postures.lean_for(target):
+            stance = self._postures.to_release(self._scene, target, self._load)
+            return stance is not None and not stance.barred
         if self._slanted is None or target is None:
             return True
         return self._postures.fits(self._scene, target, self._slanted)

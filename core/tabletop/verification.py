@@ -1,9 +1,15 @@
 """Whether a step that ran to its end did what it was for."""
 
+import math
+
+import numpy as np
+
 from core.arm import ArmState
 from core.names import the
 from core.tabletop.agenda import holds, placed
+from core.tabletop.clearance import Load
 from core.tabletop.goals import At, Gripper, HandAt, On
+from core.tabletop.panda import tool_pose
 from core.tabletop.scene import Scene
 from core.tabletop.steps import Failure, Step
 
@@ -23,6 +29,16 @@ def failure_of(step: Step, state: ArmState) -> Failure | None:
         case _:
             return None
     return None if arrived else Failure("misplaced", None, f"I could not {step.text}")
+
+
+def slip_m(before: ArmState, after: ArmState) -> float:
+    """How far the load has moved in the hand. Nought if there was none, or is none now."""
+    first, last = before.scene.load, after.scene.load
+    if first is None or last is None:
+        return 0.0
+    then = Load.of(first, tool_pose(np.array(before.joints))).in_tool
+    now = Load.of(last, tool_pose(np.array(after.joints))).in_tool
+    return math.dist(then[:3, 3], now[:3, 3])
 
 
 def _badly_placed(goal: At | On, scene: Scene) -> Failure | None:

@@ -53,7 +53,9 @@ def checklist(agenda: Agenda, marks: Landmarks) -> list[str]:
     return [sentence(text)[:-1] for text in texts]
 
 
-def details(agenda: Agenda, marks: Landmarks, steps: Sequence[Step], budget: int) -> list[str]:
+def details(
+    agenda: Agenda, marks: Landmarks, steps: Sequence[Step], budget: int, extra_s: float = 0.0
+) -> list[str]:
     """What the title leaves unsaid: every goal, the objects touched, the time and the budget."""
     in_title = len(agenda.requested) <= _SPELT_OUT
     lines = [
@@ -63,7 +65,7 @@ def details(agenda: Agenda, marks: Landmarks, steps: Sequence[Step], budget: int
     ]
     if agenda.objects:
         lines.append(f"I will touch only {listed([the(name) for name in agenda.objects])}.")
-    seconds = sum(step.seconds or _SECONDS.get(step.action, 1.0) for step in steps)
+    seconds = extra_s + sum(step.seconds or _SECONDS.get(step.action, 1.0) for step in steps)
     actions = f"{len(steps)} action{'s' * (len(steps) > 1)}"
     return [*lines, f"{actions}, about {max(seconds, 1):.0f} s; with retries, {budget} at most."]
 
@@ -77,6 +79,12 @@ def achieved(agenda: Agenda, goals: Sequence[Fixed], marks: Landmarks) -> str:
     if tower := _tower(seen):
         return f"the tower of {len(tower)} stands, with {the(tower[-1])} on top"
     return f"{len(set(filter(None, map(object_of, seen))))} objects are where you asked"
+
+
+def nothing_to_do(agenda: Agenda, marks: Landmarks) -> str:
+    """A request such as "unstack everything" can come to no goal at all."""
+    facts = achieved(agenda, agenda.goals, marks) or "the table is already as you asked"
+    return f"Nothing needs to move: {facts}."
 
 
 def shortfall(

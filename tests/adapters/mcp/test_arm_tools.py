@@ -77,3 +77,8 @@ def test_bad_arguments_are_errors_that_say_what_is_wrong(rig, call):
     call("stop")
     assert "Bad arguments" in call("propose_task", goals=[{**STACK, "force": True}])
     assert "Bad arguments" in call("propose_task", goals=[])
+
+
+def test_a_request_that_comes_to_no_goal_gets_a_sentence(call):
+    result = call("propose_task", goals=[{"kind": "unstack"}])
+    assert result["text"] == "Nothing needs to move: the table is already as you asked."

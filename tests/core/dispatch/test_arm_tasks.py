@@ -278,7 +278,7 @@ def test_the_gate_caps_the_tool_even_if_the_planner_does_not(arm_rig, monkeypatc
     monkeypatch.setattr(moves, "_SLOW_M", -1.0)
     rig.do(g.HandAt(x=0.45, y=-0.35, z=0.3))
     offer, _ = rig.propose(g.HandAt(x=0.45, y=0.35, z=0.3))
-    assert "Slowly: the arm comes near the glass zone." in offer.prompt.text
+    assert "Slowly, at 0.2 m/s: the arm comes near the glass zone." in offer.prompt.text
     rig.watch(lambda state: track.append(state.tool))
     rig.confirm(offer)
     assert rig.see_through().task.ending.outcome == "done"
@@ -299,11 +299,11 @@ def test_a_tower_that_cannot_stand_is_refused_or_cut_down(arm_rig):
     assert rig.scene.support_of(ball).name == GREEN
 
 
-def test_done_needs_a_table_at_rest(arm_rig, monkeypatch):
+def test_done_needs_a_table_at_rest(arm_rig):
     rig = arm_rig()
     rig.act(rig.begin(RAISE).step)
-    monkeypatch.setattr(rig.arm._world, "_still", lambda: False)
     rig.arm.push(GREEN, 0.6, -0.3)
+    rig.watch(lambda _: rig.arm.push(GREEN, 0.6, -0.3 + 0.01 * rig.loop.time_s))
     ending = rig.finish().task.ending
     assert ending.outcome == "partial"
     assert "still moving" in ending.text

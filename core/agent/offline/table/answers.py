@@ -15,7 +15,8 @@ from core.agent.offline.table.context import (
 )
 from core.agent.offline.table.references import find, fitting, passing, spots_of
 from core.names import listed, the
-from core.tabletop.regions import MAX_REACH, side_of
+from core.tabletop.panda import MAX_REACH
+from core.tabletop.regions import side_of
 from core.tabletop.scene import Item
 
 _IN_LINE_M = 0.015
