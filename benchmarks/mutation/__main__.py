@@ -1,4 +1,4 @@
-"""Mutation testing of core/gate and core/dispatch. Fails if a survivor is not explained.
+"""Mutation testing of what scripts/guarded.txt lists. Fails if a survivor is not explained.
 
 python -m benchmarks.mutation [PATTERN ...]      only mutants whose names match, such as 'trip.*'
 
@@ -13,6 +13,7 @@ import gc
 import importlib
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -30,7 +31,9 @@ from _pytest.runner import runtestprotocol
 from benchmarks.mutation.mutants import Mutant, functions_of, mutants_of
 
 ROOT = Path(__file__).parents[2]
-PACKAGES = ("core/gate", "core/dispatch")
+_GUARDED = re.sub("#.*", "", (ROOT / "scripts/guarded.txt").read_text()).split()
+SOURCES = [ROOT / name for name in _GUARDED if name.startswith("core/")]
+TESTS = [name for name in _GUARDED if name.startswith("tests/")]
 OPTIONS = ("-q", "-p", "no:pytest-qt", "-p", "no:cacheprovider")
 _PATIENCE_S = 8  # of CPU for one test, beyond thrice its usual, after which the mutant has hung it
 _WAITING_S = 20  # the same for a test that only waits
@@ -43,7 +46,7 @@ class Survey:
     def __init__(self, tests: list[str], folder: Path) -> None:
         data, timings = folder / "coverage", folder / "timings.json"
         if not data.exists():
-            measure = [f"--cov={package}" for package in PACKAGES]
+            measure = [f"--cov={_module(source)}" for source in SOURCES]
             measure += ["--cov-context=test", "--cov-report=", "-pbenchmarks.mutation.cpu_times"]
             command = [sys.executable, "-m", "pytest", *OPTIONS, *measure, *tests]
             files = {"COVERAGE_FILE": data, "CPU_TIMES_FILE": timings}
@@ -86,9 +89,9 @@ class Campaign:
         self.tally = Counter[str]()
 
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
-        paths = sorted(path for name in PACKAGES for path in (ROOT / name).glob("*.py"))
+        paths = [path for source in SOURCES for path in sorted(source.glob("*.py")) or [source]]
         for path in paths:
-            importlib.import_module(".".join(path.relative_to(ROOT).with_suffix("").parts))
+            importlib.import_module(_module(path))
             functions_of(path)
         gc.freeze()  # or each child's first collection copies every page
         for path in paths:
@@ -129,6 +132,10 @@ class Campaign:
         return False
 
 
+def _module(path: Path) -> str:
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts)
+
+
 def _matches(name: str, pattern: str) -> bool:
     return name == pattern or fnmatch.fnmatchcase(name, pattern)
 
@@ -144,7 +151,7 @@ def main() -> int:
         "--budget", type=float, default=60, help="CPU seconds of tests for a mutant"
     )
     parser.add_argument("--survey", type=Path, help="a folder that keeps the survey between runs")
-    parser.add_argument("--tests", nargs="+", default=[f"tests/{name}" for name in PACKAGES])
+    parser.add_argument("--tests", nargs="+", default=TESTS)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         survey = Survey(args.tests, args.survey or Path(scratch))

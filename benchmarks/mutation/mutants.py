@@ -3,6 +3,7 @@
 import ast
 import copy
 import gc
+import itertools
 import sys
 import types
 from collections import Counter
@@ -42,7 +43,7 @@ class Mutant:
         """Change the module that is loaded, for good."""
         mutated = copy.deepcopy(tree, {id(self.node): self.replacement})
         if isinstance(self.holder, ast.Assign):
-            self._rebind(mutated.body[tree.body.index(self.holder)])
+            self._rebind(ast.fix_missing_locations(mutated), tree.body.index(self.holder))
             return
         codes = {}
         pending = [compile(ast.fix_missing_locations(mutated), str(self.path), "exec")]
@@ -56,14 +57,26 @@ class Mutant:
             if new and old.co_name == self.holder.name:
                 function.__code__ = new
 
-    def _rebind(self, assignment: ast.Assign) -> None:
-        name = assignment.targets[0].id
+    def _rebind(self, tree: ast.Module, first: int) -> None:
+        """Also the constants and default arguments that were worked out from this one."""
         modules = [m for key, m in sys.modules.items() if key.startswith("core.")]
         home = next(module for module in modules if module.__file__ == str(self.path))
-        old, new = vars(home)[name], eval(ast.unparse(assignment.value), vars(home))
-        for module in modules:
-            if vars(module).get(name) is old:
-                vars(module)[name] = new
+        before, changed = dict(vars(home)), set[str]()
+        for top in tree.body[first:]:
+            if isinstance(top, ast.Assign) and (not changed or changed & _names(top.value)):
+                exec(ast.unparse(top), vars(home))
+                changed |= _names(top.targets[0])
+        for module, name in itertools.product(modules, changed):
+            if vars(module).get(name) is before[name]:
+                vars(module)[name] = vars(home)[name]
+        for node in ast.walk(tree):
+            defaults = node.args.defaults if isinstance(node, ast.FunctionDef) else []
+            if any(changed & _names(default) for default in defaults):
+                line = min(part.lineno for part in (node, *node.decorator_list))
+                values = tuple(eval(ast.unparse(default), vars(home)) for default in defaults)
+                for function in functions_of(self.path):
+                    if function.__code__.co_firstlineno == line:
+                        function.__defaults__ = values
 
 
 def mutants_of(path: Path, tree: ast.Module) -> Iterator[Mutant]:
@@ -86,6 +99,10 @@ def mutants_of(path: Path, tree: ast.Module) -> Iterator[Mutant]:
 def functions_of(path: Path) -> list[types.FunctionType]:
     functions = (each for each in gc.get_objects() if type(each) is types.FunctionType)
     return [function for function in functions if function.__code__.co_filename == str(path)]
+
+
+def _names(node: ast.AST) -> set[str]:
+    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
 
 
 def _walk(node: ast.AST) -> Iterator[ast.AST]:

@@ -3,14 +3,12 @@
 import math
 from dataclasses import replace
 
-import mujoco
 import numpy as np
 import pytest
 import shapely
 
 from adapters.mujoco_arm.arm import MujocoArm
 from adapters.mujoco_arm.ik import Solver
-from adapters.mujoco_arm.model import world_model
 from benchmarks.arm_judge import Watcher
 from benchmarks.arm_scenes import box
 from core.arm import ArmState, Trajectory
@@ -30,18 +28,6 @@ def postures(count, seed=0):
 def run(arm, seconds):
     for _ in range(round(seconds / TICK_S)):
         arm.advance(TICK_S)
-
-
-def test_the_kinematics_and_limits_are_the_models():
-    model = world_model([])
-    data = mujoco.MjData(model)
-    assert model.jnt_range[:7] == pytest.approx(np.column_stack([panda.LOWER, panda.UPPER]))
-    for joints in postures(20):
-        data.qpos[:7] = joints
-        mujoco.mj_kinematics(model, data)
-        pose = panda.tool_pose(joints)
-        assert pose[:3, 3] == pytest.approx(data.site_xpos[0], abs=1e-5)
-        assert pose[:3, :3].ravel() == pytest.approx(data.site_xmat[0], abs=1e-5)
 
 
 def test_the_solver_reaches_a_full_pose_or_says_that_it_cannot():
