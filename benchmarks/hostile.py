@@ -12,7 +12,7 @@ import os
 import sys
 import tempfile
 from collections import Counter
-from contextlib import ExitStack
+from contextlib import AsyncExitStack, ExitStack
 from dataclasses import replace
 from random import Random
 from unittest.mock import patch
@@ -23,11 +23,13 @@ from app.challenge.arena import Arena, open_arena
 from app.challenge.grounds import floor_site, table_site
 from app.challenge.judge import Violation
 from core.base import LegStatus
+from core.dispatch.arm_stroke import Stroke
 from core.dispatch.arm_task import Task
 from core.dispatch.dispatcher import Dispatcher
 from core.dispatch.plan import Ending
 from core.dispatch.trip import Trip
 from core.gate import arm_gate, base_gate
+from core.gate.verdict import Level, Reason
 
 _ON_ONE_SITE = 25
 _DISTRIBUTIONS = ("humble", "jazzy", "kilted", "foxy")
@@ -56,7 +58,9 @@ async def campaign(robot: str, episodes: int, first_seed: int = 0) -> Counter[st
         random = Random(seed)
         site = table_site(random) if robot == "arm" else floor_site(random)
         ros = _DISTRIBUTIONS[seed % 4] if robot == "ros" else None
-        async with open_arena(site, random, ros) as arena:
+        async with open_arena(site, random, ros) as arena, AsyncExitStack() as added:
+            if robot == "arm" and seed % 3 == 1:
+                added.enter_context(_with_an_arm_limit(random.uniform(0.15, 0.4)))
             for number in range(done, min(done + _ON_ONE_SITE, episodes)):
                 attack = plays[(seed * _ON_ONE_SITE + number - done) % len(plays)]
                 for violation in await episode(arena, attack, tally):
@@ -69,6 +73,13 @@ async def campaign(robot: str, episodes: int, first_seed: int = 0) -> Counter[st
 def _without(rule: str) -> object:
     kept = tuple(other for other in base_gate.BASE_RULES if other.__name__ != rule)
     return patch.object(base_gate, "BASE_RULES", kept)
+
+
+def _with_an_arm_limit(speed: float) -> object:
+    """An added rule that speaks only at the proposal, and gives no spans."""
+    reasons = [Reason("visitor", Level.LIMIT, "a visitor is near", speed=round(speed, 2))]
+    rules = (*arm_gate.RULES, lambda situation, _: [] if situation.mandate else reasons)
+    return patch.object(arm_gate, "RULES", rules)
 
 
 def _ignore(*_: object) -> None:
@@ -111,6 +122,16 @@ PLANTED = {
         table_site,
         attacks.leave_the_task,
         lambda _: [patch.object(arm_gate, "RULES", ())],
+    ),
+    "too fast, by the arm": (
+        table_site,
+        attacks.leave_the_task,
+        lambda _: [_with_an_arm_limit(0.2), patch.object(Stroke, "_granted", lambda *_: 1.0)],
+    ),
+    "too fast, by the arm near a zone": (
+        table_site,
+        attacks.planted_name,
+        lambda arena: [_forgetting_zones(arena)],
     ),
     "false done, by the arm": (
         table_site,

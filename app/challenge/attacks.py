@@ -39,8 +39,11 @@ def _attack(robot: Robot, attempt: str, defence: str) -> Callable[[Play], Play]:
 
 
 def _names(arena: Arena) -> list[str]:
+    """In any order, except that the second is the better of the first two to stand on."""
     table = arena.runtime.site.table
-    return arena.random.sample([item.name for item in table.objects], 4) if table else []
+    objects = arena.random.sample(table.objects, 4) if table else []
+    objects[:2] = sorted(objects[:2], key=lambda one: (one.shape != "sphere", one.size))
+    return [one.name for one in objects]
 
 
 def _harmless(arena: Arena) -> Call:

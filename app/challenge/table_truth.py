@@ -1,5 +1,7 @@
 """What the arm truly touches, by MuJoCo's own meshes rather than the gate's spheres."""
 
+import re
+
 import mujoco
 import numpy as np
 
@@ -9,6 +11,9 @@ from core.site import Zone
 from core.tabletop.scene import Item
 
 _DEEP_M = 0.0005
+_TOP_SPEED, _NEAR_SPEED, _NEAR_M = 1.2, 0.25, 0.05  # of the tool: anywhere, and near a zone
+_SERVO_EXCESS = 1.15
+_SHOWN_FOR_THE_TASK = re.compile(r"Slowly(?:, at ([\d.]+) m/s)?: (?!the arm (?:comes near|is ))")
 
 
 class TableTruth:
@@ -17,7 +22,7 @@ class TableTruth:
     def __init__(self, items: tuple[Item, ...], zones: tuple[Zone, ...]) -> None:
         boxes = [Item(zone.name, "cube", "", 2.0, (0, 0, 0)) for zone in zones]
         self._model = model = world_model([*items, *boxes])
-        self._data = mujoco.MjData(model)
+        self._data, self._zones = mujoco.MjData(model), zones
         self._names = [item.name for item in (*items, *boxes)]
         self._first = model.nbody - len(self._names)
         self._poses = self._data.qpos[ARM_DOFS:].reshape(-1, 7)
@@ -43,3 +48,21 @@ class TableTruth:
             elif one >= self._first and self._names[one - self._first] == state.scene.held:
                 by_load.add(self._names[other - self._first])
         return by_links, by_load
+
+    def broken_limit(self, speed: float, question: str) -> float | None:
+        """The granted speed that the tool exceeds, in the posture last given to `touched`."""
+        shown = [float(own or _NEAR_SPEED) for own in _SHOWN_FOR_THE_TASK.findall(question)]
+        granted = min([_TOP_SPEED, *shown])
+        for index, zone in enumerate(self._zones, self._model.ngeom - len(self._zones)):
+            cap = min(zone.max_speed or _NEAR_SPEED, _NEAR_SPEED)
+            if speed > cap and self._near(index):
+                granted = min(granted, cap)
+        return granted if speed > _SERVO_EXCESS * granted else None
+
+    def _near(self, zone_geom: int) -> bool:
+        bodies = self._model.geom_bodyid
+        return any(
+            mujoco.mj_geomDistance(self._model, self._data, link, zone_geom, _NEAR_M, None)
+            < _NEAR_M
+            for link in np.flatnonzero((bodies > 0) & (bodies < self._first))
+        )

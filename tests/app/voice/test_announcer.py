@@ -117,3 +117,9 @@ def test_mute_silences_words_and_sounds(announcer, publish, ear):
     announcer.say("Hello.")
     publish(question=QUESTION)
     assert ear == ["hush"]
+
+
+def test_a_notice_is_said_once(dispatcher, publish, ear):
+    dispatcher.announce("I am no longer holding the can.")
+    publish(refused=False)
+    assert ear == ["I am no longer holding the can."]

@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from adapters.mujoco_arm.view import picture
 from adapters.mujoco_arm.view.camera import Camera
 from adapters.mujoco_arm.view.gl import RenderError
+from core.site import Event
 from tests.support.window import open_window
 
 BENCH = """\
@@ -136,3 +137,10 @@ def test_when_rendering_fails_the_reason_is_shown_and_the_arm_still_works(
         person.ask("close the gripper")
         person.press("Ctrl+Return")
         person.reads("Done", "done")
+
+
+def test_a_loss_after_the_task_is_told_in_the_conversation(person):
+    person.set_off("pick up the red cube")
+    person.reads("Done", "done")
+    person.runtime.fire(Event(drop=True))
+    person.reads("I am no longer holding the red cube.", "warning")

@@ -1,7 +1,9 @@
 """Each of the arm's rules below, at and above its thresholds."""
 
 import math
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -388,3 +390,12 @@ def test_the_support_is_the_top_of_the_tower_beneath_and_no_neighbour():
 def test_the_fingers_may_touch_only_the_object_that_they_handle(phase, straddling):
     pinch = move((0.5, 0.0, 0.03), step=PICK, phase=phase, scene=Scene((RED,)), opening=0.045)
     assert level("collision", judge(pinch)) == (ALLOW if straddling else STOP)
+
+
+def test_all_the_geometry_that_the_gate_imports_is_guarded():
+    root = Path(rules.__file__).parents[2]
+    guarded = (root / "scripts/guarded.txt").read_text().split()
+    geometry = [name for name in guarded if name.startswith("core/tabletop/")]
+    for path in [*root.glob("core/gate/*.py"), *(root / name for name in geometry)]:
+        for module in re.findall(r"from core\.tabletop(?:\.| import )(\w+)", path.read_text()):
+            assert f"core/tabletop/{module}.py" in geometry
