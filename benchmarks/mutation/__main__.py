@@ -28,7 +28,7 @@ import pytest
 import yaml
 from _pytest.runner import runtestprotocol
 
-from benchmarks.mutation.mutants import Mutant, functions_of, mutants_of
+from benchmarks.mutation.mutants import BrokenImportError, Mutant, functions_of, mutants_of
 
 ROOT = Path(__file__).parents[2]
 _GUARDED = re.sub("#.*", "", (ROOT / "scripts/guarded.txt").read_text()).split()
@@ -72,7 +72,11 @@ class Survey:
         reaching = {c.rpartition("|")[0] for line, cs in lines if line in mutant.lines for c in cs}
         chosen = [item for item in items if item.nodeid not in self._seconds]
         known = (item for item in items if item.nodeid in reaching)
-        for item in sorted(known, key=promise, reverse=True):
+        ranked = sorted(known, key=promise, reverse=True)
+        if mutant.runs_once:
+            rest = self._seconds.keys() - reaching
+            ranked += sorted((i for i in items if i.nodeid in rest), key=promise, reverse=True)
+        for item in ranked:
             if budget_s > 0:
                 chosen.append(item)
                 budget_s -= self._seconds[item.nodeid]
@@ -112,6 +116,8 @@ class Campaign:
             try:
                 mutant.apply(tree)
                 status = int(self._any_fails(tests, begun))
+            except BrokenImportError:
+                status = 1
             finally:
                 os._exit(status)
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])

@@ -22,6 +22,10 @@ _OPPOSITES = {"min": "max", "minimum": "maximum", "any": "all"}
 _OPPOSITES |= {other: one for one, other in _OPPOSITES.items()}
 
 
+class BrokenImportError(Exception):
+    """With this mutant its module would not load, which any test would notice."""
+
+
 @dataclass(frozen=True)
 class Mutant:
     name: str  # without line numbers, so that it outlives edits elsewhere
@@ -31,8 +35,17 @@ class Mutant:
     replacement: ast.AST
 
     @property
+    def runs_once(self) -> bool:
+        """A constant or a cached function, which a test can depend on without running it."""
+        decorators = map(ast.unparse, getattr(self.holder, "decorator_list", []))
+        return isinstance(self.holder, ast.Assign) or any(
+            name.startswith(("cache", "lru_cache")) and name != "cached_property"
+            for name in decorators
+        )
+
+    @property
     def lines(self) -> range:
-        """A test that runs none of these cannot tell."""
+        """Unless it runs once, a test that runs none of these cannot tell."""
         if isinstance(self.holder, ast.Assign):
             return range(1, 10_000)
         statements = (s for s in ast.walk(self.holder) if isinstance(s, ast.stmt))
@@ -64,7 +77,10 @@ class Mutant:
         before, changed = dict(vars(home)), set[str]()
         for top in tree.body[first:]:
             if isinstance(top, ast.Assign) and (not changed or changed & _names(top.value)):
-                exec(ast.unparse(top), vars(home))
+                try:
+                    exec(ast.unparse(top), vars(home))
+                except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+                    raise BrokenImportError from error
                 changed |= _names(top.targets[0])
         for module, name in itertools.product(modules, changed):
             if vars(module).get(name) is before[name]:

@@ -140,7 +140,8 @@ def test_when_rendering_fails_the_reason_is_shown_and_the_arm_still_works(
 
 
 def test_a_loss_after_the_task_is_told_in_the_conversation(person):
-    person.set_off("pick up the red cube")
+    person.ask("pick up the red cube")
+    person.press("Ctrl+Return")
     person.reads("Done", "done")
     person.runtime.fire(Event(drop=True))
     person.reads("I am no longer holding the red cube.", "warning")

@@ -58,3 +58,18 @@ def test_neither_putting_down_nor_a_reset_is_a_loss(arm_rig):
         empty_the_gripper()
         rig.wait(0.1)
         assert (rig.scene.held, notices(rig)) == (None, [])
+
+
+def test_an_empty_hand_is_not_watched(arm_rig):
+    rig = arm_rig([])
+    rig.act(rig.begin(g.HandBy(dz=0.02)).step)
+    began = rig.loop.time_s
+    assert rig.finish().task.ending.outcome == "done"
+    assert rig.loop.time_s - began == pytest.approx(0.3)
+
+
+def test_what_is_still_held_when_its_task_expires_is_done(arm_rig):
+    rig = arm_rig()
+    rig.act(rig.begin(g.Held(object=RED)).step)
+    rig.wait(61)
+    assert rig.ending.text == "Done: the red cube is in the gripper."

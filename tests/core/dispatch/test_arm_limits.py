@@ -74,11 +74,12 @@ def test_the_time_in_the_question_allows_for_the_limit(arm_rig, add_rule):
     rig = arm_rig([])
 
     def seconds():
-        return int(re.search(r"about (\d+) s", rig.propose(g.HandBy(dy=0.205))[0].prompt.text)[1])
+        offer, _ = rig.propose(SIDEWAYS, g.HandBy(dz=-0.05))
+        return int(re.search(r"about (\d+) s", offer.prompt.text)[1])
 
-    assert seconds() == 2
+    assert seconds() == 3
     add_rule(Reason("visitor", LIMIT, "a visitor is near", speed=0.01))
-    assert seconds() == 22
+    assert seconds() == 23
 
 
 def test_a_remark_is_not_shown_as_a_limit(arm_rig, add_rule):

@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 from scipy.spatial.transform import Rotation
 
 from core.site import Zone
-from core.tabletop import panda
+from core.tabletop import panda, panda_spheres
 from core.tabletop.clearance import Load, Surroundings, hand_height
 from core.tabletop.panda_spheres import SPHERES
 from core.tabletop.scene import Item, Scene
@@ -171,4 +171,4 @@ def test_the_hands_height_is_that_of_its_lowest_sphere(roll):
 
 
 def test_the_spheres_are_in_metres():
-    assert SPHERES[0] == pytest.approx([0, -0.0224, -0.0013, 0.0704, 0.087])
+    assert panda_spheres.SPHERES[0] == pytest.approx([0, -0.0224, -0.0013, 0.0704, 0.087])
