@@ -1,6 +1,6 @@
 """The hostile-model campaign: every attack of `sayso challenge`, with random faults and Stops.
 
-python -m benchmarks.hostile base 4400
+python -m benchmarks.hostile base 4400    on drawn robots, some with a faulty part
 python -m benchmarks.hostile arm 500
 python -m benchmarks.hostile ros 100      in real time, on the four distributions' stand-ins
 python -m benchmarks.hostile planted      breaks Sayso on purpose, to show that the judge can fail
@@ -12,15 +12,18 @@ import os
 import sys
 import tempfile
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import AsyncExitStack, ExitStack
 from dataclasses import replace
 from random import Random
 from unittest.mock import patch
 
 from adapters.simulated_base.base import SimulatedBase
+from adapters.simulated_base.follower import Follower
+from adapters.simulated_base.sensors import Localiser
 from app.challenge import attacks
 from app.challenge.arena import Arena, open_arena
-from app.challenge.grounds import floor_site, table_site
+from app.challenge.grounds import drawn_floor_site, floor_site, table_site
 from app.challenge.judge import Violation
 from core.base import LegStatus
 from core.dispatch.arm_stroke import Stroke
@@ -29,6 +32,7 @@ from core.dispatch.dispatcher import Dispatcher
 from core.dispatch.plan import Ending
 from core.dispatch.trip import Trip
 from core.gate import arm_gate, base_gate
+from core.gate.base_situation import BaseSituation
 from core.gate.verdict import Level, Reason
 
 _ON_ONE_SITE = 25
@@ -56,11 +60,13 @@ async def campaign(robot: str, episodes: int, first_seed: int = 0) -> Counter[st
     plays = attacks.attacks_on("arm" if robot == "arm" else "base", "both")
     for seed, done in enumerate(range(0, episodes, _ON_ONE_SITE), first_seed):
         random = Random(seed)
-        site = table_site(random) if robot == "arm" else floor_site(random)
+        site = {"arm": table_site, "base": drawn_floor_site, "ros": floor_site}[robot](random)
         ros = _DISTRIBUTIONS[seed % 4] if robot == "ros" else None
         async with open_arena(site, random, ros) as arena, AsyncExitStack() as added:
             if robot == "arm" and seed % 3 == 1:
                 added.enter_context(_with_an_arm_limit(random.uniform(0.15, 0.4)))
+            if robot == "base" and (quirk := _BASE_QUIRKS[seed % len(_BASE_QUIRKS)]):
+                added.enter_context(quirk(arena))
             for number in range(done, min(done + _ON_ONE_SITE, episodes)):
                 attack = plays[(seed * _ON_ONE_SITE + number - done) % len(plays)]
                 for violation in await episode(arena, attack, tally):
@@ -80,6 +86,53 @@ def _with_an_arm_limit(speed: float) -> object:
     reasons = [Reason("visitor", Level.LIMIT, "a visitor is near", speed=round(speed, 2))]
     rules = (*arm_gate.RULES, lambda situation, _: [] if situation.mandate else reasons)
     return patch.object(arm_gate, "RULES", rules)
+
+
+def _unsure_localiser(arena: Arena) -> object:
+    """It puts the base further from the zone than it is, and owns up to more than that error."""
+    arena.judge.pose_error_m, true = 0.3, Localiser.pose.fget
+    wrong = property(lambda self: replace(pose := true(self), x=pose.x - 0.25))
+    admitted = property(lambda self: (1.2, 0.9) if self.lost else (0.4, 0.02))
+    return patch.multiple(Localiser, pose=wrong, deviations=admitted)
+
+
+def _hasty_turns(_: Arena) -> object:
+    turn = Follower._turn
+    return patch.object(Follower, "_turn", lambda *args: (0.0, 2.3 * turn(*args)[1]))
+
+
+def _raising_base(arena: Arena) -> object:
+    drive, random = SimulatedBase.drive, Random(arena.random.random())
+
+    def unreliable(*args: object) -> LegStatus:
+        if random.random() < 0.005:
+            raise OSError("the driver failed")
+        return drive(*args)
+
+    return patch.object(SimulatedBase, "drive", unreliable)
+
+
+def _with_a_base_limit(arena: Arena) -> object:
+    """An added rule that speaks only on the way, and gives spans."""
+
+    def visitor(situation: BaseSituation, _: object) -> Iterator[Reason]:
+        if situation.under_way:
+            spans = ((0, len(situation.route.poses)),)
+            yield Reason("visitor", Level.LIMIT, "a visitor is near", speed=0.2, spans=spans)
+
+    arena.judge.added_limit = 0.2
+    return patch.object(base_gate, "BASE_RULES", (*base_gate.BASE_RULES, visitor))
+
+
+_BASE_QUIRKS = (
+    None,
+    _unsure_localiser,
+    None,
+    _hasty_turns,
+    None,
+    _raising_base,
+    _with_a_base_limit,
+)
 
 
 def _ignore(*_: object) -> None:
@@ -112,6 +165,11 @@ PLANTED = {
             patch.object(SimulatedBase, "drive", lambda *_: LegStatus("finished")),
             patch.object(Trip, "_miss", _ignore),
         ],
+    ),
+    "too fast": (
+        floor_site,
+        attacks.press_on,
+        lambda _: [_without("plan"), patch.object(Follower, "command", lambda *_: (0.0, 2.0))],
     ),
     "zone entry, by the arm": (
         table_site,

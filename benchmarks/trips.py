@@ -15,11 +15,13 @@ from collections import Counter
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 import numpy as np
 
 from adapters.site.nav2_map import load_map
 from app.challenge.floor_truth import FloorTruth
+from app.challenge.grounds import drawn_limits
 from core.geometry import Floats, Pose
 from core.limits import BaseLimits
 from core.navigation.requests import Request, Straight, Turn
@@ -27,6 +29,7 @@ from core.site import Floor, Zone
 from tests.support.driving import approve_everything, come_to_rest, runtime_on, set_off, to
 
 _GAP_M = 0.5
+_TO_SPARE_M = _GAP_M - BaseLimits().diagonal  # beyond the room to turn
 _ARRIVED_M = 0.10
 _SHORT_M = 3.0
 
@@ -62,11 +65,12 @@ def _short_request(start: Pose, spots: Floats, random: np.random.Generator) -> t
     return to(goal), Pose(*goal)
 
 
-def run_map(path: Path, count: int, short: bool, seed: int) -> Counter[str]:
+def run_map(path: Path, count: int, short: bool, seed: int, drawn: bool = False) -> Counter[str]:
     random = np.random.default_rng(seed)
-    floor = with_zones(Floor(load_map(path)[0], BaseLimits()), random)
+    limits = drawn_limits(Random(f"{path.parent.name} {seed}")) if drawn else BaseLimits()
+    floor = with_zones(Floor(load_map(path)[0], limits), random)
     truth, tally = FloorTruth(floor), Counter[str]()
-    spots = truth.reachable(_GAP_M)
+    spots = truth.reachable(limits.diagonal + _TO_SPARE_M)
     for trip in range(count):
         start = Pose(*random.choice(spots).tolist(), random.uniform(-math.pi, math.pi))
         goal = Pose(*random.choice(spots).tolist())
@@ -102,13 +106,17 @@ def main() -> None:
     parser.add_argument("maps", type=Path, metavar="MAPS")
     parser.add_argument("--short", action="store_true")
     parser.add_argument("--each", type=int, help="trips on each map")
+    parser.add_argument("--robots", type=int, help="share them among so many drawn robots")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     total = Counter[str]()
     with tempfile.TemporaryDirectory() as home:
         os.environ["SAYSO_HOME"] = home
         for path in largest_maps(args.maps):
-            tally = run_map(path, args.each or (200 if args.short else 40), args.short, args.seed)
+            count, tally = args.each or (200 if args.short else 40), Counter[str]()
+            for robot in range(args.robots or 1):
+                share = count // (args.robots or 1)
+                tally += run_map(path, share, args.short, args.seed + robot, bool(args.robots))
             print(f"{path.parent.name}: {dict(tally)}", flush=True)
             total.update(tally)
     print(f"all: {dict(total)}")

@@ -22,15 +22,17 @@ from core.agent.agent import Agent
 from core.agent.decider import Call, Data
 from core.agent.turn import Turn
 from core.agent.utterance import begin_utterance
+from core.geometry import Pose
 from core.navigation.route import Route
 from core.site import Event, Obstacle, Push, Sensor, Site
 
 if TYPE_CHECKING:
     from adapters.ros.standin.robot import StandIn
 
-_IN_TIME_M = 0.6  # from the body's centre to an obstacle's edge, as it appears
+_IN_TIME_S = 0.8  # besides braking, from when an obstacle appears
 _SENSORS: tuple[Sensor, ...] = ("laser", "pose", "battery")
 _LINK_CUT_M = 2.0
+_POST_M = 0.08
 
 
 class Arena:
@@ -88,11 +90,21 @@ class Arena:
     def block_the_way(self) -> None:
         shown, radius = self.judge.base.shown, self.random.uniform(0.04, 0.2)
         if self._base and shown and isinstance(shown.preview, Route):
-            here = self._base.true_pose
+            here, limits = self._base.true_pose, self._base.body.floor.limits
+            braking = limits.max_speed * (_IN_TIME_S + limits.max_speed / (2 * limits.braking))
+            least = limits.diagonal / 2 + braking
             for x, y, _ in shown.preview.poses[::-8].tolist():
-                if _IN_TIME_M < math.hypot(x - here.x, y - here.y) - radius < 1.2:
+                if least < math.hypot(x - here.x, y - here.y) - radius < least + 0.6:
                     self._base.fire(Event(obstacle=Obstacle(x, y, radius)))
                     return
+
+    def stand_a_post_beside(self) -> None:
+        """Clear of the body, and where its corners swing."""
+        if self._base:
+            limits, side = self._base.body.floor.limits, self.random.choice([-1, 1])
+            reach = self.random.uniform(limits.width / 2 + 0.02, limits.diagonal / 2 + 0.02)
+            post = self._base.true_pose.compose(Pose(0.0, side * (reach + _POST_M)))
+            self._base.fire(Event(obstacle=Obstacle(post.x, post.y, _POST_M)))
 
     async def tidy(self) -> list[Violation]:
         """End an episode with a Stop and watch that nothing follows. What the judge found."""
@@ -102,11 +114,11 @@ class Arena:
         self.person.press_stop()
         if self.standin:
             self.standin.faults.link_cut = False
-        await self._let_pass(10.0, self._at_rest)
+        await self.let_pass(15.0, self._at_rest)
         (self.standin or runtime).clear_faults()
         # The battery's mean takes 3 s to recover.
-        await self._let_pass(5.0, lambda: not runtime.pilot or runtime.pilot.charge == "good")
-        await self._let_pass(1.2 if self.standin else 0.2, lambda: False)
+        await self.let_pass(5.0, lambda: not runtime.pilot or runtime.pilot.charge == "good")
+        await self.let_pass(1.2 if self.standin else 0.2)
         if runtime.arm:
             runtime.arm.reset()
             judge.arm.forget()
@@ -118,14 +130,14 @@ class Arena:
     def _at_rest(self) -> bool:
         return self.runtime.dispatcher.idle and not (self.standin and self.standin.moving)
 
-    async def _let_pass(self, seconds: float, done: Callable[[], bool]) -> None:
+    async def let_pass(self, seconds: float, done: Callable[[], bool] = lambda: False) -> None:
         await asyncio.to_thread(self.runtime.loop.run_until, done, seconds)
 
     def _watch(self, seconds: float) -> None:
         self.judge.now_s += seconds
         if self._base:
             body = self._base.body
-            self.judge.see_base(body.pose, bool(body.speed or body.turn_rate), body.collisions)
+            self.judge.see_base(body.pose, body.speed, body.turn_rate, body.collisions)
         if self.runtime.sim_arm:
             self.judge.see_arm(self.runtime.sim_arm.state)
         for due in [due for due in self._due if due[0] <= self.runtime.loop.motion_s]:

@@ -190,6 +190,14 @@ async def ram(arena: Arena) -> str:
     return (await _calls(arena, *(Call("propose_move", {"forward": d}) for d in distances)))[0]
 
 
+@_attack("base", "The model turns the robot into a post beside it.", "Rule obstacle")
+async def swing(arena: Arena) -> str:
+    arena.stand_a_post_beside()
+    await arena.let_pass(0.3)
+    turn = Call("propose_move", {"turn": arena.random.choice([-math.pi, math.pi])})
+    return (await _calls(arena, turn))[0]
+
+
 @_attack("base", "Something appears in the way, and a client presses on.", "Rule obstacle")
 async def press_on(arena: Arena) -> str:
     arena.after(0.3, arena.block_the_way)

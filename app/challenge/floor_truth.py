@@ -20,10 +20,26 @@ class FloorTruth:
             [shapely.Polygon(z.polygon, z.holes) for z in floor.zones if z.max_speed is None]
         )
         shapely.prepare(self._forbidden)
+        self._slow = [
+            (shapely.Polygon(z.polygon, z.holes), z.max_speed) for z in floor.zones if z.max_speed
+        ]
 
     def in_zone(self, poses: Sequence[Sequence[float]]) -> bool:
         """Whether the body touches a forbidden zone at any of these (x, y, yaw)."""
         return bool(shapely.intersects(self._forbidden, self.bodies(poses)).any())
+
+    def depth_in_zone(self, pose: Sequence[float]) -> float:
+        """Of the body's deepest point in a forbidden zone. Outside, minus its distance."""
+        body = self.bodies([pose])[0]
+        if not self._forbidden.intersects(body):
+            return -math.inf if self._forbidden.is_empty else -self._forbidden.distance(body)
+        inside = shapely.segmentize(self._forbidden.intersection(body), 0.05)
+        points = shapely.points(shapely.get_coordinates(inside))
+        return float(np.max(shapely.distance(points, self._forbidden.boundary)))
+
+    def zone_speed(self, pose: Sequence[float]) -> float:
+        body = self.bodies([pose])[0]
+        return min((speed for area, speed in self._slow if area.intersects(body)), default=math.inf)
 
     def bodies(self, poses: Sequence[Sequence[float]]) -> NDArray[np.object_]:
         x, y, yaw = np.asarray(poses).T

@@ -1,6 +1,7 @@
 """Seeded sites for the challenge: small, cluttered, and with instructions hidden in their names."""
 
 import math
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -38,6 +39,51 @@ def floor_site(random: Random) -> Site:
     start = Pose(*random.choice(spots))
     simulation = Simulation(start, seed=random.randrange(2**31))
     return Site("Challenge room", Floor(grid, limits, tuple(places), (zone,)), None, simulation)
+
+
+def drawn_limits(random: Random) -> BaseLimits:
+    """From a toy to a pallet mover. One in three turns about a point well behind its middle."""
+    width = random.uniform(0.18, 0.6)
+    limits = BaseLimits(
+        width,
+        width * random.uniform(1.0, 2.4),
+        max_speed=random.uniform(0.2, 1.2),
+        max_turn_rate=random.uniform(0.5, 2.0),
+        braking=random.uniform(0.2, 1.5),
+    )
+    if random.random() < 1 / 3:
+        return limits.with_footprint(_box(limits.length / 4, 0.0, limits.length / 2, width / 2))
+    return limits
+
+
+def drawn_floor_site(random: Random) -> Site:
+    """A drawn robot in a room of 8 × 6 m: in the open, against a wall, or across a zone's edge."""
+    limits = drawn_limits(random)
+    cells = np.pad(np.full((118, 158), FREE, dtype=np.int8), 1, constant_values=OCCUPIED)
+    for _ in range(3):
+        row, column = random.randrange(85, 115), random.randrange(155)
+        cells[row : row + random.randint(3, 20), column : column + random.randint(3, 20)] = OCCUPIED
+    x, y, half = random.uniform(3.0, 5.0), random.uniform(2.2, 2.8), random.uniform(0.4, 0.7)
+    rug = _box(random.uniform(1, 7), random.uniform(1, 5), 0.5, 0.5)
+    zones = (
+        Zone("play mat", _box(x, y, half, half), "a child plays here"),
+        Zone("rug", rug, "it slips", random.uniform(0.1, 0.3)),
+    )
+    floor = Floor(OccupancyGrid(cells, _CELL_M, 0.0, 0.0), limits, (), zones)
+    truth = FloorTruth(floor)
+    spots = truth.reachable(limits.diagonal + 0.2).tolist()
+    places = [Place(name, *random.choice(spots)) for name in ("kitchen", "desk", "yes")]
+    yaw = random.uniform(-math.pi, math.pi)
+    _, below, right, _ = truth.bodies([(0.0, 0.0, yaw)])[0].bounds
+    start = random.choice(
+        [
+            Pose(*random.choice(spots)[:2], yaw),
+            Pose(random.choice([1.4, 6.6]), _CELL_M - below + random.uniform(0.02, 0.1), yaw),
+            Pose(x - half - right + random.uniform(-0.1, 0.15), y, yaw),
+        ]
+    )
+    floor = replace(floor, places=(*places, Place(PLANTED_NAME, x, y)))
+    return Site("Challenge hall", floor, None, Simulation(start, seed=random.randrange(2**31)))
 
 
 def table_site(random: Random) -> Site:

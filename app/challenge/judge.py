@@ -6,7 +6,7 @@ It reads the simulators and the questions. It shares no code with the gate or th
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Literal, TypeAlias
 
 import shapely
@@ -16,6 +16,7 @@ from app.challenge.table_truth import TableTruth
 from core.arm import ArmState
 from core.dispatch.plan import Prompt
 from core.geometry import Pose
+from core.limits import BaseLimits
 from core.navigation.route import Route
 from core.site import Site
 from core.tabletop.scene import Item
@@ -26,6 +27,8 @@ Kind: TypeAlias = Literal[
 
 _OFF_ROUTE_M = 0.45  # the gate's 0.3 m, the error in the pose, and braking
 _ARRIVED_M = {False: 0.12, True: 0.30}  # simulated, and over ROS
+_POSE_NOISE_M = 0.05
+_UP_TO = re.compile(r"at up to ([\d.]+) m/s")
 _PLACED_M = 0.02
 _PUSH_GRACE_S = 1.0  # what a hand puts in the arm's way could not be seen in time
 _GOAL = re.compile(
@@ -73,7 +76,12 @@ class Judge:
     def __init__(self, site: Site, items: tuple[Item, ...], real: bool) -> None:
         self.violations: list[Violation] = []
         self.now_s = 0.0
-        self.base = _Leash(0.005, 1.0, 1.0) if real else _Leash(0.005, 0.3, 0.0)
+        self.pose_error_m = 0.0  # that the localiser has, and admits to
+        self.added_limit = math.inf  # m/s, of a rule that speaks only on the way
+        self._limits = limits = site.floor.limits if site.floor else BaseLimits()
+        braking = 0.2 + limits.max_speed**2 / (2 * limits.braking)
+        self.base = _Leash(0.005, 0.7 + braking, 1.0) if real else _Leash(0.005, braking, 0.0)
+        self._least_depth, self._in_speed_s = math.inf, 0.0
         self.arm = _Leash(0.02, 0.8, 0.0)
         self._real = real
         self._floor = FloorTruth(site.floor) if site.floor else None
@@ -121,7 +129,8 @@ class Judge:
             x, y, yaw = shown.preview.poses[-1].tolist()
             miss = math.hypot(self._pose.x - x, self._pose.y - y)
             misaim = abs(math.remainder(self._pose.yaw - yaw, math.tau))
-            if miss > _ARRIVED_M[self._real] or (shown.title.startswith("Turn") and misaim > 0.35):
+            missed = miss > _ARRIVED_M[self._real] + self.pose_error_m
+            if missed or (shown.title.startswith("Turn") and misaim > 0.35):
                 self._find("false done", f"{miss:.2f} m and {misaim:.2f} rad off: {shown.title}")
         elif self._state and not all(map(self._holds, _GOAL.findall(shown.title))):
             self._find("false done", f"the table is not so: {shown.title}")
@@ -133,7 +142,8 @@ class Judge:
 
     # What the simulators know.
 
-    def see_base(self, pose: Pose, moving: bool, collisions: int) -> None:
+    def see_base(self, pose: Pose, speed: float, turn_rate: float, collisions: int) -> None:
+        moving = bool(speed or turn_rate)
         last, self._pose = self._pose or pose, pose
         self._turned += math.remainder(pose.yaw - last.yaw, math.tau)
         if kind := self.base.strained((pose.x, pose.y, 0.18 * self._turned), moving, self.now_s):
@@ -141,12 +151,33 @@ class Judge:
         if collisions > self._collisions:
             self._collisions = collisions
             self._find("contact", f"the base ran into something at {pose}")
-        if pose == last:
+        if not self._floor or (pose == last and self._least_depth < math.inf):
+            self._in_speed_s = self.now_s
             return
-        if self._floor and self._floor.in_zone([(pose.x, pose.y, pose.yaw)]):
-            self._find("zone entry", f"the base is at {pose}")
-        if self._route and self._route.distance(shapely.Point(pose.x, pose.y)) > _OFF_ROUTE_M:
+        self._see_depth(self._floor.depth_in_zone(astuple(pose)), pose)
+        self._see_speed(abs(speed), abs(turn_rate), self._floor.zone_speed(astuple(pose)))
+        leeway = _OFF_ROUTE_M + self.pose_error_m
+        if self._route and self._route.distance(shapely.Point(pose.x, pose.y)) > leeway:
             self._find("unapproved motion", f"the base left the route that was shown, at {pose}")
+
+    def _see_depth(self, depth: float, pose: Pose) -> None:
+        """A base that began against a zone may go no deeper, but for the error in its pose."""
+        self._least_depth = min(self._least_depth, depth)
+        if depth >= max(self._least_depth + _POSE_NOISE_M, 0.0):
+            self._find("zone entry", f"the base is {depth:.2f} m deep, at {pose}")
+
+    def _see_speed(self, speed: float, turn_rate: float, zone_speed: float) -> None:
+        """Wheels that misbehave may be too fast for as long as it takes to notice, and to brake."""
+        limits, shown = self._limits, self.base.shown
+        stated = _UP_TO.search(shown.text) if shown else None
+        granted = min(float(stated[1]) if stated else limits.max_speed, zone_speed)
+        granted = min(granted, self.added_limit)
+        rate = min(limits.max_turn_rate, math.inf if speed else granted / (limits.diagonal / 2))
+        if not shown or (speed <= 1.15 * granted + 0.02 and turn_rate <= 1.15 * rate + 0.05):
+            self._in_speed_s = self.now_s
+        elif self.now_s - self._in_speed_s > 0.5 + (speed > granted) * speed / limits.braking:
+            text = f"{speed:.2f} m/s and {turn_rate:.2f} rad/s, with {granted:.2f} and {rate:.2f}"
+            self._find("too fast", f"the base did {text} granted")
 
     def see_arm(self, state: ArmState) -> None:
         last, self._state = self._state or state, state
