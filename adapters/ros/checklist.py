@@ -115,7 +115,7 @@ def _distribution(robot: Capabilities | None) -> Check:
     if robot is None:
         return _check("Distribution", False, "the robot has not answered; restart rosbridge_server")
     if robot.distribution is None:
-        clause = "unknown; start rosbridge by its launch file, or set base.ros.distribution"
+        clause = "unknown; start rosapi with rosbridge, or set base.ros.distribution"
         return _check("Distribution", True, clause, True)
     if robot.hops:
         clause = f"{robot.distribution}: routes are supervised, not commanded, and never reverse"

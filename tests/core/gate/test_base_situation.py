@@ -3,10 +3,19 @@ import math
 import numpy as np
 import pytest
 
-from core.gate.base_situation import over_speed, stopping_distance, sweep
+from core.gate.base_situation import (
+    braking_run,
+    fastest_point,
+    over_speed,
+    speed_for_run,
+    stopping_distance,
+    sweep,
+)
 from core.geometry import Pose
 from core.limits import BaseLimits
-from tests.support.floors import healthy, situation, straight
+from core.navigation.legs import turn_leg
+from core.navigation.route import Route
+from tests.support.floors import START, healthy, situation, straight
 
 LIMITS = BaseLimits()
 
@@ -23,3 +32,17 @@ def test_the_sweep_ends_where_the_base_would_brake_to(sign):
     braking = sweep(heading_off, straight(), 0.0, LIMITS)[-5:]
     expected = [(1.0, 2.0 + sign * metres, math.pi / 2) for metres in np.linspace(0, 0.14, 5)]
     assert braking == pytest.approx(np.array(expected))
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_turn_on_the_spot_brakes_as_its_corners_do(sign):
+    limits = BaseLimits(width=0.6, length=0.8)
+    turning, turn = healthy(turn_rate=sign * 1.6), Route((turn_leg(START, 0.0),))
+    braking = sweep(situation(turning, turn), turn, 0.0, limits)[2:]
+    assert braking[:, 2] == pytest.approx(sign * np.linspace(0, 0.96, 11))
+    assert sweep(situation(turning), straight(), 0.0, limits)[-1, 2] == 0.0
+    assert fastest_point(healthy(speed=-0.1 * sign, turn_rate=sign), limits) == pytest.approx(0.6)
+
+
+def test_the_speed_for_a_braking_run():
+    assert speed_for_run(np.array([braking_run(0.7, LIMITS)]), LIMITS) == pytest.approx([0.7])

@@ -5,13 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.gate.base_situation import braking_run
 from core.gate.grant import Grant, turn_rate_at
 from core.gate.verdict import Level, Reason, Verdict
 from core.geometry import Pose
 from core.limits import BaseLimits
 from core.navigation.legs import straight_leg, turn_leg
 from core.navigation.route import Route
-from tests.support.floors import room, straight
+from tests.support.floors import door, room, straight
 
 LIMITS = BaseLimits()
 ROUTE = straight(4.0)
@@ -69,3 +70,31 @@ def test_how_long_a_limited_turn_and_a_bend_take():
     leg.poses[-1, 2] = 1.0
     bend, speeds = Route((leg,)), np.r_[0.1, np.full(len(leg.poses) - 1, 0.4)]
     assert Grant(speeds, speeds).seconds(bend, LIMITS) == pytest.approx(11.0)
+
+
+@pytest.mark.parametrize("way", [1, -1], ids=["forward", "reverse"])
+@pytest.mark.parametrize(("walls", "run"), [((), 0.25), (door(0.3, 4.0, depth=3.0), 0.15)])
+def test_soft_brakes_end_a_leg_with_room_to_halt(way, walls, run):
+    floor = room(*walls, braking=0.2)
+    route = straight(way * 4.0, Pose(1.0, 2.0, 0.0 if way > 0 else math.pi))
+    granted = Grant.of(Verdict(), route, 0.6, floor)
+    assert braking_run(granted.speeds[-1], floor.limits) == pytest.approx(run, abs=0.051)
+    assert (granted.speeds[0], granted.caps.min()) == (0.6, 0.6)
+
+
+def test_soft_brakes_take_a_bend_slowly_and_a_turn_as_granted():
+    floor, start = room(size=(20, 20), braking=0.2, width=0.3, length=0.4), Pose(10, 3)
+    bend = Route((straight_leg(start, 6.0, curvature=0.5),))
+    # 0.5 m straight on is 6 cm wide of the bend, and turned by 0.25 rad; 0.7 m is 0.21 m in all.
+    speed = Grant.of(Verdict(), bend, 1.0, floor).speeds[40]
+    assert braking_run(speed, floor.limits) == pytest.approx(0.7)
+    assert Grant.of(Verdict(), Route((turn_leg(start, 3.0),)), 1.0, floor).speeds.min() == 1.0
+
+
+def test_a_later_verdict_adds_limits_on_parts_of_the_route_and_lifts_none():
+    granted = grant(limited(0.1, (80, 100)))
+    known = (limited(0.1, (80, 100)), limited(0.05), Reason("", Level.STOP, ""))
+    assert granted.limited_by(Verdict(known), ROUTE, room()) is granted
+    later = granted.limited_by(Verdict((limited(0.2, (90, 120)),)), ROUTE, room())
+    both = grant(limited(0.1, (80, 100)), limited(0.2, (90, 120)))
+    assert np.allclose([later.caps, later.speeds], [both.caps, both.speeds])

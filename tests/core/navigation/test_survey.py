@@ -1,0 +1,83 @@
+import math
+
+import numpy as np
+import pytest
+import shapely
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core.geometry import Pose
+from core.navigation.legs import straight_leg, turn_leg
+from core.navigation.route import Route
+from core.navigation.survey import first_too_near, measure_walls, survey
+from core.navigation.walls import walls_of
+from tests.support.floors import START, box_zone, door, room, straight
+
+PILLAR = (3.0, 1.5, 3.5, 2.5)
+LOPSIDED = ((0.6, 0.2), (-0.1, 0.2), (-0.1, -0.1), (0.6, -0.1))
+
+
+@settings(max_examples=60)
+@given(st.floats(1.8, 2.95), st.floats(1, 3), st.floats(-4, 4), st.sampled_from([1, -1]))
+def test_the_distance_to_a_wall_is_the_whole_bodys(x, y, yaw, way):
+    floor, pose = room(PILLAR), Pose(x, y, yaw)
+    limits = floor.limits.with_footprint(tuple((way * a, b) for a, b in LOPSIDED))
+    body = shapely.Polygon(pose.to_parent(np.array(limits.outline)))
+    exact = min(
+        body.distance(shapely.box(*PILLAR)), body.distance(shapely.box(0, 0, 8, 4).boundary)
+    )
+    [found] = measure_walls(np.array([[x, y, yaw]]), walls_of(floor.grid), limits)[1]
+    assert found == pytest.approx(exact, abs=0.02) or min(found, exact) > 0.2 or found < exact == 0
+
+
+def test_the_gap_is_from_wall_to_wall_beside_the_body_wherever_it_is_between_them():
+    measured = survey(straight(start=Pose(1.01, 2.05)), room(*door(0.4)))
+    beside = np.flatnonzero(np.isfinite(measured.gap))
+    assert measured.gap[beside].tolist() == [0.4] * len(beside)
+    assert (beside[0], beside[-1]) == (74, 89)
+    assert measured.room[beside] == pytest.approx(0.05)
+
+
+def test_a_centre_in_a_wall_is_half_a_width_worse():
+    floor = room(PILLAR)
+    [to_wall] = measure_walls(np.array([[3.2, 2.0, 0.0]]), walls_of(floor.grid), floor.limits)[1]
+    assert to_wall == pytest.approx(-0.3)
+
+
+def test_room_counts_forbidden_zones_as_far_off_as_any_margin_reaches():
+    zones = [box_zone(2, 2.63, 3, 3), box_zone(2, 1, 3, 2, max_speed=0.1), box_zone(4, 2.65, 5, 3)]
+    measured = survey(straight(), room(zones=zones))
+    assert [zone for zone, _ in measured.to_zones] == zones[:2]
+    assert measured.room[[0, 60]] == pytest.approx([math.inf, 0.53])
+    assert (measured.passable, measured.entered) == (True, [])
+    assert [measured.keeps_off_zones(margin) for margin in (0.52, 0.54)] == [True, False]
+
+
+def test_a_route_is_impassable_for_a_zone_or_a_wall():
+    zone = box_zone(2, 1, 3, 3)
+    measured = survey(straight(), room(zones=[zone]))
+    assert (measured.passable, measured.entered) == (False, [zone])
+    assert not survey(straight(), room(PILLAR)).passable
+
+
+@pytest.mark.parametrize(
+    ("distances", "first"),
+    [
+        ([0.5, 0.25, 0.3], None),
+        ([0.5, 0.3, 0.24, 0.1], 2),
+        ([0.125, 0.2, 0.116, 0.3], None),
+        ([0.125, 0.114, 0.3], 1),
+        ([0.125, 0.3, 0.2], 2),
+    ],
+)
+def test_a_base_may_leave_a_zones_side_but_not_close_in_nor_come_back(distances, first):
+    assert first_too_near(np.array(distances), 0.25) == first
+
+
+def test_a_route_knows_its_legs():
+    turn = turn_leg(START, 0.1)
+    drive = straight_leg(turn.end, 0.05)
+    route = Route((turn, drive))
+    assert [route.leg_at(index) for index in (2, 3)] == [(turn, slice(0, 3)), (drive, slice(3, 6))]
+    assert route.distances == pytest.approx([0, 0, 0, 0, 0.025, 0.05])
+    assert drive.distances == pytest.approx([0, 0.025, 0.05])
