@@ -1,6 +1,7 @@
 """Wires one site's robots, gate, dispatcher and journal together, without Qt."""
 
 from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,6 +11,7 @@ from adapters.journal.store import SqliteJournal
 from adapters.simulated_base.base import SimulatedBase
 from adapters.site.load import SiteFile
 from adapters.site.save import save_site
+from adapters.site.yaml_file import read_yaml
 from app.resources import DEMO_SITE as DEMO_SITE
 from core.base import Base
 from core.dispatch.control_loop import ControlLoop
@@ -18,6 +20,7 @@ from core.dispatch.pilot import BasePilot
 from core.dispatch.plan import Robot
 from core.errors import InputError
 from core.event_schedule import EventSchedule
+from core.gate.verdict import Level, Reason
 from core.geometry import Pose
 from core.journal import Record
 from core.navigation.search import road_map_of
@@ -30,6 +33,11 @@ if TYPE_CHECKING:
 
     from adapters.mujoco_arm.arm import MujocoArm
     from core.dispatch.arm_operator import ArmOperator
+
+_REST_S = 2.0
+_SITE_CHANGED = Reason(
+    "site", Level.STOP, "the site's file has changed since it was opened; open the site again"
+)
 
 
 class Rehearsal(NamedTuple):
@@ -69,7 +77,9 @@ class Runtime:
             if self.pilot.floor is not site.floor:
                 self._record_floor(self.pilot.floor)
             robots.insert(0, self.pilot)
-        self.dispatcher = Dispatcher(robots, self.journal)
+        self.dispatcher = Dispatcher(
+            robots, self.journal, whereabouts=self._whereabouts, objection=self._outdated
+        )
         schedule = EventSchedule(site.simulation.events, self.fire, self.dispatcher)
         self.loop = ControlLoop(self.dispatcher, [schedule.advance, self._advance])
         if self.sim_arm:
@@ -89,6 +99,11 @@ class Runtime:
         from adapters.mcp.server import build_server
 
         return build_server(self, outside)
+
+    def stop_and_check(self, by: str) -> str | None:
+        """Stop, and wait a moment. Returns why the robots are not known to be at rest, if so."""
+        self.dispatcher.stop(by)
+        return self.dispatcher.await_rest(_REST_S)
 
     def fire(self, event: Event) -> None:
         """Make something go wrong in the simulators."""
@@ -137,16 +152,38 @@ class Runtime:
         self._site_listeners.append(listener)
 
     def close(self) -> None:
-        if not self.dispatcher.idle or self.dispatcher.snapshot.question:
-            self.dispatcher.stop("closing")
-        self.loop.close()
-        if self.pilot:
-            self.pilot.base.close()
-        self.journal.close()
+        with ExitStack() as parts:  # each is closed, last first, whatever the others raise
+            parts.callback(self.journal.close)
+            if self.pilot:
+                parts.callback(self.pilot.base.close)
+            parts.callback(self.loop.close)
+            if not self.dispatcher.idle or self.dispatcher.snapshot.question:
+                self.dispatcher.stop("closing")
 
     @property
     def _simulators(self) -> "list[SimulatedBase | MujocoArm]":
         return [simulator for simulator in (self.sim_base, self.sim_arm) if simulator]
+
+    def _whereabouts(self) -> dict[str, object]:
+        found: dict[str, object] = {}
+        if self.pilot:
+            state = self.pilot.state
+            motion = {"speed": state.speed, "turn_rate": state.turn_rate}
+            found["base"] = {**vars(state.pose), **motion, "age_s": state.pose_age_s}
+        if self.sim_arm:
+            tool = dict(zip("xyz", self.sim_arm.state.tool, strict=True))
+            found["arm"] = {**tool, "moving": self.sim_arm.moving}
+        return found
+
+    def _outdated(self) -> Reason | None:
+        """An edit may add a zone. It is not taken on unasked, as it may also remove one."""
+        site_file = self.site_file
+        if not (site_file.content and site_file.path.exists()):
+            return None
+        with suppress(InputError):
+            if read_yaml(site_file.path).content == site_file.content:
+                return None
+        return _SITE_CHANGED
 
     def _record_floor(self, floor: Floor | None) -> None:
         """A decision replays on the floor that it was made on, with the robot's own report."""

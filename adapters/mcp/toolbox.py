@@ -14,6 +14,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, Tool, ToolAnnotations
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from core.abandoning import abandoned_when
 from core.dispatch.dispatcher import Dispatcher
 from core.dispatch.results import Caller
 from core.errors import SaysoError, UnknownNameError
@@ -120,9 +121,11 @@ class Toolbox(MCPServer[None]):
         try:
             self._record(entry.tool.name, arguments)
             checked = entry.arguments.model_validate(arguments)
-            return await anyio.to_thread.run_sync(
-                entry.handler, call, checked, abandon_on_cancel=True
-            )
+            # The worker thread inherits this. An action is seen through, even with nobody waiting.
+            with abandoned_when(lambda: entry.effect == "proposes" and call.gone.is_set()):
+                return await anyio.to_thread.run_sync(
+                    entry.handler, call, checked, abandon_on_cancel=True
+                )
         except ValidationError as error:
             faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:5])
             known = ", ".join(entry.arguments.model_fields) or "none"

@@ -9,14 +9,14 @@
 
 "The result is the same, and only the work done differs":
   - "control_loop.run_until: self._closed.wait(TICK_S) => pass"
-  - "dispatcher._POLL_S: 0.05 => 0.1"
-  - "dispatcher._publish: self._lock.notify_all() => pass"
+  - "asking._POLL_S: 0.05 => 0.1"
+  - "board.show: self.lock.notify_all() => pass"
   - "trip.advance: self._pilot.last_trip is not self => True"
   - "route_rules.zones: limits.diagonal / 2 => limits.diagonal * 2"
   - "route_rules._spans: not at[ahead].any() => False"
 
 "Any value gives the same result: only whether it is finite, or long past, is used":
-  - "dispatcher.__init__: 0.0 => 1.0"
+  - "asking.__init__: 0.0 => 1.0"
   - "pilot.heard_from: state.pose_age_s + state.laser_age_s + state.battery_age_s => state.pose_age_s + state.laser_age_s - state.battery_age_s"
   - "pilot.heard_from: state.pose_age_s + state.laser_age_s => state.pose_age_s - state.laser_age_s"
   - "pilot.heard_from: ages + state.position_deviation => ages - state.position_deviation"

@@ -1,5 +1,6 @@
 """The 50 Hz tick, paced in real time or run as fast as it can."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -23,11 +24,6 @@ class ControlLoop:
         self._closed = threading.Event()
         self._thread: threading.Thread | None = None
 
-    @property
-    def closed(self) -> bool:
-        """Also after an error in a paced tick."""
-        return self._closed.is_set()
-
     def add_step(self, step: Callable[[float], None]) -> None:
         """It runs in every tick, after the steps so far and before the gate."""
         self._steps = [*self._steps, step]
@@ -38,10 +34,14 @@ class ControlLoop:
                 for step in self._steps:
                     step(TICK_S)
                 self._dispatcher.supervise()
-            except BaseException:
-                self._dispatcher.stop("an internal error")
+            except Exception:
+                self._dispatcher.fail()
                 raise
-            self.time_s += TICK_S
+            except BaseException:  # such as Ctrl+C, after which Sayso itself is sound
+                self._dispatcher.stop("an interruption")
+                raise
+            finally:
+                self.time_s += TICK_S
             if not self._dispatcher.idle:
                 self.motion_s += TICK_S
 
@@ -70,10 +70,16 @@ class ControlLoop:
             self._thread.join()
 
     def _pace(self) -> None:
-        due = time.monotonic()
+        """Goes on after an error, so that the robots are still seen coming to rest."""
+        due, logged = time.monotonic(), False
         try:
             while not self._closed.wait(max(0.0, due - time.monotonic())):
-                self.tick()
+                try:
+                    self.tick()
+                except Exception:
+                    if not logged:  # it may come again fifty times a second
+                        logging.getLogger(__name__).exception("A tick of the control loop failed")
+                    logged = True
                 due = max(due + TICK_S, time.monotonic() - _MAX_LAG_S)
         finally:
             self._closed.set()

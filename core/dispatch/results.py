@@ -56,6 +56,7 @@ class Snapshot:
     refusal: Refusal | None = None
     refused: bool = False  # the refusal is the latest thing that happened
     stop_pending: str | None = None  # why a halted robot cannot yet be said to have stopped
+    alarm: str | None = None  # a fault in Sayso itself, after which nothing may move
 
     def worded(self, text: str) -> str:
         """A report of a stop, which claims no more than has been measured."""

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from core.abandoning import end_if_abandoned
 from core.errors import SaysoError
 from core.geometry import Floats, Pose
 from core.navigation.costs import Sightings, comfortable_room
@@ -75,6 +76,7 @@ class Planner:
     def _best(self, start: Pose, destination: Destination) -> tuple[Leg, ...]:
         tried = []
         for legs in self._candidates(start, self._fitted(destination)):
+            end_if_abandoned()
             route = Route(tuple(legs))
             passable = survey(route, self._floor).passable
             if passable and self.blocked_at_m(route) is None:

@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from core.abandoning import end_if_abandoned
 from core.geometry import Floats
 from core.site import Zone
 from core.tabletop import panda
@@ -49,6 +50,7 @@ class Postures:
 
     def reach(self, pose: Floats, seed: Floats | None = None) -> Floats | None:
         """The closed form where it is exact and within the limits; otherwise the solver's."""
+        end_if_abandoned()
         upright = panda.upright_posture(pose)
         in_plane = seed is None or abs(seed[2]) + abs(seed[4]) < 0.02
         plumb = in_plane and math.hypot(*pose[:2, 2]) < _PLUMB

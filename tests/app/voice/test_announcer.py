@@ -54,8 +54,7 @@ def announcer(dispatcher, ear):
 @pytest.fixture
 def publish(dispatcher, announcer):
     def publish(**changes):
-        with dispatcher._lock:
-            dispatcher._publish(replace(dispatcher.snapshot, **changes))
+        dispatcher._board.show(**changes)
 
     return publish
 

@@ -7,7 +7,7 @@ import pytest
 from core.dispatch import control_loop
 from core.dispatch.control_loop import ControlLoop
 from core.dispatch.dispatcher import Dispatcher
-from tests.support.driving import set_off, to
+from tests.support.driving import propose, set_off, to
 from tests.support.floors import room
 
 
@@ -37,7 +37,6 @@ def test_paced_it_ticks_by_itself_and_only_on_its_own_thread(base_on):
     loop = ControlLoop(base_on(room()).dispatcher, [lambda dt: threads.add(threading.get_ident())])
     loop.start()
     assert loop.run_until(lambda: loop.time_s > 0.1, 10)
-    assert not loop.closed
     loop.close()
     assert len(threads) == 1
     assert threading.get_ident() not in threads
@@ -49,6 +48,37 @@ def test_an_error_in_a_tick_stops_the_robots(base_on):
     with pytest.raises(ZeroDivisionError):
         ControlLoop(runtime.dispatcher, [lambda dt: 1 / 0]).tick()
     assert runtime.dispatcher.snapshot.ending.text == "Stopped by an internal error."
+
+
+def test_paced_a_failing_tick_halts_alarms_and_refuses_and_the_loop_goes_on(base_on, caplog):
+    runtime, failures = base_on(room()), [OSError("a fault")] * 3
+    loop, dispatcher = runtime.loop, runtime.dispatcher
+    set_off(runtime, to((5, 2)))
+    loop.run_until(lambda: runtime.pilot.state.speed > 0.1, 5)
+
+    def step(seconds):
+        if failures:
+            raise failures.pop()
+
+    loop.add_step(step)
+    loop.start()
+    assert loop.run_until(lambda: dispatcher.idle and not failures, 10)
+    assert (dispatcher.stops, len(caplog.records)) == (1, 1)
+    assert "internal error" in dispatcher.snapshot.alarm
+    offer = propose(runtime, to((2, 2)))
+    assert (offer.token, offer.verdict.reasons[0].rule) == (None, "fault")
+
+
+def test_an_interrupted_tick_is_a_stop_and_no_fault(base_on):
+    def interrupt(seconds):
+        raise KeyboardInterrupt
+
+    runtime = base_on(room())
+    set_off(runtime, to((5, 2)))
+    with pytest.raises(KeyboardInterrupt):
+        ControlLoop(runtime.dispatcher, [interrupt]).tick()
+    assert runtime.dispatcher.snapshot.ending.outcome == "stopped"
+    assert propose(runtime, to((2, 2))).token
 
 
 def test_it_ticks_fifty_times_in_a_second_also_for_a_step_added_later():

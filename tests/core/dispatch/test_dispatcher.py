@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from core.abandoning import abandoned_when, end_if_abandoned
 from core.dispatch.dispatcher import Dispatcher
 from core.dispatch.plan import Ending, Prompt
 from core.dispatch.results import Caller
@@ -34,7 +35,14 @@ class Rig:
         self.while_judging = self.while_writing = lambda: None
         self.gone = threading.Event()
         self.pool = ThreadPoolExecutor(2)
-        self.dispatcher = Dispatcher([self], self, lambda: self.now)
+        self.objection, self.where = None, {}
+        self.dispatcher = Dispatcher(
+            [self],
+            self,
+            lambda: self.now,
+            whereabouts=lambda: self.where,
+            objection=lambda: self.objection,
+        )
 
     def halt(self):
         self.halts += 1
@@ -526,3 +534,95 @@ def test_no_stop_is_claimed_until_the_robot_is_measured_at_rest():
     rig.dispatcher.supervise()
     assert rig.dispatcher.snapshot.worded("Stopped.") == "Stopped."
     assert [record.text for record in rig.records[1:]] == ["The robot is at rest."]
+
+
+def test_a_stop_is_journalled_with_where_it_came_and_where_the_robot_came_to_rest(rig):
+    rig.start()
+    rig.moving, rig.where = True, {"base": {"x": 1.0}}
+    rig.dispatcher.stop("you")
+    rig.dispatcher.supervise()
+    rig.moving, rig.where = False, {"base": {"x": 1.2}}
+    rig.dispatcher.supervise()
+    rig.dispatcher.stop("you")
+    rig.dispatcher.supervise()
+    assert [(record.kind, record.data["base"]["x"]) for record in rig.records[4:]] == [
+        ("outcome", 1.0),
+        ("stop", 1.0),
+        ("notice", 1.2),
+        ("stop", 1.2),
+    ]
+
+
+def test_waiting_for_rest_ends_with_the_doubt_or_without_it(rig):
+    rig.stop_pending = "The link is down."
+    rig.dispatcher.stop("you")
+    assert rig.dispatcher.await_rest(0) == "The link is down."
+    waiting = rig.pool.submit(rig.dispatcher.await_rest, 60)
+    rig.stop_pending = None
+    rig.dispatcher.supervise()
+    assert waiting.result(10) is None
+
+
+@pytest.mark.parametrize("cause", ["Stop was pressed", "went away"])
+def test_planning_ends_once_it_is_abandoned(rig, cause):
+    def plan():
+        end_if_abandoned()
+        rig.dispatcher.stop("you") if "Stop" in cause else rig.gone.set()
+        end_if_abandoned()
+        pytest.fail("it went on")
+
+    with abandoned_when(rig.gone.is_set):
+        assert cause in rig.dispatcher.propose(plan, rig.caller()).busy
+    end_if_abandoned()
+
+
+class TestFailures:
+    def test_one_robot_that_cannot_be_halted_spares_no_other_and_raises_the_alarm(self, rig):
+        broken = Rig()
+        broken.halt = lambda: 1 / 0
+        rig.dispatcher = dispatcher = Dispatcher([broken, rig], rig, lambda: rig.now)
+        rig.start()
+        dispatcher.stop("you")
+        dispatcher.supervise()
+        dispatcher.stop("you")
+        assert (rig.halts, rig.moves()) == (2, False)
+        assert "emergency stop" in dispatcher.snapshot.alarm
+        assert rig.records[-1].text.startswith("Stop asked for by you. A robot could not be told")
+        assert sum(record.text.startswith("Alarm") for record in rig.records) == 1
+        assert rig.propose().verdict.reasons[0].rule == "fault"
+
+    def test_a_broken_listener_cuts_no_stop_short(self, rig):
+        asked, seen = rig.ask(), []
+        rig.dispatcher.subscribe(lambda snapshot: 1 / 0)
+        rig.dispatcher.subscribe(seen.append)
+        rig.dispatcher.stop("you")
+        assert asked.result(10).status == "declined"
+        assert (rig.records[-1].kind, seen[-1].refused) == ("stop", True)
+
+    @pytest.mark.parametrize("cause", ["gate", "window", "disk", "objection", "caller"])
+    def test_a_refusal_at_the_last_check_is_journalled(self, rig, cause):
+        def disk_full():
+            raise JournalError("The disk is full.")
+
+        asked = rig.ask()
+        {
+            "gate": lambda: setattr(rig, "verdict", STOP),
+            "window": rig.dispatcher.heartbeat,
+            "disk": lambda: setattr(rig, "while_writing", disk_full),
+            "objection": lambda: setattr(rig, "objection", STOP.reasons[0]),
+            "caller": lambda: setattr(rig, "while_writing", rig.gone.set),
+        }[cause]()
+        rig.answer(after=2)
+        result, record = asked.result(10), rig.records[-1]
+        assert (record.text, rig.moves()) == (result.text, False)
+        rule = "obstacle" if cause in ("gate", "objection") else None
+        assert record.data in (
+            {"outcome": "refused", "rule": rule},
+            {"approved": False, "by": "withdrawal"},
+        )
+
+    def test_an_objection_refuses_before_anything_is_planned(self, rig):
+        rig.objection = STOP.reasons[0]
+        offer = rig.dispatcher.propose(pytest.fail, rig.caller())
+        assert (offer.token, offer.verdict.why) == (None, "something is in my way")
+        assert rig.records[-1].text == rig.dispatcher.snapshot.refusal.text
