@@ -8,11 +8,13 @@ from dataclasses import dataclass, replace
 from core.dispatch.pilot import BasePilot
 from core.dispatch.plan import Prompt
 from core.errors import InputError
+from core.lookalikes import look_alike, mixes_alphabets
 from core.names import listed, name_key
 from core.site import Arrangement, Place, Routine, Site, TableObject
 
 # The name is the one thing in a question that a model supplies, so it cannot be a sentence.
 _NAME = re.compile(r"(?=.{1,40}$)\w[\w'’-]*( [\w'’-]+){0,3}")
+_WORD = re.compile(r"\w+")
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ def remember_spot(site: Site, pilot: BasePilot, name: str) -> Memory:
     place = Place(name, round(state.pose.x, 2), round(state.pose.y, 2))
     assert site.floor
     floor = replace(site.floor, places=(*site.floor.places, place))
-    where = f"The point ({place.x:g}, {place.y:g})."
+    where = f"The point ({place.x:.12g}, {place.y:.12g})."
     prompt = _prompt(pilot, f"Remember this spot as “{name}”?", where)
     return Memory(prompt, replace(site, floor=floor), f"This spot is now “{name}”.")
 
@@ -61,7 +63,20 @@ def remember_arrangement(site: Site, objects: tuple[TableObject, ...], name: str
     return Memory(prompt, site, f"This arrangement is now “{name}”.")
 
 
+def with_origin(memory: Memory, name: str, heard: Iterable[str]) -> Memory:
+    """The question owns up to a name that is not in the person's own words."""
+    if any(_words(name) in _words(sentence) for sentence in heard):
+        return memory
+    details = (_NOT_SAID, *memory.prompt.details)
+    return replace(memory, prompt=replace(memory.prompt, details=details))
+
+
+_NOT_SAID = "You did not say this name: the assistant chose it."
 _NOTHING_MOVES = "It is saved in the site. Nothing moves."
+
+
+def _words(text: str) -> str:
+    return f" {' '.join(map(name_key, _WORD.findall(text)))} "
 
 
 def _prompt(pilot: BasePilot, title: str, detail: str) -> Prompt:
@@ -78,6 +93,8 @@ def _new_name(name: str, taken: Iterable[str]) -> str:
     name = " ".join(name.split())
     if not _NAME.fullmatch(name):
         raise InputError("A name has up to four words and 40 characters, without punctuation.")
-    if name_key(name) in map(name_key, taken):
-        raise InputError(f"The name “{name}” is taken. Choose another, or edit the site.")
+    if twin := next((other for other in taken if look_alike(name, other)), None):
+        raise InputError(f"The name “{twin}” is taken. Choose another, or edit the site.")
+    if mixes_alphabets(name):
+        raise InputError("A word in a name cannot mix alphabets.")
     return name

@@ -7,13 +7,13 @@ import socket
 import threading
 import time
 
-import anyio
 import uvicorn
 from mcp.server import MCPServer
 from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
+from adapters.mcp.cancelling import Cancelling
 from adapters.mcp.toolbox import MAX_REQUEST_BYTES
 from core.errors import InputError
 
@@ -33,7 +33,7 @@ class HttpServer:
             host=_HOST,
         )
         config = uvicorn.Config(
-            _Doorkeeper(app, self.token),
+            _Doorkeeper(Cancelling(app), self.token),
             log_config=None,
             access_log=False,
             proxy_headers=False,
@@ -79,44 +79,18 @@ class HttpServer:
 
 
 class _Doorkeeper:
-    """Demands the token, and cancels a call whose client has gone, so its question goes too.
-
-    The SDK's own token check advertises OAuth, and it cancels only for the newest protocol.
-    """
+    """Demands the token. The SDK's own check advertises OAuth."""
 
     def __init__(self, app: ASGIApp, token: str) -> None:
         self._app = app
         self._token = token.encode()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            await self._app(scope, receive, send)
-            return
-        scheme, _, token = Headers(scope=scope).get("authorization", "").partition(" ")
-        if scheme.lower() == "bearer" and secrets.compare_digest(token.encode(), self._token):
-            await self._until_disconnect(scope, receive, send)
-        else:
-            refusal = PlainTextResponse(
-                "Wrong or missing token.", 401, {"WWW-Authenticate": "Bearer"}
-            )
-            await refusal(scope, receive, send)
+        app = self._app
+        if scope["type"] == "http" and not self._admits(Headers(scope=scope)):
+            app = PlainTextResponse("Wrong or missing token.", 401, {"WWW-Authenticate": "Bearer"})
+        await app(scope, receive, send)
 
-    async def _until_disconnect(self, scope: Scope, receive: Receive, send: Send) -> None:
-        body_read = anyio.Event()
-
-        async def receive_body() -> Message:
-            message = await receive()
-            if not message.get("more_body"):
-                body_read.set()
-            return message
-
-        async with anyio.create_task_group() as tasks:
-
-            async def watch() -> None:
-                await body_read.wait()
-                await receive()  # after the body, only the disconnect is left to come
-                tasks.cancel_scope.cancel()
-
-            tasks.start_soon(watch)
-            await self._app(scope, receive_body, send)
-            tasks.cancel_scope.cancel()
+    def _admits(self, headers: Headers) -> bool:
+        scheme, _, token = headers.get("authorization", "").partition(" ")
+        return scheme.lower() == "bearer" and secrets.compare_digest(token.encode(), self._token)

@@ -1,6 +1,8 @@
 """Who may reach the tools over HTTP."""
 
 import json
+import socket
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import httpx2
@@ -8,6 +10,7 @@ import pytest
 
 from adapters.mcp.http import HttpServer
 from core.errors import InputError
+from tests.support.base_rig import eventually
 
 STOP = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "stop"}}
 
@@ -71,3 +74,42 @@ def test_the_token_is_generated_unless_it_is_set(runtime, monkeypatch):
     assert HttpServer(tools).token != HttpServer(tools).token
     monkeypatch.setenv("SAYSO_MCP_TOKEN", "chosen")
     assert HttpServer(tools).token == "chosen"
+
+
+def call(name, request_id=1, **arguments):
+    return {**STOP, "id": request_id, "params": {"name": name, "arguments": arguments}}
+
+
+def cancellation(request_id):
+    params = {"requestId": request_id}
+    return {"jsonrpc": "2.0", "method": "notifications/cancelled", "params": params}
+
+
+def test_a_cancelled_confirmation_takes_its_question_with_it(server, runtime):
+    dispatcher = runtime.dispatcher
+    offer = post(server, call("propose_move", turn=1)).json()["result"]["structuredContent"]
+    with ThreadPoolExecutor(1) as pool:
+        asked = pool.submit(post, server, call("confirm_move", 7, token=offer["token"]))
+        question = eventually(lambda: dispatcher.snapshot.question)
+        for other in (8, "7", None, [7]):
+            post(server, cancellation(other))
+        assert post(server, cancellation(7), Authorization=None).status_code == 401
+        assert dispatcher.snapshot.question
+        assert post(server, cancellation(7)).status_code == 202
+        assert asked.result().json()["error"]["message"] == "Request cancelled"
+    dispatcher.answer(question.id, True, "key", question.opened_at + 1)
+    assert eventually(lambda: any("went away" in e.text for e in runtime.journal.recent(5)))
+    assert dispatcher.idle
+
+
+def test_a_stop_counts_although_its_client_hangs_up_at_once(server, runtime):
+    body = json.dumps(STOP)
+    request = (
+        f"POST /mcp HTTP/1.1\r\nHost: 127.0.0.1:{server.port}\r\n"
+        "Authorization: Bearer open sesame\r\nAccept: application/json, text/event-stream\r\n"
+        f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n{body}"
+    )
+    for stops in range(1, 6):
+        with socket.create_connection(("127.0.0.1", server.port)) as client:
+            client.sendall(request.encode())
+        assert eventually(lambda stops=stops: runtime.dispatcher.stops == stops)

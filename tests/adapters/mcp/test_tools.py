@@ -1,10 +1,16 @@
 """The base's tools through the real SDK, in process and over HTTP."""
 
+import asyncio
 import math
+import threading
 
 import pytest
 
+from adapters.settings import Settings
 from adapters.site.load import load_site
+from app.assistant import open_agent
+from core.agent.utterance import begin_utterance
+from core.navigation.planner import Planner
 from core.site import Event, Obstacle
 from tests.support.base_rig import eventually
 from tests.support.driving import approve_everything
@@ -78,7 +84,7 @@ def test_stop_gets_past_a_flood_of_waiting_calls(assistant, runtime):
     runtime.loop.start()
     assistant.confirm(place="desk", slow=True)
     waits = [assistant.begin("wait", seconds=3600) for _ in range(60)]
-    assert assistant.call("stop", whatever="arguments") == {"stopped": True}
+    assert assistant.call("stop", whatever="arguments") == {"stopped": True, "pending": None}
     assert {wait.result().structured_content["ending"]["outcome"] for wait in waits} == {"stopped"}
 
 
@@ -148,3 +154,91 @@ def test_nothing_is_remembered_without_a_yes(agent, runtime):
     dispatcher.answer(dispatcher.snapshot.question.id, False, "key", 0.0)
     assert asked.result().structured_content["status"] == "declined"
     assert runtime.site_file.path.read_bytes() == before
+
+
+def say(runtime, text):
+    async def turn():
+        async with open_agent(runtime, Settings()) as agent:
+            return await agent.turn(begin_utterance(runtime.dispatcher, "typed", text))
+
+    return asyncio.run(turn())
+
+
+def questions(runtime):
+    return [entry.text for entry in runtime.journal.recent(100) if entry.kind == "question"]
+
+
+def test_a_name_that_looks_like_a_known_one_is_taken(agent, runtime):
+    approve_everything(runtime.dispatcher)
+    for name in ("dеsk", "DЕЅK", "һоmе", "the desk", "de-sk", "ᴅesk", "lOl"):
+        assert "is taken" in agent.error("remember", what="spot", name=name)
+    for name in ("mall", "mail", "bay 1-12", "bay 11-2"):
+        assert agent.call("remember", what="spot", name=name)["status"] == "saved"
+
+
+def test_a_name_that_the_person_did_not_say_is_shown_as_such(agent, runtime):
+    approve_everything(runtime.dispatcher)
+    assert "mix alphabets" in agent.error("remember", what="spot", name="pаntry")
+    assert say(runtime, "remember this spot as the Café corner").outcome == "done"
+    for name in ("corn", "кухня"):
+        agent.call("remember", what="spot", name=name)
+    with assistant_of(runtime, "http") as outsider:
+        outsider.call("remember", what="spot", name="corner")
+    marked = ["You did not say this name" in question for question in questions(runtime)]
+    assert marked == [False, True, True, True]
+
+
+def test_an_outside_client_gets_decisions_and_only_its_own_words(agent, runtime):
+    approve_everything(runtime.dispatcher)
+    with assistant_of(runtime, "http") as earlier:
+        earlier.error("propose_move", place="secret one")
+    with assistant_of(runtime, "http") as outsider:
+        say(runtime, "remember this spot as secret two")
+        say(runtime, "turn left")
+        outsider.error("propose_move", place="my own")
+        events = outsider.call("recent_events", limit=100)["events"]
+        latest = outsider.call("recent_events", limit=4)["events"]
+    assert "secret" not in str(events)
+    assert "my own" in str(events)
+    kinds = {event["kind"] for event in events}
+    assert kinds == {"decision", "answer", "outcome", "notice", "tool_call"}
+    assert [event["kind"] for event in latest] == ["outcome", *["tool_call"] * 3]
+    assert "secret two" in str(agent.call("recent_events", limit=100))
+
+
+@pytest.mark.parametrize("how", ["stop", "cancel"])
+def test_planning_that_nobody_wants_any_more_ends(assistant, monkeypatch, how):
+    planning, ended, over = threading.Event(), threading.Event(), threading.Event()
+    candidates = Planner._candidates
+
+    def endless(planner, *ends):
+        try:
+            while not over.is_set():
+                planning.set()
+                yield from candidates(planner, *ends)
+        finally:
+            ended.set()
+
+    monkeypatch.setattr(Planner, "_candidates", endless)
+    proposal = assistant.begin("propose_move", x=2.5, y=1.0)  # in a zone, so no candidate will do
+    try:
+        assert planning.wait(30)
+        assistant.call("stop") if how == "stop" else proposal.cancel()
+        assert ended.wait(30)
+    finally:
+        over.set()
+
+
+def test_a_zone_added_to_the_file_is_not_driven_into(agent, runtime):
+    path = runtime.site_file.path
+    approve_everything(runtime.dispatcher)
+    earlier = agent.call("propose_move", x=2.0, y=3.0)["token"]
+    zone = "zones:\n  spill: {polygon: [[1.5, 2.5], [2.5, 2.5], [2.5, 3.5], [1.5, 3.5]]}\n"
+    whole = path.read_text().replace("zones:\n", zone)
+    for text in ("zones: [", whole):
+        path.write_text(text)
+        offer = agent.call("propose_move", x=2.0, y=3.0)
+        assert (offer["token"], offer["reasons"][0]["rule"]) == (None, "site")
+    assert agent.call("confirm_move", token=earlier)["status"] == "refused"
+    runtime.apply(load_site(path))
+    assert "spill" in agent.call("propose_move", x=2.0, y=3.0)["text"]
