@@ -28,7 +28,7 @@ def decider_label(settings: Settings) -> str:
 async def open_agent(
     runtime: "Runtime",
     settings: Settings,
-    say: Callable[[str], None] = lambda _: None,
+    say: Callable[[str], object] = lambda _: None,
     decider: Decider | None = None,
 ) -> AsyncIterator[Agent]:
     """`say` gets what is said in mid-turn. A `decider` stands in for the one in the settings."""

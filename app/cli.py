@@ -9,11 +9,13 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from adapters.mujoco_arm.loading import drop_unusable_gl
 from app.console import tell
 from core.errors import SaysoError
 from core.version import __version__
 
 _INTERRUPTED = 130
+_WITH_AN_ARM = ("window", "say", "serve", "challenge", "selftest")
 _NO_DISPLAY = """there is no display to open the window on. Without one, try:
 
   sayso say "go to the kitchen" --yes"""
@@ -27,15 +29,29 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if args.module == "window" and not has_display():
             raise SaysoError(_NO_DISPLAY)
-        return int(importlib.import_module(f"app.commands.{args.module}").run(args))
+        return _run(args)
     except SaysoError as error:
         tell(f"sayso: {error}")
         return error.exit_status
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # as for `| head`
+        for stream in (sys.stdout, sys.stderr):  # as for `| head`
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         return 1
+
+
+def _run(args: argparse.Namespace) -> int:
+    if args.module in _WITH_AN_ARM and (warning := drop_unusable_gl()):
+        tell(f"Warning: {warning}")
+    try:
+        return int(importlib.import_module(f"app.commands.{args.module}").run(args))
+    except BaseExceptionGroup as group:
+        # Each of the MCP client's task groups wraps whatever passes through it.
+        error: BaseException = group
+        while isinstance(error, BaseExceptionGroup) and len(error.exceptions) == 1:
+            error = error.exceptions[0]
+        raise error from error.__cause__
 
 
 def has_display() -> bool:
@@ -93,7 +109,7 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     )
 
     command("talk", "start or end listening in the running app", "remote")
-    command("stop", "stop the running app's robots", "remote")
+    command("stop", "stop the robots of every running Sayso", "remote")
     command("mcp", "bridge MCP on standard input and output to the running app", "remote")
     selftest = command("selftest", "prove that this installation works")
     selftest.add_argument("checks", nargs="*", metavar="CHECK", help="only these")

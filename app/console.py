@@ -17,6 +17,10 @@ def show(text: str) -> None:
     print(printable(text), flush=True)
 
 
-def tell(text: str, end: str = "\n") -> None:
-    """Anything else, on standard error."""
-    print(printable(text), end=end, file=sys.stderr, flush=True)
+def tell(text: str, end: str = "\n") -> bool:
+    """Anything else, on standard error. False if that is closed, which must not hinder a Stop."""
+    try:
+        print(printable(text), end=end, file=sys.stderr, flush=True)
+    except OSError:
+        return False
+    return True

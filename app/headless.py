@@ -3,7 +3,6 @@
 import argparse
 import gc
 import importlib
-import signal
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
@@ -11,6 +10,7 @@ from adapters.site.load import SiteFile, load_site
 from app.console import tell
 from app.resources import DEMO_SITE
 from app.runtime import Runtime
+from app.signals import on_ending_signal
 
 _FIRST_READINGS_S = 10.0
 
@@ -25,16 +25,19 @@ def chosen_site(args: argparse.Namespace) -> SiteFile:
 
 @contextmanager
 def running(site_file: SiteFile, watch_only: bool, real_time: bool) -> Iterator[Runtime]:
-    with closing(Runtime(site_file, watch_only=watch_only)) as runtime:
-        before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-        try:
-            if real_time or runtime.real:
-                # Imports and full collections hold the GIL for as long as a sensor may be silent.
-                importlib.import_module("adapters.mcp.server")
-                gc.freeze()
-                runtime.loop.start()
-            if pilot := runtime.pilot:
-                runtime.loop.run_until(lambda: pilot.base.ready, _FIRST_READINGS_S)
-            yield runtime
-        finally:
-            signal.signal(signal.SIGTERM, before)
+    with (
+        on_ending_signal(_interrupt),
+        closing(Runtime(site_file, watch_only=watch_only)) as runtime,
+    ):
+        if real_time or runtime.real:
+            # Imports and full collections hold the GIL for as long as a sensor may be silent.
+            importlib.import_module("adapters.mcp.server")
+            gc.freeze()
+            runtime.loop.start()
+        if pilot := runtime.pilot:
+            runtime.loop.run_until(lambda: pilot.base.ready, _FIRST_READINGS_S)
+        yield runtime
+
+
+def _interrupt() -> None:
+    raise KeyboardInterrupt

@@ -4,74 +4,112 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from queue import SimpleQueue
 
 from app.assistant import note_reflex
 from app.console import tell
+from app.keyboard import Keyboard
 from app.runtime import Runtime
 from core.agent.reflex import handle_reflex
 from core.agent.utterance import Utterance, begin_utterance
 from core.dispatch.question import SETTLE_S, Answerer, Question
 from core.dispatch.results import Snapshot
 
+_FOR_THE_CONVERSATION = ("help", "repeat", "reset")
+
 
 class Terminal:
     def __init__(
-        self, runtime: Runtime, answer_yes: bool, on_command: Callable[[str], None]
+        self, runtime: Runtime, answer_yes: bool, on_command: Callable[[Utterance | None], None]
     ) -> None:
-        """`on_command` gets each typed line that is no answer and no Stop, and "" at the end."""
+        """`on_command` gets each typed line that is no answer and no Stop, and None at the end."""
         self.present = sys.stdin.isatty()
+        self.stopped = False  # by the person, at some time
         self._runtime = runtime
         self._dispatcher = runtime.dispatcher
         self._answer_yes = answer_yes
         self._on_command = on_command
-        self._questions: SimpleQueue[Question] = SimpleQueue()
-        self._last_question_id = 0
+        self._jobs: SimpleQueue[Callable[[], object]] = SimpleQueue()
+        self._last_question_id: int | None = None
+        self._alarm: str | None = None
+        self._on_show: int | None = None  # the question that a line begun now would answer
+        self._keyboard = Keyboard(self._begin, self._heard) if self.present else None
         self._dispatcher.subscribe(self._notice)
-        threading.Thread(target=self._put_questions, name="questions", daemon=True).start()
-        if self.present:
-            threading.Thread(target=self._read, name="keyboard", daemon=True).start()
+        self._notice(self._dispatcher.snapshot)
+        threading.Thread(target=self._work, name="questions", daemon=True).start()
+        if keyboard := self._keyboard:
+            threading.Thread(
+                target=self._read, args=(keyboard,), name="keyboard", daemon=True
+            ).start()
+
+    def stop_command(self) -> str | None:
+        """What `sayso stop` does, and is told."""
+        self.stopped = True
+        return self._runtime.stop_and_check("sayso stop")
 
     def _notice(self, snapshot: Snapshot) -> None:
-        if snapshot.question and snapshot.question.id != self._last_question_id:
-            self._last_question_id = snapshot.question.id
-            self._questions.put(snapshot.question)
+        question, last = snapshot.question, self._last_question_id
+        self._last_question_id = question.id if question else None
+        if last is not None and last != self._last_question_id:
+            self._jobs.put(self._take_down)
+        if question and question.id != last:
+            self._jobs.put(partial(self._put, question))
+        if snapshot.alarm != self._alarm:
+            self._alarm = snapshot.alarm
+            self._jobs.put(partial(tell, f"ALARM: {snapshot.alarm}"))
 
-    def _put_questions(self) -> None:
-        while question := self._questions.get():
-            asks = self.present and not self._answer_yes
-            if asks:
-                time.sleep(SETTLE_S)  # so that no answer to it can be too early to count
-            tell(("From another assistant. " if question.outside else "") + question.prompt.text)
-            reasons = "; ".join(reason.text for reason in question.verdict.reasons)
-            tell(f"  {question.verdict.level.name}{': ' if reasons else ''}{reasons}")
-            if asks and self.present:
-                tell("  Go ahead? [y/n] ", end="")
-                continue
-            tell(
-                "  Yes (--yes)." if self._answer_yes else "  Declined: there is no terminal to ask."
-            )
-            by: Answerer = "--yes" if self._answer_yes else "terminal"
-            self._dispatcher.answer(question.id, self._answer_yes, by, self._dispatcher.clock())
+    def _work(self) -> None:
+        while True:
+            self._jobs.get()()
 
-    def _read(self) -> None:
-        # Not sys.stdin: a thread that is blocked in it would hold its lock while Python exits.
-        with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as keyboard:
-            for line in keyboard:
-                if text := line.decode(sys.stdin.encoding, "replace").strip():
-                    self._heard(begin_utterance(self._dispatcher, "terminal", text))
+    def _put(self, question: Question) -> None:
+        reasons = "; ".join(reason.text for reason in question.verdict.reasons)
+        shown = tell(
+            f"{'From another assistant. ' if question.outside else ''}{question.prompt.text}\n"
+            f"  {question.verdict.level.name}{': ' if reasons else ''}{reasons}"
+        )
+        if self._keyboard and self.present and shown and not self._answer_yes:
+            time.sleep(SETTLE_S)  # what is typed so soon was meant for something else
+            with self._keyboard.caught_up():
+                self._on_show = question.id
+            tell("  Go ahead? [y/n] ", end="")
+            return
+        tell("  Yes (--yes)." if self._answer_yes else "  Declined: there is no terminal to ask.")
+        by: Answerer = "--yes" if self._answer_yes else "terminal"
+        self._dispatcher.answer(question.id, self._answer_yes, by, self._dispatcher.clock())
+
+    def _take_down(self) -> None:
+        if self._keyboard and self._on_show:
+            with self._keyboard.caught_up():
+                unanswered, self._on_show = self._on_show, None
+            if unanswered:
+                tell("\n  That question is no longer open.")
+
+    def _read(self, keyboard: Keyboard) -> None:
+        keyboard.read_to_the_end()
         self.present = False
-        if question := self._dispatcher.snapshot.question:
+        if keyboard.hung_up:  # no signal says so to a process that has left the terminal's session
+            self.stopped = True
+            self._dispatcher.stop("the closing of the terminal")
+        elif question := self._dispatcher.snapshot.question:
             self._dispatcher.answer(question.id, False, "terminal", self._dispatcher.clock())
-        self._on_command("")
+        self._on_command(None)
+
+    def _begin(self) -> Utterance:
+        return replace(begin_utterance(self._dispatcher, "terminal"), question_id=self._on_show)
 
     def _heard(self, utterance: Utterance) -> None:
-        urgent = utterance.question_id is not None or not self._dispatcher.idle
-        if urgent and (reflex := handle_reflex(utterance, self._dispatcher)):
+        reflex = handle_reflex(utterance, self._dispatcher)
+        if reflex and reflex.kind not in _FOR_THE_CONVERSATION:
+            self.stopped |= reflex.kind == "stop"
+            if reflex.kind in ("yes", "no", "stop"):
+                self._on_show = None
             note_reflex(self._runtime, utterance, reflex)
             if reflex.reply:
                 tell(f"  {reflex.reply}")
-        elif utterance.question_id is not None:
+        elif self._dispatcher.snapshot.question:
             tell("  Please answer y or n. ", end="")
         else:
-            self._on_command(utterance.text)
+            self._on_command(utterance)

@@ -2,7 +2,7 @@
 
 import argparse
 
-from adapters.local_socket import send
+from adapters.local_socket import send, send_to_all
 from app.console import tell
 
 
@@ -11,7 +11,13 @@ def run(args: argparse.Namespace) -> int:
         from adapters.mcp.stdio_bridge import StdioBridge
 
         StdioBridge().run()
-    elif send(args.command) is None:
+        return 0
+    if args.command == "stop" and (replies := send_to_all("stop")):
+        doubts = [(process, reply) for process, reply in replies if reply != ""]
+        for process, doubt in doubts:
+            tell(f"sayso: process {process} may not have stopped. {doubt or 'It did not answer.'}")
+        return 1 if doubts else 0
+    if args.command == "stop" or send(args.command) is None:
         tell(f"sayso: no running Sayso took '{args.command}'.")
         return 1
     return 0

@@ -5,7 +5,7 @@ import asyncio
 import json
 import sys
 from collections.abc import AsyncIterator, Sequence
-from contextlib import closing, suppress
+from contextlib import AsyncExitStack, closing, suppress
 from dataclasses import replace
 
 from adapters.local_socket import LocalServer
@@ -20,7 +20,7 @@ from core.agent.agent import Agent
 from core.agent.examples import example_commands
 from core.agent.reflex import Reflex, handle_reflex
 from core.agent.turn import Turn
-from core.agent.utterance import MAX_CHARACTERS, Source, begin_utterance
+from core.agent.utterance import MAX_CHARACTERS, Source, Utterance, begin_utterance
 from core.errors import InputError
 from core.site import Site
 
@@ -43,10 +43,7 @@ def run(args: argparse.Namespace) -> int:
 
     with running(site_file, args.watch_only, real_time=False) as runtime:
         runtime.dispatcher.question_time_s = settings.confirm_time_s
-        with closing(LocalServer({"stop": lambda: runtime.dispatcher.stop("sayso stop")})) as local:
-            if runtime.real:
-                local.start()
-            turns = asyncio.run(_converse(runtime, settings, args, spoken))
+        turns = asyncio.run(_converse(runtime, settings, args, spoken))
         if args.json:
             print(json.dumps(_report(runtime, turns), allow_nan=False))
         if args.picture:
@@ -64,63 +61,71 @@ def _transcribe(args: argparse.Namespace, settings: Settings, site: Site) -> lis
     from adapters.speech.wav import read_audio
 
     clips = [read_audio(path) for path in args.audio]
-    with closing(Listener(settings, lambda text: tell(text) if text else None)) as listener:
+    with closing(Listener(settings, _tell_progress)) as listener:
         return [listener.transcribe(clip, hotwords_for(site)) for clip in clips]
+
+
+def _tell_progress(text: str) -> None:
+    if text:
+        tell(text)
 
 
 async def _converse(
     runtime: Runtime, settings: Settings, args: argparse.Namespace, spoken: Sequence[Heard]
 ) -> list[tuple[Turn, float]]:
     """Each turn, with its seconds of motion."""
-    typed: asyncio.Queue[str] = asyncio.Queue()
+    typed: asyncio.Queue[Utterance | None] = asyncio.Queue()
     events = asyncio.get_running_loop()
 
-    def on_command(text: str) -> None:
+    def on_command(utterance: Utterance | None) -> None:
         with suppress(RuntimeError):  # the conversation is over
-            events.call_soon_threadsafe(typed.put_nowait, text)
+            events.call_soon_threadsafe(typed.put_nowait, utterance)
 
     terminal = Terminal(runtime, args.yes, on_command)
 
-    async def inputs() -> AsyncIterator[tuple[Heard, Source]]:
-        for text in args.text:
-            yield Heard(text), "typed"
-        for heard in spoken:
-            yield heard, "voice"
-        if args.text or spoken:
+    dispatcher = runtime.dispatcher
+    given: list[tuple[Heard, Source]] = [(Heard(text), "typed") for text in args.text]
+    given += [(heard, "voice") for heard in spoken]
+
+    async def inputs() -> AsyncIterator[Utterance]:
+        for heard, source in given:
+            utterance = begin_utterance(dispatcher, source, heard.text)
+            # All were given before any Stop of the person's, so it voids those that are left.
+            stops = 0 if terminal.stopped else utterance.stops
+            yield replace(utterance, stops=stops, doubtful=heard.doubtful)
+        if given:
             return
         if not terminal.present:
             for line in filter(None, map(str.strip, sys.stdin)):
-                yield Heard(line), "typed"
+                yield begin_utterance(dispatcher, "typed", line)
         while terminal.present:
             tell("> ", end="")
-            if line := await typed.get():
-                yield Heard(line), "terminal"
+            if command := await typed.get():
+                yield command
 
     turns: list[tuple[Turn, float]] = []
-    async with open_agent(runtime, settings, tell) as agent:
-        async for heard, source in inputs():
+    async with AsyncExitStack() as stack:
+        stack.enter_context(closing(LocalServer({"stop": terminal.stop_command}))).start()
+        agent = await stack.enter_async_context(open_agent(runtime, settings, tell))
+        async for utterance in inputs():
             before_s = runtime.loop.motion_s
-            turn = await _turn(runtime, agent, heard, source, turns[-1][0].reply if turns else "")
+            turn = await _turn(runtime, agent, utterance, turns[-1][0].reply if turns else "")
             await asyncio.to_thread(
                 runtime.loop.run_until, lambda: runtime.dispatcher.idle, _SETTLING_S
             )
             turns.append((turn, runtime.loop.motion_s - before_s))
-            if source == "voice":
-                tell(f"Heard: {heard.text or '(no speech)'}")
+            if utterance.source == "voice":
+                tell(f"Heard: {utterance.text or '(no speech)'}")
             (tell if args.json else show)(turn.reply)
     return turns
 
 
-async def _turn(
-    runtime: Runtime, agent: Agent, heard: Heard, source: Source, last_reply: str
-) -> Turn:
-    if not heard.text.strip():
+async def _turn(runtime: Runtime, agent: Agent, utterance: Utterance, last_reply: str) -> Turn:
+    if not utterance.text.strip():
         return Turn("", "no_speech", "I heard no speech.")
-    utterance = begin_utterance(runtime.dispatcher, source, heard.text)
-    utterance = replace(utterance, doubtful=heard.doubtful)
     if reflex := handle_reflex(utterance, runtime.dispatcher):
         note_reflex(runtime, utterance, reflex)
-        return Turn(heard.text, "answered", _carry_out(reflex, runtime, last_reply))
+        return Turn(utterance.text, "answered", _carry_out(reflex, runtime, last_reply))
     return await agent.turn(utterance)
 
 

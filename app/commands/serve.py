@@ -11,6 +11,7 @@ from adapters.settings import load_settings
 from app.console import show, tell
 from app.headless import chosen_site, running
 from app.terminal import Terminal
+from core.agent.utterance import Utterance
 
 
 def run(args: argparse.Namespace) -> int:
@@ -22,15 +23,13 @@ def run(args: argparse.Namespace) -> int:
         dispatcher = runtime.dispatcher
         dispatcher.question_time_s = settings.confirm_time_s
 
-        def on_command(text: str) -> None:
-            if text:
+        def on_command(utterance: Utterance | None) -> None:
+            if utterance:
                 tell("No question is waiting. Commands come from the MCP client.")
 
         terminal = Terminal(runtime, False, on_command)
         http = HttpServer(runtime.mcp_server(outside=True), port)
-        local = LocalServer(
-            {"stop": lambda: dispatcher.stop("sayso stop"), "mcp": lambda: http.address}
-        )
+        local = LocalServer({"stop": terminal.stop_command, "mcp": lambda: http.address})
         with closing(http), closing(local), suppress(KeyboardInterrupt):
             http.start()
             local.start()
@@ -42,9 +41,8 @@ def run(args: argparse.Namespace) -> int:
             if not terminal.present:
                 tell("There is no terminal to ask, so every question will be declined.")
             try:
-                while not runtime.loop.closed:
-                    time.sleep(0.2)
-                return 1
+                while True:
+                    time.sleep(0.2)  # a signal that another thread takes does not end a sleep
             finally:
                 dispatcher.stop("closing")
     return 0

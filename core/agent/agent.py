@@ -35,7 +35,7 @@ class Agent:
         tools: Tools,
         dispatcher: Dispatcher,
         journal: Journal,
-        say: Callable[[str], None],
+        say: Callable[[str], object],
     ) -> None:
         """`say` is given what the person should hear before a turn is over."""
         self._decider = decider

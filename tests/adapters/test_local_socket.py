@@ -1,42 +1,79 @@
+import os
 import socket
+import subprocess
 import sys
-from contextlib import closing
+import threading
+from contextlib import ExitStack, closing
+from pathlib import Path
 
 import pytest
 
 from adapters import local_socket
-from adapters.local_socket import LocalServer, send
+from adapters.local_socket import LocalServer, send, send_to_all
+from app.cli import main
+
+unix = pytest.mark.skipif(sys.platform == "win32", reason="it needs a socket with a path")
+
+
+@pytest.fixture
+def instance():
+    with ExitStack() as stack:
+        yield lambda **handlers: stack.enter_context(closing(LocalServer(handlers))).start()
 
 
 def test_words_reach_their_handlers_and_text_comes_back():
     heard = []
     handlers = {"stop": lambda: heard.append("stop"), "mcp": lambda: "an address"}
     with closing(LocalServer(handlers)) as server:
-        assert server.start()
+        server.start()
         assert [send("stop"), send("mcp"), send("yes")] == ["", "an address", None]
     assert heard == ["stop"]
-    assert send("stop") is None
+    assert send_to_all("stop") == []
 
 
-def test_the_first_app_keeps_the_socket():
-    with closing(LocalServer({"who": lambda: "first"})) as first:
-        first.start()
-        with closing(LocalServer({"who": lambda: "second"})) as second:
-            assert not second.start()
-        assert send("who") == "first"
+def test_the_first_instance_with_something_to_say_is_heard(instance):
+    instance()
+    for reply in (None, "third", "fourth"):
+        instance(mcp=lambda reply=reply: reply)
+    assert send("mcp") == "third"
 
 
-def test_each_home_has_its_own(monkeypatch, tmp_path):
-    with closing(LocalServer({})) as server:
-        server.start()
-        monkeypatch.setenv("SAYSO_HOME", str(tmp_path / "another"))
-        assert send("ping") is None
+def test_each_home_has_its_own(instance, monkeypatch, tmp_path):
+    instance(stop=pytest.fail)
+    monkeypatch.setenv("SAYSO_HOME", str(tmp_path / "another"))
+    assert send_to_all("stop") == []
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="a named pipe leaves nothing behind")
-def test_a_socket_that_a_killed_app_left_behind():
-    with socket.socket(socket.AF_UNIX) as dead:
-        dead.bind(local_socket._address())
-    with closing(LocalServer({})) as server:
-        assert server.start()
-        assert send("ping") == ""
+def test_sayso_stop_reaches_every_instance_and_names_one_in_doubt(instance, capsys):
+    stopped = []
+    instance(stop=lambda: stopped.append(1))
+    instance(stop=lambda: stopped.append(2))
+    assert (main(["stop"]), sorted(stopped)) == (0, [1, 2])
+    instance(stop=lambda: "The link is down.")
+    assert main(["stop"]) == 1
+    expected = f"sayso: process {os.getpid()} may not have stopped. The link is down.\n"
+    assert capsys.readouterr().err == expected
+
+
+@unix
+def test_an_instance_that_hangs_is_named_and_keeps_stop_from_no_other(
+    instance, capsys, monkeypatch
+):
+    monkeypatch.setattr(local_socket, "_PATIENCE_S", 1.0)
+    address, stopped = local_socket._new_address(4242), threading.Event()
+    with socket.socket(socket.AF_UNIX) as hung:
+        hung.bind(address)
+        hung.listen()
+        instance(stop=stopped.set)
+        assert main(["stop"]) == 1
+    Path(address).unlink(missing_ok=True)
+    assert stopped.wait(10)
+    assert "process 4242 may not have stopped. It did not answer." in capsys.readouterr().err
+
+
+@unix
+def test_a_socket_that_a_killed_app_left_behind_is_no_instance():
+    with subprocess.Popen(["true"]) as ended, socket.socket(socket.AF_UNIX) as dead:
+        dead.bind(address := local_socket._new_address(ended.pid))
+    assert send_to_all("stop") == []
+    assert not Path(address).exists()

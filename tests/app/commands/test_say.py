@@ -1,13 +1,16 @@
 import io
 import json
+import os
+import subprocess
 import sys
 
 import numpy as np
 import pytest
 
 from app.cli import main
-from tests.support.processes import sayso
-from tests.support.site_files import SITE, write_site
+from app.runtime import Runtime
+from tests.support.processes import ROOT, SAYSO, sayso
+from tests.support.site_files import SITE, TABLE, write_site
 
 needs_pty = pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
 START = "simulation:\n  start: {x: 4.0, y: 1.0, yaw: 0.0}\n"
@@ -122,3 +125,39 @@ def test_a_killed_process_leaves_the_decisions_that_led_to_its_motion(site, caps
     assert main(["export"]) == 0
     assert capsys.readouterr().out.count('"confirmation"') >= process.output.count("I arrived")
     assert main(["replay"]) == 0
+
+
+def test_sayso_stop_in_mid_trip_voids_the_rest_and_the_export_says_where(say, capsys, monkeypatch):
+    advance, statuses = Runtime._advance, []
+
+    def stop_once_under_way(runtime, seconds):
+        advance(runtime, seconds)
+        if runtime.pilot.state.speed > 0.3 and not statuses:
+            statuses.append(main(["stop"]))
+
+    monkeypatch.setattr(Runtime, "_advance", stop_once_under_way)
+    _, report, _ = say("go to the desk", "go to 101", "--yes")
+    assert statuses == [0]
+    turns = [(turn["outcome"], turn["confirmations"]) for turn in report["turns"]]
+    assert turns == [("stopped", 1), ("stopped", 0)]
+    main(["export"])
+    entries = json.loads(capsys.readouterr().out)["entries"]
+    outcome, stop, rest = (entry["data"]["base"] for entry in entries if "base" in entry["data"])
+    assert outcome == stop
+    assert (stop["speed"], rest["speed"]) == pytest.approx((0.3, 0.0), abs=0.05)
+    assert stop["x"] < rest["x"] == pytest.approx(report["base"]["x"], abs=0.05)
+
+
+def test_a_closed_pipe_ends_it_quietly_and_a_foreign_mujoco_gl_is_one_warning(site):
+    site.write_text(SITE + TABLE + START)
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [*SAYSO, "say", "go to the desk", "go to 101", "--yes", "--site", site]
+    foreign = os.environ | {"MUJOCO_GL": "wgl" if sys.platform == "darwin" else "cgl"}
+    done = subprocess.run(
+        command, cwd=ROOT, env=foreign, stdout=writer, stderr=subprocess.PIPE, text=True
+    )
+    os.close(writer)
+    assert (done.returncode, done.stderr.count("MUJOCO_GL")) == (1, 1), done.stderr
+    assert done.stderr.endswith("Yes (--yes).\n")
+    assert done.stderr.count("Drive to") == 1

@@ -1,7 +1,9 @@
 """`sayso serve`, reached over HTTP, through `sayso mcp`, and by `sayso stop`."""
 
+import json
 import os
 import re
+import signal
 import sys
 
 import pytest
@@ -9,6 +11,7 @@ from mcp import Client, StdioServerParameters
 
 from adapters.mcp.stdio_bridge import connect
 from app.cli import main
+from tests.support.base_rig import eventually
 from tests.support.mcp_clients import assistant_on
 from tests.support.processes import ROOT, SAYSO, sayso
 from tests.support.site_files import write_site
@@ -24,7 +27,8 @@ def bridge():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
-def test_the_terminal_approves_and_sayso_stop_halts(tmp_path, monkeypatch):
+def test_the_terminal_approves_and_sayso_stop_halts(tmp_path, monkeypatch, capsys):
+    """And so does the closing of the terminal."""
     monkeypatch.setenv("SAYSO_MCP_TOKEN", "open sesame")
     with sayso("serve", "--site", write_site(tmp_path), "--port", 0, terminal=True) as process:
         process.shows("/mcp\n")
@@ -38,8 +42,17 @@ def test_the_terminal_approves_and_sayso_stop_halts(tmp_path, monkeypatch):
             assert asked.result().structured_content["status"] == "started"
             assert main(["stop"]) == 0
             assert assistant.call("wait", seconds=30)["ending"]["text"] == "Stopped by sayso stop."
-        process.popen.terminate()
+
+            token = eventually(lambda: assistant.call("propose_move", place="101")["token"])
+            asked = assistant.begin("confirm_move", token=token)
+            process.shows("Go ahead?", 2)
+            process.type("y\n")
+            assert asked.result().structured_content["status"] == "started"
+        process.popen.send_signal(signal.SIGHUP)
         assert process.exit_status() == 0
+    assert main(["export"]) == 0
+    entries = json.loads(capsys.readouterr().out)["entries"]
+    assert [e["text"] for e in entries if e["kind"] == "outcome"][-1] == "Stopped by closing."
 
 
 def test_the_stdio_bridge_finds_the_app_and_says_when_it_has_gone(tmp_path, monkeypatch):
