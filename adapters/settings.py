@@ -34,6 +34,8 @@ class Settings:
     theme: Literal["system", "light", "dark"] = "system"
     mcp_port: Annotated[int, Field(ge=0, le=65535)] = 8765
     recent_sites: tuple[str, ...] = ()  # the latest first
+    watched_sites: tuple[str, ...] = ()  # real robots' sites that were left in watch-only mode
+    rehearsed_sites: tuple[str, ...] = ()  # and in a rehearsal
     layout: dict[str, str] = field(default_factory=dict)  # in the window's own encoding
     dismissed_hints: tuple[str, ...] = ()
 

@@ -3,6 +3,7 @@
 import signal
 import sys
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -10,12 +11,14 @@ from PySide6.QtWidgets import QApplication
 
 from adapters.local_socket import LocalServer, send
 from adapters.settings import load_settings
+from app.signals import on_ending_signal
 from app.widgets.plain import show_message
 from app.window.crash import CrashHandler
 from app.window.heap import Heap
 from app.window.main_window import MainWindow
 from app.window.preferences import Preferences
 from core.errors import SaysoError
+from core.names import listed
 
 # A busy thread keeps the Stop key waiting for one such interval each time it needs the GIL.
 _SWITCH_INTERVAL_S = 0.001
@@ -29,6 +32,12 @@ class _Knock(QObject):
 
 def run(args: Namespace) -> int:
     if send("raise") is not None:
+        options = {"--site": args.site, "--watch-only": args.watch_only, "--model": args.model}
+        if given := [option for option, value in options.items() if value]:
+            raise SaysoError(
+                f"a window is already open, so {listed(given)} had no effect. "
+                "Close it first, or use its menus."
+            )
         print("Sayso is already running, so its window was brought forward.", file=sys.stderr)
         return 0
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
@@ -42,15 +51,16 @@ def run(args: Namespace) -> int:
     window.sites.failed.connect(window.close)
     window.sites.replaced.connect(Heap(window).sweep, Qt.ConnectionType.QueuedConnection)
     server = _serve_other_processes(window)
-    for ending in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(ending, lambda *_: QTimer.singleShot(0, window.close))
+    close = partial(QTimer.singleShot, 0, window.close)
+    signal.signal(signal.SIGINT, lambda *_: close())
     window.show()
     application.processEvents()  # painted before the slow imports compete for the GIL
     window.sites.start(Path(args.site) if args.site else None)
     if complaint:
         show_message(window, "Settings", complaint)
     try:
-        application.exec()
+        with on_ending_signal(close):
+            application.exec()
     finally:
         server.close()
         crashes.remove()
@@ -72,11 +82,16 @@ def make_application() -> QApplication:
 def _serve_other_processes(window: MainWindow) -> LocalServer:
     knock = _Knock(window)
     knock.heard.connect(window.come_forward, Qt.ConnectionType.QueuedConnection)
+
+    def stop() -> str | None:
+        session = window.sites.session
+        return session.runtime.stop_and_check("the stop command") if session else None
+
     server = LocalServer(
         {
             "raise": knock.heard.emit,
             "talk": window.toggle_talk,
-            "stop": lambda: window.stop("the stop command"),
+            "stop": stop,
             "mcp": lambda: session.outside.address if (session := window.sites.session) else None,
         }
     )

@@ -37,6 +37,7 @@ class Dialogue(QObject):
         self._settings, self._panel = settings, panel
         self._typing = begin_utterance(self._dispatcher, "typed")
         self._snapshot = Snapshot()
+        self._shown_late_s = 0.0  # from the question's opening until it was on the screen
         self._last_reply = "I have not said anything yet."
         self._tokens = {"in": 0, "cached": 0, "out": 0}
         self._outside_asked = self._thinking = False
@@ -72,6 +73,7 @@ class Dialogue(QObject):
         question = snapshot.question
         if question and not (before.question and before.question.id == question.id):
             self._outside_asked = question.outside
+            self._shown_late_s = self._dispatcher.clock() - question.opened_at
             asker = "Another assistant asks: " if question.outside else ""
             self._panel.transcript.add("reply", f"{asker}{question.prompt.title}")
         if snapshot.running and not before.running:
@@ -121,7 +123,12 @@ class Dialogue(QObject):
         self._heard(begin_utterance(self._dispatcher, "typed", text))
 
     def _begin_typing(self) -> None:
-        self._typing = begin_utterance(self._dispatcher, "typed")
+        """It can only answer the question on the screen, which may lag behind the dispatcher."""
+        begun, shown = begin_utterance(self._dispatcher, "typed"), self._snapshot.question
+        if shown and shown.id == begun.question_id:
+            self._typing = replace(begun, began_at=begun.began_at - self._shown_late_s)
+        else:
+            self._typing = replace(begun, question_id=None)
 
     def _typed(self, text: str) -> None:
         self.voice.hush()

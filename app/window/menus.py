@@ -24,6 +24,7 @@ MENUS: dict[str, tuple[Entry | None, ...]] = {
         Entry("open_site", "Open a site…", "Ctrl+O"),
         Entry("new_site", "New site from a map…", "Ctrl+N"),
         Entry("edit_site", "Edit this site…", "Ctrl+E"),
+        Entry("warnings", "Warnings…", "Ctrl+Shift+E"),
         None,
         Entry("demo", "Open the demo", "Ctrl+D"),
         *(Entry(f"recent_{n}", f"Recent site {n}", f"Alt+{n}") for n in range(1, RECENT_SITES + 1)),

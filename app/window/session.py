@@ -16,6 +16,7 @@ from app.widgets.editor.site_editor import SiteEditor
 from app.window.dialogue import Dialogue
 from app.window.outside_access import OutsideAccess
 from app.window.site_docks import SiteDocks
+from app.window.site_warnings import WarningsDialog
 from app.window.what_if import what_ifs
 from core.dispatch.question import Answerer
 from core.dispatch.results import Snapshot
@@ -121,6 +122,7 @@ class Session(QObject):
             "talk": self.dialogue.voice.toggle,
             "repeat": self.dialogue.repeat,
             "edit_site": self.edit_site,
+            "warnings": self._show_warnings,
             "connect_robot": self._window.sites.connect_robot,
             "outside_access": self.outside.show_dialog,
             **self.docks.commands(),
@@ -139,9 +141,15 @@ class Session(QObject):
 
         def set_pose(pose: Pose) -> None:
             self.runtime.set_pose(pose)
-            self._window.conversation.add("note", f"Position set to {pose.x:g}, {pose.y:g}")
+            self._window.conversation.add("note", f"Position set to {pose.x:.2f}, {pose.y:.2f}")
 
         PoseDialog(self._window, pilot.floor, pilot.state, pilot.base.real, set_pose).show()
+
+    def _show_warnings(self) -> None:
+        warnings = self.runtime.site_file.warnings
+        dialog = self._window.findChild(WarningsDialog) or WarningsDialog(self._window, warnings)
+        dialog.show()
+        dialog.activateWindow()
 
     def _show_saved(self, path: Path) -> None:
         self._window.conversation.add("note", f"Saved as {path}")
@@ -154,7 +162,9 @@ class Session(QObject):
 
     def _beat(self) -> None:
         self.dispatcher.heartbeat()
-        alarm = self.runtime.pilot.base.alarm if self.runtime.pilot else None
+        pilot = self.runtime.pilot
+        alarms = pilot.base.alarm if pilot else None, self.dispatcher.snapshot.alarm
+        alarm = " ".join(filter(None, alarms)) or None
         if alarm != self._alarm:
             self._alarm = alarm
             self._window.show_alarm(alarm)

@@ -13,8 +13,10 @@ from PySide6.QtWidgets import QDialog
 from app.resources import DEMO_SITE
 from app.widgets.dialogs.files import ask_to_open
 from app.widgets.plain import menu_text, show_message
+from app.window.actions import key_words
 from app.window.background import Background
 from app.window.menus import RECENT_SITES
+from app.window.site_warnings import summary
 from core.errors import SaysoError
 
 if TYPE_CHECKING:
@@ -25,7 +27,6 @@ if TYPE_CHECKING:
 
     Then = Callable[[Session], object]
 
-_WARNINGS_SHOWN = 3
 _edit = methodcaller("edit_site")
 
 
@@ -39,7 +40,8 @@ class Sites(QObject):
     def __init__(self, window: "MainWindow", watch_only: bool) -> None:
         super().__init__(window)
         self.session: Session | None = None
-        self.watch_only = watch_only
+        self.watch_only = watch_only  # the present site's mode
+        self._watching_all = watch_only  # asked for in this run, so it holds for the next site too
         self.rehearsal: Rehearsal | None = None
         self.opening = False
         self._window = window
@@ -50,7 +52,7 @@ class Sites(QObject):
         """The site that was named, or else the last one, or else the demo."""
         recent = self._window.preferences.settings.recent_sites
         last = Path(recent[0]) if recent and recent[0] else None
-        self._read(path or last, self._swap, self.failed.emit if path else self._fall_back)
+        self._read(path or last, self._reopen, self.failed.emit if path else self._fall_back)
         self._window.commands.offer(
             {"open_site": self._choose, "new_site": self._choose_map, "demo": self.open}
         )
@@ -58,7 +60,7 @@ class Sites(QObject):
 
     def open(self, path: Path | None = None) -> None:
         """None is the demo. A file that cannot be read leaves the present site open."""
-        self._read(path, self._swap, self._complain)
+        self._read(path, self._reopen, self._complain)
 
     def open_dropped(self, path: Path) -> None:
         """A site is opened; a map becomes a new site."""
@@ -120,7 +122,7 @@ class Sites(QObject):
 
     def toggle_watch_only(self) -> None:
         if self.session and not self.opening:
-            self.watch_only = not self.watch_only
+            self.watch_only = self._watching_all = not self.watch_only
             self._swap(self.session.runtime.site_file, self.rehearsal)
 
     def toggle_rehearsal(self) -> None:
@@ -142,11 +144,39 @@ class Sites(QObject):
         ]
         self._window.preferences.change(recent_sites=(name, *others)[: RECENT_SITES + 1])
         self._list_recent()
+        self._remember_mode()
 
     def close(self) -> None:
         self._closed = True
         if runtime := self._end_session("closing the window"):
             runtime.close()
+
+    def _remember_mode(self) -> None:
+        if not (self.session and (site_file := self.session.runtime.site_file).ros):
+            return
+        name, preferences = str(site_file.path.resolve()), self._window.preferences
+
+        def marked(names: tuple[str, ...], on: bool) -> tuple[str, ...]:
+            return tuple(sorted({*names, name} if on else {*names} - {name}))
+
+        preferences.change(
+            watched_sites=marked(preferences.settings.watched_sites, self.watch_only),
+            rehearsed_sites=marked(preferences.settings.rehearsed_sites, bool(self.rehearsal)),
+        )
+
+    def _reopen(self, site_file: "SiteFile") -> None:
+        """In the mode that it was left in, so that no robot is live unexpectedly."""
+        name, settings = str(site_file.path.resolve()), self._window.preferences.settings
+        site, rehearsal = site_file.site, None
+        self.watch_only = self._watching_all or bool(
+            site_file.ros and name in settings.watched_sites
+        )
+        if site_file.ros and site.floor and name in settings.rehearsed_sites:
+            from adapters.simulated_base.base import start_pose
+            from app.runtime import Rehearsal
+
+            rehearsal = Rehearsal(start_pose(site.floor, site.simulation))
+        self._swap(site_file, rehearsal)
 
     def _read(
         self,
@@ -205,7 +235,8 @@ class Sites(QObject):
         window.commands["watch_only"].setChecked(self.watch_only)
         window.commands["rehearse"].setChecked(self.rehearsal is not None)
         session.dialogue.show_examples()
-        for warning in self._news(runtime.site_file)[:_WARNINGS_SHOWN]:
+        key = key_words(window.commands["warnings"].shortcut())
+        for warning in summary(self._news(runtime.site_file), key):
             window.conversation.add("warning", warning)
         self.remember(runtime.site_file.path)
         self.opened.emit()

@@ -2,13 +2,19 @@
 
 import select
 import socket
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from PySide6.QtWidgets import QLabel
 
 from core.dispatch.dispatcher import HEARTBEAT_S
+from core.dispatch.question import SETTLE_S
+from core.dispatch.results import Caller
 from core.light import Light
+from tests.support.base_rig import eventually
+from tests.support.driving import propose, to
 from tests.support.window import open_window
 
 
@@ -181,3 +187,20 @@ def test_each_what_if_makes_its_rule_fire(person, key, rule):
     person.press("Ctrl+Shift+C")
     assert not person.runtime.sim_base.obstacles
     assert not person.runtime.sim_base.silent
+
+
+def test_a_typed_yes_does_not_count_for_a_question_that_is_not_yet_on_the_screen(person):
+    runtime, box = person.runtime, person.window.conversation.text_box
+    dispatcher, gone = runtime.dispatcher, threading.Event()
+    clock = dispatcher.clock
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            pool.submit(dispatcher.confirm, propose(runtime, to((3, 1.5))).token, Caller(0), gone)
+            assert eventually(lambda: dispatcher.snapshot.question)  # with no turn for the window
+            dispatcher.clock = lambda: clock() + 2 * SETTLE_S
+            box.setText("yes")
+            box.returnPressed.emit()
+            assert dispatcher.snapshot.question
+        finally:
+            gone.set()
+    person.reads("too early")

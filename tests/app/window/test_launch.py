@@ -1,5 +1,6 @@
 """The `sayso` command as a process."""
 
+import signal
 import subprocess
 import sys
 
@@ -18,9 +19,11 @@ def test_a_second_launch_and_the_stop_command_reach_the_first(hall):
         eventually(lambda: load_settings()[0].recent_sites, 120)
         second = subprocess.run(SAYSO, capture_output=True, text=True, timeout=120, check=True)
         assert "already running" in second.stderr
+        flagged = subprocess.run([*SAYSO, "--watch-only"], capture_output=True, text=True)
+        assert (flagged.returncode, "--watch-only had no effect" in flagged.stderr) == (2, True)
         assert send("stop") == send("mcp") == ""
     finally:
-        first.terminate()
+        first.send_signal(getattr(signal, "SIGHUP", signal.SIGTERM))
         status = first.wait(60)
     assert status == 0 or sys.platform == "win32"
     exported = subprocess.check_output([*SAYSO, "export"], text=True)

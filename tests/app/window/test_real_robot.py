@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 
 from adapters.ros.standin.quirks import Quirks
 from adapters.ros.standin.robot import StandIn
+from adapters.settings import load_settings
 from adapters.site.load import load_site
 from core.geometry import Pose
 from core.site import Simulation
@@ -38,6 +39,11 @@ def test_a_stop_that_cannot_be_sent_raises_the_alarm(qtbot, robot, site):
         person.press("Esc")
         person.until(window.alarm.isVisible)
         assert person.runtime.pilot.base.alarm in window.alarm.text.text()
+        panel = window.confirm
+        person.until(lambda: "Stop has not reached the robot" in panel.details.text())
+        person.reads("Stop asked for by the Esc key")
+        said = [text for _, text in window.conversation.transcript.messages()]
+        assert "Stopped" not in " ".join([*said, panel.state.text(), panel.details.text()])
         robot.faults.link_cut = False
         person.until(window.alarm.isHidden)
 
@@ -62,6 +68,28 @@ def test_watch_only_moves_nothing_and_a_rehearsal_starts_where_the_robot_is(qtbo
         person.press("Ctrl+Shift+R")
         person.until_open(after=rehearsing)
         assert "REAL base, Watch only" in window.windowTitle()
+
+
+def test_a_site_reopens_in_the_mode_that_it_was_left_in(qtbot, site):
+    def restarted():
+        return open_window(qtbot, None, saved=load_settings()[0])
+
+    def switch(person, key):
+        before = person.window.sites.session
+        person.press(key)
+        person.until_open(after=before)
+
+    with open_window(qtbot, site, watch_only=True):
+        pass
+    with restarted() as person:
+        assert person.runtime.watch_only
+        switch(person, "Ctrl+Shift+W")
+        switch(person, "Ctrl+Shift+R")
+    with restarted() as person:
+        assert (person.runtime.real, person.runtime.watch_only) == (False, False)
+        switch(person, "Ctrl+Shift+R")
+        assert person.runtime.real
+    assert load_settings()[0].watched_sites == load_settings()[0].rehearsed_sites == ()
 
 
 def test_watching_only_the_window_never_says_that_it_stopped_the_robot(qtbot, site):

@@ -191,3 +191,22 @@ def test_an_unexpected_error_on_any_thread_stops_the_robot_and_names_the_log(per
         assert len(person.window.findChildren(QMessageBox)) == 1
     finally:
         crashes.remove()
+
+
+def test_of_many_warnings_a_zones_comes_first_and_the_rest_are_counted_and_listed(qtbot, hall):
+    places = "".join(f"  zone {n}: {{x: 50, y: {n}}}\n" for n in range(4))
+    zone = "  stairs: {polygon: [[40, 0], [41, 0], [41, 1]]}\n"
+    hall.write_text(hall.read_text().replace("zones:\n", f"{places}zones:\n{zone}"))
+    with open_window(qtbot, hall) as person:
+        messages = person.window.conversation.transcript.messages()
+        shown = [text for kind, text in messages if kind == "warning"]
+        assert shown[0] == "The zone 'stairs' is off the map."
+        assert [text[:15] for text in shown[3:]] == ["3 more warnings"]
+        assert person.dialog("Ctrl+Shift+E").warnings.count() == 6
+
+
+def test_an_error_in_the_control_loop_shows_the_alarm_and_nothing_more_is_asked(person):
+    person.runtime.loop.add_step(lambda seconds: 1 / 0)
+    person.until(person.window.alarm.isVisible)
+    person.type("go to the kitchen")
+    person.reads("restart Sayso", "refusal")
