@@ -22,6 +22,7 @@ ALLOW = Verdict()
 LIMIT = Verdict((Reason("zones", Level.LIMIT, "it is slow here", speed=0.1),))
 STOP = Verdict((Reason("obstacle", Level.STOP, "something is in my way"),))
 RARELY = st.sampled_from([False, False, False, True])
+FAR = st.sampled_from([0, 0, 1, 2, 3, 4, 4, 4])  # from the question, at 0, to motion, at 4
 WHICH = st.integers(0, 2)  # counted back from the latest
 
 
@@ -258,13 +259,15 @@ class World(RuleBasedStateMachine):
             assert not self.running, "2: the site changed under a motion"
             self.void_all()
 
-    @initialize(steps=st.integers(0, 5))
-    def start_some_way_in(self, steps):
+    @initialize(steps=FAR, rival=st.integers(1, 3))
+    def start_some_way_in(self, steps, rival):
+        self.propose(outside=False, real=False, stale=False, steps=rival)
         self.get_as_far_as(steps)
 
-    @rule(steps=st.integers(0, 5))
+    @rule(steps=FAR)
     def get_as_far_as(self, steps):
         """The usual order, which chance alone would seldom follow for long."""
+        self.give_another_command()
         asked, tokens = len(self.questions), len(self.tokens)
         self.propose(outside=False, real=False, stale=False, steps=3)
         if len(self.tokens) > tokens:
@@ -275,8 +278,14 @@ class World(RuleBasedStateMachine):
 
     # The control loop, and what goes wrong.
 
-    @rule(steps=st.integers(1, 2), ending=st.sampled_from([None, None, "done", "failed"]))
-    def tick(self, steps, ending):
+    @precondition(lambda self: self.running)
+    @rule(
+        steps=st.integers(1, 2),
+        verdict=st.sampled_from([ALLOW, LIMIT, STOP]),
+        ending=st.sampled_from([None, None, "done", "failed"]),
+    )
+    def tick(self, steps, verdict, ending):
+        self.verdict = verdict
         self.ending = ending and Ending(ending, "")
         if self.tick_call and not self.tick_call.over:
             self.tick_call.go_on()
@@ -308,7 +317,17 @@ class World(RuleBasedStateMachine):
         self.calls = [call for call in self.calls if not call.over]
 
     def teardown(self):
-        """Work that is still under way goes on, and must not break a guarantee either."""
+        """Whatever was left over is tried too: old questions, old plans and old tokens."""
+        for which in range(1, len(self.questions)):
+            self.answer(which, no=False, by="key", early=False)
+        self.end_calls()
+        if self.running:
+            self.dispatcher.finish(self.running, Ending("done", ""))
+        for which in range(len(self.tokens)):
+            self.confirm(which, stale=False)
+            self.end_calls()
+
+    def end_calls(self):
         for call in self.calls:
             call.go_on(4)
             call.gone.set()
