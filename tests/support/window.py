@@ -1,6 +1,7 @@
 """The real window on a small site, worked by keys as a person would."""
 
 import contextlib
+import gc
 from dataclasses import replace
 
 import numpy as np
@@ -136,8 +137,10 @@ def open_window(qtbot, site, *, saved=QUIET, watch_only=False, **settings):
     try:
         window.sites.start(site)
         person.until_open()
+        gc.freeze()  # as the app does: on a busy machine a full collection outlasts the heartbeat
         yield person
     finally:
+        gc.unfreeze()
         window.close()
         window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
