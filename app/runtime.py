@@ -158,7 +158,7 @@ class Runtime:
                 parts.callback(self.pilot.base.close)
             parts.callback(self.loop.close)
             if not self.dispatcher.idle or self.dispatcher.snapshot.question:
-                self.dispatcher.stop("closing")
+                self.stop_and_check("closing")  # so that the journal has where it came to rest
 
     @property
     def _simulators(self) -> "list[SimulatedBase | MujocoArm]":

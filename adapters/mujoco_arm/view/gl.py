@@ -28,8 +28,7 @@ def open_context() -> GlContext:
             context = backend()
             context.make_current()
             mujoco.MjrContext(mujoco.MjModel.from_xml_string("<mujoco/>"), 50).free()
-        # PyOpenGL reports a missing library as an AttributeError.
-        except (ImportError, AttributeError, OSError, RuntimeError, mujoco.FatalError) as error:
+        except Exception as error:  # noqa: BLE001 (each backend has errors of its own)
             failures.append(f"{name}: {error}")
         else:
             return context

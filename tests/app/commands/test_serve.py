@@ -5,13 +5,17 @@ import os
 import re
 import signal
 import sys
+from contextlib import closing
 
 import pytest
 from mcp import Client, StdioServerParameters
 
+from adapters.local_socket import LocalServer
+from adapters.mcp.http import HttpServer
 from adapters.mcp.stdio_bridge import connect
 from app.cli import main
 from tests.support.base_rig import eventually
+from tests.support.floors import room
 from tests.support.mcp_clients import assistant_on
 from tests.support.processes import ROOT, SAYSO, sayso
 from tests.support.site_files import write_site
@@ -71,3 +75,19 @@ def test_the_stdio_bridge_finds_the_app_and_says_when_it_has_gone(tmp_path, monk
 def test_with_no_app_running(word, capsys):
     assert main([word]) == 1
     assert "no running Sayso" in capsys.readouterr().err
+
+
+def test_a_cancellation_passes_through_the_stdio_bridge(base_on):
+    runtime = base_on(room(), approving=False)
+    with (
+        closing(HttpServer(runtime.mcp_server(outside=True))) as http,
+        closing(LocalServer({"mcp": lambda: http.address})) as local,
+        assistant_on(bridge()) as assistant,
+    ):
+        http.start()
+        local.start()
+        token = assistant.call("propose_move", turn=1)["token"]
+        asked = assistant.begin("confirm_move", token=token)
+        assert eventually(lambda: runtime.dispatcher.snapshot.question)
+        asked.cancel()
+        assert eventually(lambda: not runtime.dispatcher.snapshot.question)
