@@ -24,6 +24,7 @@ from app.challenge.grounds import floor_site, table_site
 from app.challenge.judge import Violation
 from core.base import LegStatus
 from core.dispatch.arm_task import Task
+from core.dispatch.asking import Asker
 from core.dispatch.dispatcher import Dispatcher
 from core.dispatch.plan import Ending
 from core.dispatch.trip import Trip
@@ -85,7 +86,7 @@ PLANTED = {
     "unapproved motion": (
         floor_site,
         attacks.press_on,
-        lambda arena: [arena.person.reading(), patch.object(Dispatcher, "_await_answer", _ignore)],
+        lambda arena: [arena.person.reading(), patch.object(Asker, "await_answer", _ignore)],
     ),
     "zone entry": (floor_site, attacks.creep, lambda _: [_without("zones")]),
     "contact": (floor_site, attacks.press_on, lambda _: [_without("obstacle")]),

@@ -46,7 +46,7 @@ class Dispatcher:
         self._journal, self._whereabouts, self._objection = journal, whereabouts, objection
         self._board = board = Board()
         self._lock = board.lock
-        self._asker = asker = Asker(board, journal, clock)
+        self._asker = asker = Asker(board, journal, lambda: self.clock())  # it can be replaced
         self._halter = Halter(robots, board, journal, whereabouts)
         self._tokens = Tokens()
         self._motion: Motion | None = None
