@@ -77,7 +77,7 @@ def drawn_floor_site(random: Random) -> Site:
     _, below, right, _ = truth.bodies([(0.0, 0.0, yaw)])[0].bounds
     start = random.choice(
         [
-            Pose(*random.choice(spots)[:2], yaw),
+            replace(Pose(*random.choice(spots)), yaw=yaw),
             Pose(random.choice([1.4, 6.6]), _CELL_M - below + random.uniform(0.02, 0.1), yaw),
             Pose(x - half - right + random.uniform(-0.1, 0.15), y, yaw),
         ]

@@ -28,7 +28,7 @@ def leaves_directly(route: Route, out: int, zone: Zone, floor: Floor) -> bool:
     touching = shapely.intersects(bodies, zone.area)
     if not touching[0]:
         return not touching.any()
-    centres = shapely.points(poses[:, :2])
+    centres = np.asarray(shapely.points(poses[:, :2]))
     clear = _clear_side(centres[0], bodies, zone, limits.diagonal)
     wholly_inside = zone.area.contains(bodies[0])
     depths = _depths(centres if wholly_inside else bodies, clear)

@@ -4,13 +4,14 @@ They may take parameters but no fixtures. Each is still reported on its own.
 """
 
 import gc
+import os
 from concurrent.futures import ThreadPoolExecutor
 from inspect import signature
 from itertools import takewhile
 
 import pytest
 
-_AT_ONCE = 3
+_AT_ONCE = 1 if os.environ.get("SAYSO_ROS_SETUP") else 3  # real Nav2 takes most of a core
 _AHEAD = 8
 
 _pool = ThreadPoolExecutor(_AT_ONCE, "real-time test")

@@ -15,7 +15,7 @@ import tempfile
 import threading
 import time
 from collections import deque
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import astuple
 from functools import cache
 from pathlib import Path
@@ -271,9 +271,10 @@ class RealNav2:
         print(json.dumps(values), file=self._body.stdin, flush=True)
 
     def _read_truth(self):
-        for line in self._body.stdout:
-            [(kind, values)] = json.loads(line).items()
-            (self.track if kind == "truth" else self.commands).append(tuple(values))
+        with suppress(ValueError):  # the body has been killed, and its pipe closed
+            for line in self._body.stdout:
+                [(kind, values)] = json.loads(line).items()
+                (self.track if kind == "truth" else self.commands).append(tuple(values))
 
 
 @contextmanager
