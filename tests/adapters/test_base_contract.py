@@ -222,7 +222,7 @@ def test_a_robot_that_is_carried_off_stops_until_its_pose_is_set(kind):
         assert rested.distance_to(3.5, 2.0) < 0.5
         rig.base.set_pose(rested)
         rig.until(lambda: rig.base.state().pose.distance_to(rested.x, rested.y) < 0.1)
-        rig.until(lambda: rig.base.state().fit.offset_m < 0.3)
+        rig.until(lambda: rig.base.state().fits_within(floor.limits))
         assert rig.go(Turn(0.5)).outcome == "done"
 
 
