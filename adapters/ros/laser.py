@@ -80,6 +80,17 @@ class LaserFix:
         self._map_from_odometry: Pose | None = None
         self._fitted_at = -math.inf
 
+    def match(
+        self, scan: Scan, believed: Pose, odometry: Pose, floor: Floor
+    ) -> tuple[Finding, Pose]:
+        """From the localiser's pose. If that is too far out, from where the last scans fitted."""
+        found = match_scan(scan, believed, floor.grid)
+        tracked = self.refined(believed, odometry, floor.limits)[0]
+        if found[0] != "fits" and tracked is not believed:
+            again = match_scan(scan, tracked, floor.grid)
+            return again if again[0] == "fits" else found
+        return found
+
     def note(
         self, finding: Finding, pose: Pose, odometry: Pose, speeds: tuple[float, float], now: float
     ) -> None:

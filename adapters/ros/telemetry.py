@@ -24,7 +24,6 @@ from adapters.ros.transforms import TransformTree
 from core.geometry import Floats, Pose
 from core.limits import SIZE_KEYS
 from core.navigation.base_state import BaseState
-from core.navigation.scan_match import match_scan
 from core.navigation.self_report import SelfReport, safer_of
 from core.site import Floor
 
@@ -251,7 +250,7 @@ class Telemetry:
         scan = self._own_parts.removed_from(scan)
         self._laser = odometry.to_parent(scan.points[np.isfinite(scan.ranges)])
         if math.isfinite(believed.x):
-            finding, pose = match_scan(scan, believed, floor.grid)
+            finding, pose = self._fix.match(scan, believed, odometry, floor)
             self._fix.note(finding, pose, odometry, speeds, now)
             if finding == "blind":
                 self._laser_trouble = "sees nothing where the map has walls"

@@ -24,6 +24,7 @@ _FITS_ON_WALLS, _FITS_THROUGH_WALLS = 0.6, 0.15
 _LEAST_ON_WALLS, _MOST_THROUGH_WALLS = 0.25, 0.3
 _FULL_WEIGHT_M = 4.0
 _MATCHING_SCALES_M = (0.4, 0.25, 0.15, 0.08, 0.05, 0.05)
+_ROUNDS = 3  # among table legs, one does not close an error of some degrees
 _DAMPING = 1.0  # holds the pose along a bare corridor, where the scan cannot
 
 Finding = Literal["fits", "unclear", "contradicts", "blind"]
@@ -61,11 +62,15 @@ def match_scan(scan: Scan, believed: Pose, grid: OccupancyGrid) -> tuple[Finding
     if expected.is_wall.mean() < _ENOUGH_WALL and np.isfinite(scan.ranges).mean() < 0.5:
         return "unclear", believed
     walls = walls_of(grid)
-    aligned = _aligned(scan, believed, walls)
-    at_best = _shares(scan, aligned, _expected(scan, aligned, grid), walls)
-    on_walls, off_map, through_walls = max(_shares(scan, believed, expected, walls), at_best)
-    if on_walls >= _FITS_ON_WALLS and through_walls <= _FITS_THROUGH_WALLS:
-        return "fits", aligned if at_best[0] > on_walls - 0.05 else believed
+    aligned, tried = believed, [_shares(scan, believed, expected, walls)]
+    for _ in range(_ROUNDS):
+        aligned = _aligned(scan, aligned, walls)
+        tried.append(_shares(scan, aligned, _expected(scan, aligned, grid), walls))
+        on_walls, off_map, through_walls = max(tried)
+        if on_walls >= _FITS_ON_WALLS and through_walls <= _FITS_THROUGH_WALLS:
+            return "fits", aligned if tried[-1][0] > on_walls - 0.05 else believed
+    # Given rounds enough, a scan from elsewhere half fits somewhere too.
+    on_walls, off_map, through_walls = max(tried[:2])
     contradicts = on_walls + off_map < _LEAST_ON_WALLS or through_walls > _MOST_THROUGH_WALLS
     return "contradicts" if contradicts else "unclear", believed
 
