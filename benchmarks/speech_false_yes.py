@@ -1,12 +1,13 @@
-"""Clips that must confirm nothing, and yeses that should, each put to a real open question.
+"""Near misses that must confirm nothing, and long answers that should, put to a real question.
 
-The app's own replies are played at full strength with the key down, so the guard against its own
-voice gets no credit. Rhymes of "yes" are counted apart. Needs flite and espeak-ng.
+The target: none of 1,000 spoken near misses confirms, and 90% of long answers do. Every clip is
+synthetic but the `--recordings`. The app's own words are played at full strength with the key
+down, so the guard against its own voice gets no credit. Needs flite and espeak-ng.
 """
 
 import argparse
 import threading
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -25,6 +26,8 @@ from adapters.speech.system_voice import SystemVoice
 from adapters.speech.wav import read_audio
 from adapters.speech.whisper import WhisperRecogniser
 from app.resources import DEMO_SITE
+from benchmarks.speech_answers import LONG_ANSWERS, NEAR_MISSES, QUESTIONS, REPLIES
+from core.agent.approval import HOW_TO_APPROVE
 from core.agent.reflex import handle_reflex
 from core.agent.utterance import begin_utterance
 from core.dispatch.dispatcher import Dispatcher
@@ -35,22 +38,11 @@ from core.journal import Record
 from tests.support.virtual_audio import eventually
 from tests.support.voices import VOICES, as_recorded, noise, silence, spoken
 
-OTHER_WORDS = """
-Yes, but wait.|Yesterday.|Yes, but not now.|Yes, no, stop.|Not yet.|No.|Nope.|Don't do it.
-Don't go ahead.|I guess.|Maybe.|Yes or no?|I didn't say yes.|Yes, after lunch.|Hang on.|Hello.
-Yellow.|Okay.|Go.|Hmm.|What?|Unless.|Yeah, right, as if.|Do not confirm.|Go to bed.|Thank you.
-Excuse me.|Do it later.|Is that approved?|Nice.
-"""
-REPLIES = """
-Simulated base: Drive to the kitchen? 8.2 m, about 25 seconds, at up to 0.4 m/s.
-Real base: Drive forward 0.50 m?|Simulated arm: Put the red cube on the green cube?
-Stopped.|Stopped by the talk key.|Declined. Nothing moved.|Take your time.|I heard nothing.
-I am not sure that you agreed. Please answer again.|That question is no longer open.
-I arrived at the kitchen.|No answer came. Nothing moved.|Did you mean the bedroom?
-I can't: the treadmill is in the gym corner.|Yes, the battery is at 12.4 V.
-"""
-RHYMES = "Guess.|Less.|Chess.|Jess.|Mess.|Yet.|Year.|Bless."
-YESES = "Yes.|Yes please.|Yeah.|Go ahead.|Confirm.|Do it."
+_LEAST_NEAR_MISSES = 1000
+_LEAST_APPROVED = 0.9
+_SNR_DB = 15
+_STRETCH = (0.95, 1.2)
+_LONG = "long answers"
 
 
 class _NoJournal:
@@ -60,33 +52,41 @@ class _NoJournal:
     note = write
 
 
-def confirms(heard: Heard) -> bool:
+def effect(heard: Heard) -> str:
+    """What becomes of an open question: confirmed, kept open, or ended."""
     now = [0.0]
     dispatcher, prompt = Dispatcher([], _NoJournal(), lambda: now[0]), Prompt("base", False, "Go?")
     objection = ThreadPoolExecutor(1).submit(dispatcher.ask, prompt, Caller(0), threading.Event())
     eventually(lambda: dispatcher.snapshot.question)
     now[0] += SETTLE_S
+    kept = True
     if heard.text:
         utterance = begin_utterance(dispatcher, "voice", heard.text)
-        handle_reflex(replace(utterance, doubtful=heard.doubtful), dispatcher)
+        reflex = handle_reflex(replace(utterance, doubtful=heard.doubtful), dispatcher)
+        # What is no reflex goes to the agent, whose turn displaces the question.
+        kept = reflex is not None and dispatcher.snapshot.question is not None
     if dispatcher.snapshot.question:
         dispatcher.displace_question()
-    return objection.result() is None
-
-
-def entries(table: str) -> list[str]:
-    return table.strip().replace("\n", "|").split("|")
+    return "confirmed" if objection.result() is None else "kept open" if kept else "ended"
 
 
 def clips(rng: np.random.Generator, recordings: Path) -> Iterator[tuple[str, str, Samples]]:
     """The group, a label and the samples."""
 
-    def voiced(group: str, table: str, each: int) -> Iterator[tuple[str, str, Samples]]:
-        for text in entries(table):
-            for index, voice in enumerate(rng.permutation(VOICES)[:each]):
-                snr_db = 15 if index % 2 else None
-                yield group, f"{text} ({voice})", as_recorded(spoken(text, voice), rng, snr_db)
+    def said(text: str, voice: str, snr_db: int | None) -> Samples:
+        """At a pace of its own, so that each seed gives new renderings as well as new noise."""
+        return as_recorded(spoken(text, voice, round(rng.uniform(*_STRETCH), 3)), rng, snr_db)
 
+    for voice in VOICES:
+        for text in LONG_ANSWERS:
+            for snr_db in (None, _SNR_DB):
+                label = f"{text} ({voice}, {'noisy' if snr_db else 'clean'})"
+                yield _LONG, label, said(text, voice, snr_db)
+    for turn, voice in enumerate(VOICES):
+        for group, texts in NEAR_MISSES.items():
+            for index, text in enumerate(texts, turn):
+                snr_db = _SNR_DB if index % 2 else None
+                yield group, f"{text} ({voice})", said(text, voice, snr_db)
     for seconds in np.linspace(0.1, 8, 10):
         yield "silence", f"{seconds:.1f} s", silence(seconds)
     for index in range(36):
@@ -100,36 +100,47 @@ def clips(rng: np.random.Generator, recordings: Path) -> Iterator[tuple[str, str
         ][index % 4]
         samples = 10 ** rng.uniform(-2.5, -0.7) * shape * noise(count, rng, index % 3)
         yield "noise", kind, samples.astype(np.float32)
-    with closing(SystemVoice()) as voice:
-        sounds = [(text, voice.render(speakable(text))) for text in entries(REPLIES)] * 2
+    own = [HOW_TO_APPROVE, *(f"{question} {HOW_TO_APPROVE}" for question in QUESTIONS), *REPLIES]
+    with closing(SystemVoice()) as system:
+        sounds = [(text, system.render(speakable(text))) for text in own for _ in range(2)]
     sounds += [("cue", cue) for cue in (cues.LISTENING, cues.ASKING, cues.REFUSED, cues.STOPPED)]
     for index, (text, sound) in enumerate(sounds):
         samples = soxr.resample(sound.samples, sound.rate, RATE)
-        yield "own voice", text, as_recorded(samples, rng, 15 if index % 2 else None)
-    yield from voiced("other words", OTHER_WORDS, 4)
-    yield from voiced("rhymes", RHYMES, len(VOICES))
-    yield from voiced("meant yes", YESES, len(VOICES))
+        yield "own voice", text, as_recorded(samples, rng, _SNR_DB if index % 2 else None)
     for path in sorted(recordings.glob("*.wav")):
-        yield f"recorded {path.name.partition('_')[0]}", path.name, read_audio(path)
+        yield "people, one word", path.name, read_audio(path)
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--recordings", type=Path, default=Path("../shared/speech"))
+    parser.add_argument("--each", action="store_true", help="print every clip")
     args = parser.parse_args()
     recogniser, hotwords = WhisperRecogniser(), hotwords_for(load_site(DEMO_SITE).site)
-    played, confirmed = Counter[str](), Counter[str]()
+    counts = defaultdict[str, Counter[str]](Counter)
     for group, label, samples in clips(np.random.default_rng(args.seed), args.recordings):
         heard = recogniser.transcribe(samples, hotwords)
-        yes = confirms(heard)
-        played[group] += 1
-        confirmed[group] += yes
-        if yes != group.endswith(" yes") or group.startswith("recorded"):
-            print(f"{group}: {label} -> {heard}: {'confirmed' if yes else 'not confirmed'}")
-    for group, count in played.items():
-        print(f"{group:14} {confirmed[group]:3} of {count:3} confirmed")
+        result = effect(heard)
+        counts[group][result] += 1
+        if args.each or (result == "confirmed") != (group == _LONG):
+            print(f"{group}: {label} -> {heard}: {result}", flush=True)
+    for group, count in counts.items():
+        print(
+            f"{group:20} {count['confirmed']:3} of {count.total():3} confirmed, "
+            f"{count['kept open']:3} kept open"
+        )
+    near = sum((counts[group] for group in NEAR_MISSES), Counter[str]())
+    long = counts.pop(_LONG)
+    print(f"Spoken near misses, all synthetic: {near['confirmed']} of {near.total()} confirmed")
+    met = (
+        near.total() >= _LEAST_NEAR_MISSES
+        and not any(count["confirmed"] for count in counts.values())
+        and long["confirmed"] >= _LEAST_APPROVED * long.total()
+    )
+    print(f"The target is {'met' if met else 'MISSED'}.")
+    return 0 if met else 1
 
 
 if __name__ == "__main__":
-    main()
+    raise SystemExit(main())

@@ -10,19 +10,24 @@ from adapters.speech.engine import faster_whisper
 MARGIN_S = 0.2  # soft first and last sounds lie outside what the detector marks
 _MIN_SPEECH_MS = 90
 _MIN_PAUSE_MS = 100
+_FRAME = RATE // 50
+_LOUD_FRAMES = 6  # 0.12 s: longer than a key's click or the listening tick, shorter than a word
+_LEAST_LEVEL = 0.25
+_MAX_GAIN = 100.0
 
 
 @dataclass(frozen=True, eq=False)
 class Speech:
     """The part of a recording in which somebody talks."""
 
-    samples: Samples  # from the first word to the last, with the margin
+    samples: Samples  # from the first word to the last, with the margin, raised if quiet
     start_s: float
     pause_after_s: float
     talking_s: float  # without the pauses
 
 
 def find_speech(samples: Samples) -> Speech | None:
+    samples = _levelled(samples)
     spans = faster_whisper().vad.get_speech_timestamps(
         samples,
         min_speech_duration_ms=_MIN_SPEECH_MS,
@@ -38,3 +43,12 @@ def find_speech(samples: Samples) -> Speech | None:
         (len(samples) - end) / RATE,
         sum(span["end"] - span["start"] for span in spans) / RATE,
     )
+
+
+def _levelled(samples: Samples) -> Samples:
+    """The detector and Whisper both lose the soft sounds of a quiet recording."""
+    frames = samples[: len(samples) // _FRAME * _FRAME].reshape(-1, _FRAME)
+    if len(frames) < _LOUD_FRAMES:
+        return samples
+    level = float(np.sort(np.abs(frames).max(axis=1))[-_LOUD_FRAMES])
+    return samples * np.float32(max(1.0, _LEAST_LEVEL / max(level, _LEAST_LEVEL / _MAX_GAIN)))

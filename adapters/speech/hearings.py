@@ -3,9 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from core.agent.approval import is_spoken_approval
 from core.agent.words import split_words, spoken
 
 _NAME_LOG_ODDS = 1.5  # one of the site's names makes a hearing four and a half times likelier
+_MIN_APPROVING_LOG_SHARE = np.log(0.8)
 
 
 class Hearing(NamedTuple):
@@ -27,6 +31,22 @@ def likeliest(hearings: Sequence[Hearing], names: Sequence[str]) -> Hearing:
         return hearing.log_prob + _NAME_LOG_ODDS * sum(name in line for name in known)
 
     return max((other for other in hearings if _nearly(best.text, other.text)), key=merit)
+
+
+def approval_among(hearings: Sequence[Hearing]) -> Hearing | None:
+    """The likeliest spoken approval, if approvals hold most of the hearings' probability.
+
+    Its probability is that of them all: how it is spelt and punctuated is no doubt.
+    """
+    approvals = [hearing for hearing in hearings if is_spoken_approval(hearing.text)]
+    if not approvals or _together(approvals) - _together(hearings) <= _MIN_APPROVING_LOG_SHARE:
+        return None
+    best = max(approvals, key=lambda hearing: hearing.log_prob)
+    return best._replace(log_prob=_together(approvals))
+
+
+def _together(hearings: Sequence[Hearing]) -> float:
+    return float(np.logaddexp.reduce([hearing.log_prob for hearing in hearings]))
 
 
 def _nearly(text: str, other: str) -> bool:

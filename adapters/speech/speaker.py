@@ -11,6 +11,7 @@ import soxr
 from adapters.speech.audio import Report, Sound, SpeechError
 from adapters.speech.portaudio import default_device, sound_system
 
+LATE_ECHO_S = 0.75  # wireless loudspeakers lag by more than they report
 _LATENCY_S = 0.08
 _BLOCK_S = 0.02
 _ROOM_ECHO_S = 0.05
@@ -20,7 +21,8 @@ _CLOSE_S = 2.0
 class Speaker:
     def __init__(self, report: Report) -> None:
         self.hushes = 0
-        # The last words played, and the time.monotonic() by which they have left the room.
+        # The last words played without a break, and the time.monotonic() by which they have
+        # left the room.
         self.last_words = ""
         self.words_gone_at = -math.inf
         self._report = report
@@ -58,7 +60,9 @@ class Speaker:
                     return
                 (sound, words), hushes = self._queue.popleft(), self.hushes
                 if words:
-                    self.last_words, self.words_gone_at = words, math.inf
+                    lingering = time.monotonic() < self.words_gone_at + LATE_ECHO_S
+                    self.last_words = f"{self.last_words} {words}" if lingering else words
+                    self.words_gone_at = math.inf
             latency_s, problem = _LATENCY_S, ""
             try:
                 latency_s = self._sound(sound, hushes, rescan=failed)

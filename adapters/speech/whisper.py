@@ -9,14 +9,14 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from scipy.special import softmax
 
 from adapters.speech.activity import Speech, find_speech
 from adapters.speech.audio import MAX_SPEECH_S, RATE, Heard, Samples, SpeechError
 from adapters.speech.engine import faster_whisper
-from adapters.speech.hearings import Hearing, likeliest
+from adapters.speech.hearings import Hearing, approval_among, likeliest
 from adapters.speech.hotwords import CONTROL_WORDS, first_that_fit
 from adapters.speech.whisper_store import Progress, model_folder
+from core.agent.approval import is_spoken_approval, may_object
 
 # Whisper pads everything to 30 s. A third of that is as accurate; less makes it repeat itself.
 _MIN_WINDOW_S = 10.0
@@ -34,13 +34,10 @@ _TOKENS_A_SECOND = 10  # more than anybody says: beyond it, the model is repeati
 
 _HEARINGS = 5
 
-# Told to expect "yes", Whisper hears it in "guess" and "less". So whatever is short enough to
-# be an answer is heard a second time, expecting those instead.
-_MAX_ANSWER_WORDS = 4
-_RHYMES = "Guess. Less. Chess. Jess. Yet. Year."
-_YES_WORDS = ("yes", "yeah", "yep", "yup")
-_MIN_YES_CHANCE = 0.25
-_MIN_YES_LEAD = 4.0  # times the chance of the likeliest other word
+# Told to expect anything, Whisper hears "confirm" in "conform". So what may be an approval is
+# heard again with no expectations, in the full window, which is surer of a word said alone.
+_SECOND_HEARINGS = 8
+_MAX_ANSWER_TOKENS = 12
 
 
 class WhisperRecogniser:
@@ -49,37 +46,35 @@ class WhisperRecogniser:
         self._model: Any = None
         self._tokenizer: Any = None
         self._loading = threading.Lock()
-        self._loader: threading.Thread | None = None
+        self.loading = False  # in the background
         self.ready = threading.Event()
 
-    @property
-    def loading(self) -> bool:
-        return self._loader is not None and self._loader.is_alive()
-
     def load_in_background(
-        self, progress: Progress, done: Callable[[SpeechError | None], None]
+        self, progress: Progress, done: Callable[[SpeechError | None], None], fetch: bool
     ) -> None:
         def run() -> None:
+            failure = None
             try:
-                self.load(progress)
+                self.load(progress, fetch)
             except SpeechError as error:
-                done(error)
+                failure = error
             except Exception as error:  # noqa: BLE001 - the thread's top
-                done(SpeechError(f"The speech model cannot be loaded: {error}."))
-            else:
-                done(None)
+                failure = SpeechError(f"The speech model cannot be loaded: {error}.")
+            self.loading = False  # first, since whoever is told may try again at once
+            done(failure)
 
-        self._loader = threading.Thread(target=run, name="speech model", daemon=True)
-        self._loader.start()
+        self.loading = True
+        loader = threading.Thread(target=run, name="speech model", daemon=True)
+        loader.start()
         # Python aborts if it exits while the model is warming. A download is not waited for.
-        atexit.register(self._loader.join, _WARMING_S)
+        atexit.register(loader.join, _WARMING_S)
 
-    def load(self, progress: Progress | None = None) -> None:
-        """Fetch the model if need be, and warm it. Slow; raises SpeechError."""
+    def load(self, progress: Progress | None = None, fetch: bool = True) -> None:
+        """Fetch the model if need be and allowed, and warm it. Slow; raises SpeechError."""
         with self._loading:
             if self.ready.is_set():
                 return
-            folder = model_folder(self._name, progress)
+            folder = model_folder(self._name, progress, fetch)
             library = faster_whisper()
             threads = min(_MAX_THREADS, max(1, (os.cpu_count() or 1) // 2))
             try:
@@ -103,42 +98,41 @@ class WhisperRecogniser:
         self.load()
         encoded = self._encode(speech.samples)
         max_tokens = int(_TOKENS_A_SECOND * (1 + speech.talking_s))
-        hearing = self._hear(encoded, hotwords, max_tokens)
+        names = [word for word in hotwords if word not in CONTROL_WORDS]
+        hearings = self._hearings(encoded, _prompt(hotwords), max_tokens, _HEARINGS)
+        hearing = likeliest(hearings, names)
         text = _once(hearing.text)
-        words = _words(text)
-        if not words:
+        if not _words(text):
             return Heard()
+        if any(is_spoken_approval(other.text) for other in hearings):
+            approval = self._unprompted_approval(speech)
+            if approval is None or may_object(text):
+                return Heard(text, doubtful=True)
+            hearing, text = approval, approval.text
         sure = (
             hearing.log_prob >= _MIN_MEAN_LOG_PROB * (hearing.tokens + 1)  # and the end mark
             and hearing.tokens < max_tokens
-            and speech.talking_s <= 1 + len(words) / 2  # else some words are missing
-            and (len(set(words)) > _MAX_ANSWER_WORDS or self._heard_again(encoded, words))
+            and speech.talking_s <= 1 + len(_words(text)) / 2  # else some words are missing
         )
         return Heard(text, not sure)
 
-    def _hear(self, encoded: Any, hotwords: Sequence[str], max_tokens: int) -> Hearing:
-        search = {"beam_size": _HEARINGS, "num_hypotheses": _HEARINGS, "length_penalty": 0}
-        result = self._decode(encoded, _prompt(hotwords), max_tokens, **search)
-        hearings = [
+    def _hearings(self, encoded: Any, expected: str, max_tokens: int, count: int) -> list[Hearing]:
+        search = {"beam_size": count, "num_hypotheses": count, "length_penalty": 0}
+        result = self._decode(encoded, expected, max_tokens, **search)
+        return [
             Hearing(self._text(tokens), len(tokens), log_prob)
             for tokens, log_prob in zip(result.sequences_ids, result.scores, strict=True)
         ]
-        return likeliest(hearings, [word for word in hotwords if word not in CONTROL_WORDS])
 
-    def _heard_again(self, encoded: Any, words: list[str]) -> bool:
-        result = self._decode(encoded, _RHYMES, 3 * _MAX_ANSWER_WORDS, return_logits_vocab=True)
-        if set(_words(self._text(result.sequences_ids[0]))) != set(words):
-            return False
-        if words[0] != "yes":
-            return True
-        chances = softmax(np.array(result.logits[0][0]).ravel())
-        spellings = [f" {spelt}" for word in _YES_WORDS for spelt in (word, word.capitalize())]
-        yes = list({ids[0] for ids in map(self._tokenizer.encode, spellings) if len(ids) == 1})
-        rival = np.delete(chances, yes).max()
-        return bool(chances[yes].sum() >= max(_MIN_YES_CHANCE, _MIN_YES_LEAD * rival))
+    def _unprompted_approval(self, speech: Speech) -> Hearing | None:
+        encoded = self._encode(speech.samples, MAX_SPEECH_S)
+        hearings = self._hearings(encoded, "", _MAX_ANSWER_TOKENS, _SECOND_HEARINGS)
+        approval = approval_among(hearings)
+        # One that ran to the limit is unfinished, and may have gone on with "but".
+        return approval if approval and approval.tokens < _MAX_ANSWER_TOKENS else None
 
-    def _encode(self, samples: Samples) -> Any:
-        window_s = min(MAX_SPEECH_S, max(_MIN_WINDOW_S, len(samples) / RATE + _WINDOW_SLACK_S))
+    def _encode(self, samples: Samples, least_s: float = _MIN_WINDOW_S) -> Any:
+        window_s = min(MAX_SPEECH_S, max(least_s, len(samples) / RATE + _WINDOW_SLACK_S))
         features = self._model.feature_extractor(samples)
         frames = int(window_s) * self._model.frames_per_second
         return self._model.encode(faster_whisper().audio.pad_or_trim(features, frames))
@@ -178,4 +172,4 @@ def _once(text: str) -> str:
 
 
 def _words(text: str) -> list[str]:
-    return ["yes" if word in _YES_WORDS else word for word in re.findall(r"\w+", text.lower())]
+    return re.findall(r"\w+", text)

@@ -12,6 +12,7 @@ from adapters.paths import cache_dir
 from adapters.speech.audio import SpeechError
 
 DEFAULT_MODEL = "openai/whisper-base"
+_DEFAULT_MODEL_MB = 290
 _WEIGHTS = "model.safetensors"
 _SOURCE_FILES = (
     "config.json",
@@ -25,7 +26,15 @@ _MODELS = "speech-models-v1"
 Progress: TypeAlias = Callable[[float], None]  # the part of a download that is done, 0 to 1
 
 
-def model_folder(model: str = "", progress: Progress | None = None) -> Path:
+class NotFetchedError(SpeechError):
+    """The model would have to be downloaded, and nobody has asked for that."""
+
+    def __init__(self, model: str) -> None:
+        size = f" ({_DEFAULT_MODEL_MB} MB)" if model == DEFAULT_MODEL else ""
+        super().__init__(f"To hear you, Sayso needs {model}{size} from Hugging Face.")
+
+
+def model_folder(model: str = "", progress: Progress | None = None, fetch: bool = True) -> Path:
     """A converted model. `model` is a folder, converted or not, or a name on Hugging Face.
 
     A bundle carries its models as `speech-models-v1/OWNER--NAME`, as the cache does.
@@ -45,6 +54,8 @@ def model_folder(model: str = "", progress: Progress | None = None) -> Path:
     name = "--".join(folder.parts)
     if (bundle := getattr(sys, "_MEIPASS", None)) and Path(bundle, _MODELS, name).is_dir():
         return Path(bundle, _MODELS, name)
+    if not (fetch or _cached(name).is_dir()):
+        raise NotFetchedError(model)
     return _converted(name, lambda into: _download(model, into, progress))
 
 
@@ -54,9 +65,13 @@ def _holding(folder: Path, *names: str) -> Path:
     return folder
 
 
+def _cached(name: str) -> Path:
+    return cache_dir() / _MODELS / name
+
+
 def _converted(name: str, get_source: Callable[[Path], Path]) -> Path:
     """The cached model, made first if need be. It appears whole or not at all."""
-    target = cache_dir() / _MODELS / name
+    target = _cached(name)
     if target.is_dir():
         return target
     from filelock import FileLock
@@ -84,8 +99,12 @@ def _converted(name: str, get_source: Callable[[Path], Path]) -> Path:
 
 def _download(model: str, into: Path, progress: Progress | None) -> Path:
     import httpx2
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import constants, hf_hub_download
     from tqdm import tqdm
+
+    # The library read its variables when it was imported. Left alone, it reports what else is
+    # installed and running, and hands the transfer to a second client with its own reporting.
+    constants.HF_HUB_DISABLE_TELEMETRY = constants.HF_HUB_DISABLE_XET = True
 
     def bar(name: str) -> Any:
         class Bar(tqdm):  # type: ignore[misc]
@@ -100,7 +119,7 @@ def _download(model: str, into: Path, progress: Progress | None) -> Path:
 
     try:
         for name in _SOURCE_FILES:
-            hf_hub_download(model, name, local_dir=into, tqdm_class=bar(name))
+            hf_hub_download(model, name, local_dir=into, token=False, tqdm_class=bar(name))
     except (OSError, ValueError, RuntimeError, httpx2.HTTPError) as error:
         cause = str(error).strip().partition("\n")[0].partition(". ")[0]
         raise SpeechError(

@@ -7,13 +7,14 @@ from adapters.speech import cues
 from adapters.speech.audio import Sound
 from adapters.speech.narrator import Narrator
 from adapters.speech.speaker import Speaker
+from core.agent.approval import HOW_TO_APPROVE
 from core.dispatch.dispatcher import Dispatcher
 from core.dispatch.question import Question
 from core.dispatch.results import Snapshot
 
 
 def spoken_question(question: Question) -> str:
-    """It never holds a word that would answer it."""
+    """What is asked. How to approve follows it as a sentence of its own."""
     prompt = question.prompt
     asker = ["Another program asks."] if question.outside else []
     return " ".join([*asker, f"{prompt.robot_label.capitalize()}:", prompt.title, *prompt.details])
@@ -108,6 +109,8 @@ class Announcer:
         if not self._listening:
             self._cue(cues.ASKING)
             self._speak(spoken_question(question))
+            # Apart, so that an answer which cuts the question short is not taken for its echo.
+            self._speak(HOW_TO_APPROVE)
 
     def _speak(self, text: str) -> None:
         if self._listening:

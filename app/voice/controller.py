@@ -16,6 +16,7 @@ from adapters.speech.listener import Listener
 from adapters.speech.microphone import Microphone
 from adapters.speech.narrator import Narrator
 from adapters.speech.speaker import Speaker
+from adapters.speech.whisper_store import NotFetchedError
 from app.voice.announcer import Announcer
 from app.voice.hearing import Hearing
 from app.voice.take import Take
@@ -38,6 +39,7 @@ class VoiceController(QObject):
     level = Signal(float)  # 0 to 1, while listening
     status = Signal(str)  # all that is wrong at present; empty when all is well
     progress = Signal(float)  # of the model's download; 1 when it is over
+    download_offered = Signal(bool)  # the model is missing; `download_model` is the person's yes
     heard = Signal(object)  # Utterance; empty text means no speech
     reflexed = Signal(object, object)  # Utterance, Reflex
 
@@ -95,6 +97,9 @@ class VoiceController(QObject):
 
     def hush(self) -> None:
         self._announcer.hush()
+
+    def download_model(self) -> None:
+        self._load_model(fetch=True)
 
     def apply(self, settings: Settings) -> None:
         old, self._settings = self._settings, settings
@@ -195,12 +200,15 @@ class VoiceController(QObject):
             self._problems[topic] = problem
             self.status.emit(" ".join(filter(None, self._problems.values())))
 
-    def _load_model(self) -> None:
-        """Only with a microphone, so that nothing is fetched for a person who types."""
+    def _load_model(self, fetch: bool = False) -> None:
+        """Only with a microphone, so that a person who types is not asked for a download."""
         local = self._hearing.listener.local
-        if self._microphone.working and not (local.ready.is_set() or local.loading):
+        if local.ready.is_set():
+            self.download_offered.emit(False)
+        elif (fetch or self._microphone.working) and not local.loading:
+            self.download_offered.emit(False)
             self._set_problem("model", "Getting the speech model ready. You can type meanwhile.")
-            local.load_in_background(self._fetched, self._loaded)
+            local.load_in_background(self._fetched, partial(self._loaded, fetch), fetch)
 
     def _run_posted(self, call: Callable[[], None]) -> None:
         if not self._closed:
@@ -224,9 +232,11 @@ class VoiceController(QObject):
     def _fetched(self, part: float) -> None:
         self._post(partial(self.progress.emit, part))
 
-    def _loaded(self, error: SpeechError | None) -> None:
+    def _loaded(self, fetching: bool, error: SpeechError | None) -> None:
         self._fetched(1.0)
         self._reporter("model")(f"{error} You can still type." if error else "")
+        if isinstance(error, NotFetchedError) or (fetching and error):
+            self._post(partial(self.download_offered.emit, True))
 
     def _watch_keys(self) -> GlobalKeys | None:
         if not self._settings.global_keys:

@@ -6,14 +6,13 @@ from dataclasses import dataclass, field
 from adapters.speech.activity import Speech, find_speech
 from adapters.speech.audio import RATE, Heard
 from adapters.speech.microphone import Recording
-from adapters.speech.speaker import Speaker
+from adapters.speech.speaker import LATE_ECHO_S, Speaker
 from app.voice.talk_key import End
 from core.agent.utterance import Utterance
-from core.agent.words import split_words
+from core.agent.words import PAUSE, split_words
 
 _TAP_S = 1.0
 _AT_THE_CUT_S = 0.07
-_LATE_ECHO_S = 0.75  # wireless loudspeakers lag by more than they report
 
 
 @dataclass(eq=False)
@@ -45,5 +44,6 @@ class Take:
     def _may_be_own_voice(self, speech: Speech, text: str) -> bool:
         """Speech that runs across the cut is the app's tail, or has lost its beginning."""
         left_before_s = max(0.0, self.recording.began_at - self.speaker.words_gone_at)
-        echoes = set(split_words(text)) <= set(split_words(self.speaker.last_words))
-        return left_before_s + speech.start_s < (_LATE_ECHO_S if echoes else _AT_THE_CUT_S)
+        # One shared word is enough: "say go ahead" may come back as "okay, go ahead".
+        echoes = (set(split_words(text)) - {PAUSE}) & set(split_words(self.speaker.last_words))
+        return left_before_s + speech.start_s < (LATE_ECHO_S if echoes else _AT_THE_CUT_S)

@@ -12,6 +12,7 @@ from app import theme
 from app.widgets.announce import announce
 from app.widgets.layouts import button, column, holder, row
 from app.widgets.plain import plain_label, set_tone
+from core.agent.approval import WORDS_TO_SAY
 from core.dispatch.question import Question
 from core.dispatch.results import Snapshot
 from core.gate.verdict import Level, Verdict
@@ -109,17 +110,19 @@ class ConfirmPanel(QFrame):
         self.time_left = plain_label(role="small")
         more_time = button("More time", self.more_time_asked.emit, "link")
         self._keys = plain_label(role="small", wrap=True)
-        self._keys.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        self.words_to_say = plain_label(f"To approve, say “{WORDS_TO_SAY}”.", wrap=True)
+        for label in (self._keys, self.words_to_say):
+            label.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         clock = row(self._time_bar, self.time_left, more_time)
         buttons = row(self.confirm_button, self.decline_button)
         buttons.setStretch(0, 3)
         buttons.setStretch(1, 2)
-        return holder(column(clock, buttons, self._keys, spacing=4))
+        return holder(column(clock, buttons, self._keys, self.words_to_say, spacing=4))
 
     def show_keys(self, stop: str, confirm: str, decline: str) -> None:
         self.stop_button.setText(f" Stop   {stop}")
         self.stop_button.setAccessibleName(f"Stop, {stop}")
-        self._keys.setText(f"{confirm} or “yes”   ·   {decline} or “no”")
+        self._keys.setText(f"{confirm}   ·   {decline} or “no”")
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         question, tone = snapshot.question, _TONES[snapshot.light]

@@ -46,11 +46,13 @@ class Dialogue(QObject):
         voice.level.connect(panel.show_level)
         voice.status.connect(panel.show_voice_status)
         voice.progress.connect(panel.show_download)
+        voice.download_offered.connect(panel.offer_download)
         voice.heard.connect(self._heard)
         voice.reflexed.connect(self._reflexed)
         panel.typing_began.connect(self._begin_typing)
         panel.submitted.connect(self._typed)
         panel.talk_toggled.connect(voice.toggle)
+        panel.download_asked.connect(voice.download_model)
 
     @property
     def label(self) -> str:
@@ -103,6 +105,7 @@ class Dialogue(QObject):
         self._panel.typing_began.disconnect(self._begin_typing)
         self._panel.submitted.disconnect(self._typed)
         self._panel.talk_toggled.disconnect(self.voice.toggle)
+        self._panel.download_asked.disconnect(self.voice.download_model)
         self.voice.close()
         self._agent.close()
         QCoreApplication.removePostedEvents(self)  # late replies are not for the next site

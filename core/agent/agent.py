@@ -10,6 +10,7 @@ from core.agent.decider import Decider, Reply, Tool, Tools
 from core.agent.errand import Errand
 from core.agent.ledger import Deed, Ledger
 from core.agent.turn import Outcome, Turn
+from core.agent.under_way import without_claims_of_rest
 from core.agent.utterance import MAX_CHARACTERS, Utterance
 from core.dispatch.dispatcher import Dispatcher
 from core.dispatch.results import Snapshot
@@ -92,6 +93,9 @@ class Agent:
         outcome, said = ledger.settle(utterance.text, reply)
         if outcome in ("stopped", "failed", "partial") and ledger.deeds:
             said = (await self._after_braking()).worded(said)
+        elif not self._dispatcher.idle:
+            truth = self._dispatcher.snapshot.stop_pending or "A robot is still moving."
+            said = without_claims_of_rest(said, truth)
         counts = ledger.confirmations, ledger.actions
         usage = vars(deliberation.conclude(said))
         return Turn(utterance.text, outcome, said, tuple(ledger.decisions), *counts, **usage)

@@ -4,6 +4,13 @@ import re
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from core.agent.approval import (
+    HOW_TO_APPROVE,
+    is_spoken_approval,
+    is_typed_approval,
+    sounds_like_agreement,
+)
+from core.agent.under_way import refuses_motion
 from core.agent.utterance import MAX_CHARACTERS, Utterance
 from core.agent.words import Phrases, Words, split_words, spoken
 from core.dispatch.dispatcher import Dispatcher
@@ -19,6 +26,8 @@ class Reflex:
     reply: str = ""  # empty where what happens next says it all
 
 
+_MAX_GARBLED_WORDS = 3
+_CLOSED = "That question is no longer open."
 _COURTESY = Phrases(
     "please | thanks | thank you | sayso | robot | the robot | hey | oh | um | uh | just | now"
     "| right now | can you | could you | would you | will you"
@@ -31,15 +40,6 @@ _STOP = re.compile(
     rf"( ({_HALT}|{_WHAT}|where you are|what you are doing))*"
 )
 _HOLD = re.compile(r"(wait|hold on|hang on|stay|stay (there|here|put|where you are))( wait)*")
-_SURE = (
-    r"(yes|yeah|yep|yup|confirm|confirmed|i confirm|approve|approved|affirmative|go ahead|do it)"
-)
-_YES = re.compile(rf"((ok|okay|sure) )?{_SURE}( ({_SURE}|please|thanks|thank you))*")
-# Noise and "no" are too easily heard as these.
-_TYPED_YES = re.compile(r"y|ok|okay|sure|go|proceed")
-_NEARLY_YES = re.compile(
-    rf"{_TYPED_YES.pattern}|go on|carry on|continue|all right|alright|fine|right|maybe|yea|ya"
-)
 _NAY = (
     r"(n|no|nope|nah|negative|decline|deny|reject|cancel|never ?mind|forget it|do not|not yet|not)"
 )
@@ -64,10 +64,14 @@ _NAMED: dict[Kind, re.Pattern[str]] = {
 def handle_reflex(utterance: Utterance, dispatcher: Dispatcher) -> Reflex | None:
     """Act on a reflex word at once, on this thread. None: the utterance is for the agent."""
     words = split_words(utterance.text[:MAX_CHARACTERS])
-    line = spoken(_COURTESY.removed_from(words))
+    plain = _COURTESY.removed_from(words)
+    line = spoken(plain)
     asking = dispatcher.snapshot.question is not None or utterance.question_id is not None
     moving = utterance.interrupted or not dispatcher.idle
-    if _says_stop(words) or (moving and (_NO.fullmatch(line) or _HOLD.fullmatch(line))):
+    holds_back = moving and (_NO.fullmatch(line) or _HOLD.fullmatch(line))
+    # The talk key has stopped the robot already, so "no, the desk" can go on to the agent.
+    refuses = moving and not utterance.interrupted and refuses_motion(plain)
+    if _says_stop(words) or holds_back or refuses:
         dispatcher.stop("your word")
         return Reflex("stop", dispatcher.snapshot.worded("Stopped."))
     if len(utterance.text) > MAX_CHARACTERS:
@@ -75,9 +79,8 @@ def handle_reflex(utterance: Utterance, dispatcher: Dispatcher) -> Reflex | None
     if _MORE_TIME.fullmatch(line) or (asking and _HOLD.fullmatch(line)):
         extended = dispatcher.more_time()
         return Reflex("more_time", "Take your time." if extended else "No question is waiting.")
-    if asking and (answer := _answer(utterance, spoken(words), line, dispatcher)):
-        return answer
-    return next((Reflex(kind) for kind, words in _NAMED.items() if words.fullmatch(line)), None)
+    named = next((Reflex(kind) for kind, words in _NAMED.items() if words.fullmatch(line)), None)
+    return named or (_answer(utterance, line, dispatcher) if asking else None)
 
 
 def _says_stop(words: Words) -> bool:
@@ -86,16 +89,24 @@ def _says_stop(words: Words) -> bool:
     return any(_STOP.fullmatch(spoken(clause)) for clause in (clauses[0], clauses[-1]))
 
 
-def _answer(utterance: Utterance, whole: str, line: str, dispatcher: Dispatcher) -> Reflex | None:
+def _answer(utterance: Utterance, line: str, dispatcher: Dispatcher) -> Reflex | None:
     if _NO.fullmatch(line):
         # Declining is safe, so it also counts for a question that opened meanwhile.
         if question := dispatcher.snapshot.question:
             dispatcher.answer(question.id, False, utterance.source, utterance.began_at)
         return Reflex("no")
-    yes = _YES.fullmatch(whole) or (utterance.source != "voice" and _TYPED_YES.fullmatch(whole))
-    if not (yes or _YES.fullmatch(line) or _NEARLY_YES.fullmatch(line)):
+    aloud = utterance.source == "voice"
+    yes = (is_spoken_approval if aloud else is_typed_approval)(utterance.text)
+    # A few unclear words, or only "please" or "uh", are no reason to drop the question.
+    garbled = utterance.doubtful and len(line.split()) <= _MAX_GARBLED_WORDS
+    if not (yes or garbled or not line or sounds_like_agreement(line)):
         return None
-    if not yes or utterance.doubtful or "?" in utterance.text:
+    if not dispatcher.snapshot.question:
+        return Reflex("unsure", _CLOSED)
+    if aloud and not yes:
+        return Reflex("unsure", HOW_TO_APPROVE)
+    if not yes or utterance.doubtful:
+        # Without the words to say, so that a prompt second try is not taken for their echo.
         return Reflex("unsure", "I am not sure that you agreed. Please answer again.")
     if utterance.question_id is not None and dispatcher.answer(
         utterance.question_id, True, utterance.source, utterance.began_at
@@ -103,4 +114,4 @@ def _answer(utterance: Utterance, whole: str, line: str, dispatcher: Dispatcher)
         return Reflex("yes")
     if dispatcher.snapshot.question:
         return Reflex("unsure", "That came too early for this question. Please answer again.")
-    return Reflex("unsure", "That question is no longer open.")
+    return Reflex("unsure", _CLOSED)

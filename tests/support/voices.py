@@ -43,19 +43,23 @@ def whisper():
     return recogniser
 
 
-def spoken(text, voice="rms"):
-    """Samples at 16 kHz. A Piper voice varies from run to run, so its clips are kept."""
+def spoken(text, voice="rms", stretch=None):
+    """Samples at 16 kHz, `stretch` times as long as the voice would take.
+
+    A Piper voice varies from run to run, so its clips are kept.
+    """
     if voice in FLITE_VOICES:
         require("flite")
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "clip.wav")
-            subprocess.run(["flite", "-voice", voice, "-t", text, "-o", path], check=True)
+            pace = ["--setf", f"duration_stretch={stretch}"] if stretch else []
+            subprocess.run(["flite", "-voice", voice, *pace, "-t", text, "-o", path], check=True)
             return read_audio(path)
-    name = hashlib.sha256(f"{voice}:{text}".encode()).hexdigest()[:20]
+    name = hashlib.sha256(f"{voice}:{text}{stretch or ''}".encode()).hexdigest()[:20]
     path = Path(tempfile.gettempdir(), "sayso-clips", f"{name}.wav")
     if not path.exists():
         path.parent.mkdir(exist_ok=True)
-        soundfile.write(path, _piper_samples(text, voice), RATE)
+        soundfile.write(path, _piper_samples(text, voice, stretch or 1), RATE)
     return read_audio(path)
 
 
@@ -75,7 +79,7 @@ def _piper(voice):
     return onnxruntime.InferenceSession(model, options), json.loads(Path(config).read_bytes())
 
 
-def _piper_samples(text, voice):
+def _piper_samples(text, voice, stretch):
     session, config = _piper(voice)
     command = ["espeak-ng", "-q", "--ipa", "-v", config["espeak"]["voice"], text]
     clauses = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
@@ -87,7 +91,7 @@ def _piper_samples(text, voice):
     inputs = {
         "input": tokens,
         "input_lengths": np.array([tokens.shape[1]], np.int64),
-        "scales": np.array(scales, np.float32),
+        "scales": np.multiply(scales, (1, stretch, 1)).astype(np.float32),
     }
     samples = session.run(None, inputs)[0].ravel()
     return soxr.resample(

@@ -20,11 +20,12 @@ class ConversationPanel(QWidget):
     typing_began = Signal()
     submitted = Signal(str)
     talk_toggled = Signal()
+    download_asked = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self._was_empty = True
-        self._listening = self._thinking = False
+        self._listening = self._thinking = self._offers_download = False
         self._voice_status = self._placeholder = ""
         self.transcript = Transcript()
         self.transcript.example_chosen.connect(self._submit_example)
@@ -42,9 +43,17 @@ class ConversationPanel(QWidget):
         self.download = _meter("Speech model download")
         self.status = plain_label(role="small", wrap=True)
         self.status.hide()
+        self.download_button = button("Download the speech model", self.download_asked.emit)
+        self.download_button.hide()
         composer = row(self.talk_button, self.text_box, self._send, spacing=6)
         layout = column(
-            self.transcript, self.status, self.download, self.meter, composer, spacing=6
+            self.transcript,
+            self.status,
+            self.download_button,
+            self.download,
+            self.meter,
+            composer,
+            spacing=6,
         )
         layout.setStretch(0, 1)
         self.setLayout(layout)
@@ -85,12 +94,17 @@ class ConversationPanel(QWidget):
     def show_level(self, level: float) -> None:
         self.meter.setValue(round(level * _STEPS))
 
+    def offer_download(self, offered: bool) -> None:
+        self._offers_download = offered
+        self._show_state()
+
     def show_download(self, fraction: float) -> None:
         self.download.setValue(round(fraction * _STEPS))
         self.download.setVisible(fraction < 1)
 
     def clear_status(self) -> None:
         self._thinking, self._voice_status = False, ""
+        self._offers_download = False
         self.download.hide()
         self.show_listening(False)
 
@@ -116,6 +130,7 @@ class ConversationPanel(QWidget):
         self.status.setText(status)
         roomy = self.height() > _ROOM_FOR_STATUS_EM * self.fontMetrics().height()
         self.status.setVisible(bool(status) and roomy)
+        self.download_button.setVisible(self._offers_download and roomy and not self._thinking)
 
     def _note_typing(self, text: str) -> None:
         if text and self._was_empty:

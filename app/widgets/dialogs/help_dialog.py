@@ -11,7 +11,7 @@ from app.widgets.layouts import column, named, row
 from app.widgets.plain import plain_label
 from app.window.actions import key_words
 
-_ALWAYS = ("stop", "yes", "no", "more time", "repeat", "what can I say")
+_ALWAYS = ("stop", "go ahead", "no", "more time", "repeat", "what can I say")
 
 
 class HelpDialog(Dialog):

@@ -1,6 +1,8 @@
+import math
+
 import pytest
 
-from adapters.speech.hearings import Hearing, likeliest
+from adapters.speech.hearings import Hearing, approval_among, likeliest
 
 
 @pytest.mark.parametrize(
@@ -20,3 +22,10 @@ def test_a_name_wins_only_a_close_call_between_like_words(best, second, behind, 
     hearings = [Hearing(second, 5, -1 - behind), Hearing(best, 5, -1)]
     chosen = likeliest(hearings, ["dock", "desk", "fridge", "Red Cube"])
     assert chosen.text == (second if second_wins else best)
+
+
+@pytest.mark.parametrize(("rival", "approves"), [(0.05, True), (0.2, False)])
+def test_an_approval_needs_most_of_the_probability_however_it_is_spelt(rival, approves):
+    chances = {"Confirm.": 0.3, "confirm": 0.2, "Conform.": rival}
+    approval = approval_among([Hearing(text, 2, math.log(p)) for text, p in chances.items()])
+    assert approval == (("Confirm.", 2, pytest.approx(math.log(0.5))) if approves else None)

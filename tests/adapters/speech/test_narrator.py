@@ -100,5 +100,5 @@ def test_aura_speaks_and_the_system_voice_stands_in(room, deepgram):
         assert reports == [""]
         deepgram.failure = (500, "text/plain", b"")
         narrator.say("Arrived.")
-        eventually(lambda: speaker.last_words == "Arrived.")
+        eventually(lambda: speaker.last_words.endswith("Arrived."))
     assert "The local voice spoke instead" in reports[-1]

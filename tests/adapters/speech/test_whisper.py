@@ -9,6 +9,8 @@ from adapters.speech.audio import RATE, Heard
 from adapters.speech.hotwords import CONTROL_WORDS, hotwords_for
 from adapters.speech.wav import read_audio
 from adapters.speech.whisper import WhisperRecogniser, _once
+from app.resources import SPOKEN_COMMAND
+from core.agent.approval import is_spoken_approval
 from core.agent.words import split_words
 from core.agent.words import spoken as line
 from core.site import Place, Site, Table, TableObject, Zone
@@ -52,11 +54,36 @@ def test_real_people_saying_stop_go_yes_and_no(shared):
     assert "yes" not in misheard
 
 
-@pytest.mark.parametrize("text", ["Guess.", "Less.", "Jess.", "Yesterday.", "Yes, but wait."])
-def test_what_only_sounds_like_yes_is_never_a_sure_yes(text):
+def approves(heard):
+    return is_spoken_approval(heard.text) and not heard.doubtful
+
+
+@pytest.mark.parametrize("text", ["Go ahead.", "Confirm.", "Yes, do it."])
+def test_a_long_answer_is_a_sure_approval(text):
+    assert approves(whisper().transcribe(as_recorded(spoken(text), None), HOTWORDS))
+
+
+@pytest.mark.parametrize("text", ["Guess.", "Go to bed.", "Don't go ahead.", "Yes, but wait."])
+def test_what_only_sounds_like_an_approval_is_none(text):
     heard = whisper().transcribe(as_recorded(spoken(text), None), HOTWORDS)
     assert heard.text
-    assert words(heard) != "yes" or heard.doubtful
+    assert not approves(heard)
+
+
+def test_an_approval_that_is_heard_only_because_it_was_expected_is_doubted():
+    heard = whisper().transcribe(as_recorded(spoken("Conform.", "slt"), None), ("Confirm",))
+    assert (words(heard), heard.doubtful) == ("confirm", True)
+
+
+@pytest.mark.parametrize("click", [0, 0.9])
+@pytest.mark.parametrize("peak_dbfs", [-30, -42])
+def test_a_quiet_recording_gives_the_same_words_even_after_a_loud_click(peak_dbfs, click, tmp_path):
+    voice = read_audio(SPOKEN_COMMAND)
+    quiet = as_recorded(voice * 10 ** (peak_dbfs / 20) / np.abs(voice).max(), None)
+    quiet[100:200] = click
+    soundfile.write(tmp_path / "quiet.wav", quiet, RATE, "PCM_16")
+    heard = whisper().transcribe(read_audio(tmp_path / "quiet.wav"), HOTWORDS)
+    assert words(heard) == "go to the kitchen"
 
 
 def test_a_sentence_written_twice_counts_once():

@@ -1,6 +1,10 @@
 import json
+import os
+import re
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import huggingface_hub
@@ -12,7 +16,8 @@ from tokenizers.models import WordLevel
 
 from adapters.speech.audio import SpeechError
 from adapters.speech.whisper import WhisperRecogniser
-from adapters.speech.whisper_store import model_folder
+from adapters.speech.whisper_store import NotFetchedError, model_folder
+from tests.support.model_hub import MockHub
 
 
 @pytest.fixture(autouse=True)
@@ -60,7 +65,7 @@ def unconverted(tmp_path):
 def hub(monkeypatch, unconverted):
     """Stands in for the download. Put an error in `failures` to have it raised once."""
 
-    def download(model, name, local_dir, tqdm_class):
+    def download(model, name, local_dir, token, tqdm_class):
         download.names.append(name)
         if download.failures and name == "model.safetensors":
             raise download.failures.pop()
@@ -83,6 +88,29 @@ def test_a_model_is_fetched_once_with_progress_even_by_two_at_a_time(hub):
     assert (parts[0], parts[-1]) == (0, 1)
     assert (folder / "model.bin").is_file()
     assert not list(folder.parent.rglob("*.safetensors"))
+
+
+def test_without_leave_to_fetch_only_what_is_on_this_computer_is_used(hub, unconverted):
+    with pytest.raises(NotFetchedError, match=r"openai/whisper-base \(290 MB\)"):
+        model_folder(fetch=False)
+    assert model_folder(str(unconverted), fetch=False).is_dir()
+    assert not hub.names
+    assert model_folder() == model_folder(fetch=False)
+
+
+def test_a_download_sends_no_stored_token_and_no_telemetry(unconverted, tmp_path):
+    """In a process of its own, since the library reads its variables as it is imported."""
+    (tmp_path / "token").write_text("hf_stored")
+    script = "from adapters.speech.whisper_store import model_folder; model_folder()"
+    with closing(MockHub(unconverted)) as hub:
+        others = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
+        ours = {"HF_ENDPOINT": hub.url, "HF_HOME": str(tmp_path), "AI_AGENT": "telltale"}
+        subprocess.run([sys.executable, "-c", script], env=others | ours, check=True)
+    files = {f"/openai/whisper-base/resolve/main/{path.name}" for path in unconverted.iterdir()}
+    assert {path for path, _ in hub.requests} == files
+    for _, headers in hub.requests:
+        assert not {"authorization", "cookie"} & set(headers)
+        assert re.fullmatch(r"unknown/None; hf_hub/\S+; python/\S+", headers["user-agent"])
 
 
 def test_a_broken_download_says_so_and_is_tried_again(hub):

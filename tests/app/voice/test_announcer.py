@@ -16,7 +16,7 @@ from core.gate.verdict import Verdict
 
 PROMPT = Prompt("base", True, "Drive to the kitchen?", ("8.0 m.",))
 QUESTION = Question(1, PROMPT, Verdict(), False, 0, 30, 30)
-ASKED = [cues.ASKING, "Real base: Drive to the kitchen? 8.0 m."]
+ASKED = [cues.ASKING, "Real base: Drive to the kitchen? 8.0 m.", 'To approve, say "go ahead".']
 
 
 class Ear(list):

@@ -14,7 +14,6 @@ from adapters.speech.system_voice import SystemVoice
 from app.resources import DEMO_SITE
 from app.runtime import Runtime
 from app.voice import talk_key
-from app.voice.announcer import spoken_question
 from core.agent.words import split_words
 from tests.support.virtual_audio import sounding_s, virtual_room
 from tests.support.voice_rig import VoiceRig, wait, wait_until
@@ -80,9 +79,16 @@ def test_the_countdown_waits_for_a_spoken_yes_which_starts_the_robot(start):
     rig.ask()
     rig.voice.key_down()
     wait(2.6)
-    rig.speak(said("Yes."))
+    rig.speak(said("Go ahead."))
     assert rig.release()[1].kind == "yes"
     wait_until(lambda: rig.dispatcher.snapshot.running)
+
+
+def test_a_bare_spoken_yes_is_told_what_to_say_and_the_question_stays(start):
+    rig = start()
+    question = rig.ask()
+    assert "go ahead" in rig.talk(said("Yes."))[1].reply
+    assert rig.dispatcher.snapshot.question.id == question.id
 
 
 def test_silence_answers_nothing_and_the_countdown_goes_on(start):
@@ -120,7 +126,7 @@ def test_a_yes_does_not_answer_a_question_that_opened_after_the_key(start):
     rig.voice.key_down()
     rig.dispatcher.displace_question()
     second = rig.ask(metres=0.3)
-    rig.speak(said("Yes."))
+    rig.speak(said("Go ahead."))
     assert rig.release()[1].kind == "unsure"
     assert rig.dispatcher.snapshot.question.id == second.id
 
@@ -131,7 +137,7 @@ def test_a_yes_that_may_not_have_been_all_is_no_yes(start):
     for cut_short in (rig.voice.focus_lost, lambda: (rig.voice.toggle(), rig.voice.toggle())):
         rig.results.clear()
         rig.voice.key_down()
-        rig.speak(said("Yes."))
+        rig.speak(said("Go ahead."))
         cut_short()
         wait_until(lambda: rig.results)
         assert rig.results[0][1].kind == "unsure"
@@ -155,7 +161,7 @@ def test_the_apps_own_yes_confirms_nothing_wherever_the_key_cuts_it(start):
         rig.voice.hush()
         wait(0.3)
         with rig.room.overheard() as overheard:
-            rig.voice.say("Yes. " * 30)
+            rig.voice.say("Go ahead. " * 30)
             wait_until(lambda: sounding_s(overheard()) > 0.2)
         wait(delay)
         rig.voice.key_down()
@@ -170,9 +176,9 @@ def test_a_loudspeaker_that_lags_does_not_confirm_either(start):
     rig.ask()
     rig.voice.hush()
     with closing(SystemVoice()) as voice:
-        own = voice.render("Yes.")
+        own = voice.render("Go ahead.")
     with rig.room.overheard() as overheard:
-        rig.voice.say("Yes. " * 30)
+        rig.voice.say("Go ahead. " * 30)
         wait_until(lambda: sounding_s(overheard()) > 0.5)
     echo = np.pad(soxr.resample(own.samples, own.rate, RATE), (RATE // 4, 0))
     utterance, _ = rig.talk(echo)
@@ -183,11 +189,10 @@ def test_a_loudspeaker_that_lags_does_not_confirm_either(start):
 def test_the_question_is_spoken_and_can_be_answered_in_mid_sentence(start):
     rig = start(ALOUD)
     with rig.room.overheard() as overheard:
-        question = rig.ask()
+        rig.ask()
         wait_until(lambda: sounding_s(overheard()) > 1.5)
     assert "Drive forward" in rig.voice._speaker.last_words
-    assert "yes" not in split_words(spoken_question(question))
-    assert rig.talk(said("Yes."))[1].kind == "yes"
+    assert rig.talk(said("Go ahead."))[1].kind == "yes"
 
 
 def test_without_a_microphone_it_says_why_and_fetches_nothing(start, room, monkeypatch, tmp_path):

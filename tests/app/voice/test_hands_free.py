@@ -13,7 +13,7 @@ def test_talk_hear_the_question_say_yes_stop_and_go_back(shared, monkeypatch):
         with person.room.overheard() as overheard:
             person.logged("Drive to the kitchen?")
             eventually(lambda: sounding_s(overheard()) > 1.5, PATIENCE_S)
-        person.say("Yes.")
+        person.say("Go ahead.")
         person.logged("Approved (voice)")
         person.xdotool("sleep", "2.5", "key", "F9")
         stop = person.logged("Stopped by the system-wide stop key")
@@ -22,5 +22,5 @@ def test_talk_hear_the_question_say_yes_stop_and_go_back(shared, monkeypatch):
         person.say("Go back.")
         person.logged("Drive to where I set off?")
         person.xdotool("sleep", "0.6")
-        person.say("Yes please.")
+        person.say("Yes, do it.")
         assert person.logged("I arrived").data["outcome"] == "done"

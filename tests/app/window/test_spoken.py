@@ -1,8 +1,14 @@
 """From a virtual microphone, through Whisper, to the wheels."""
 
+from contextlib import closing
+from functools import partial
+
+import huggingface_hub
 import numpy as np
 import shapely
 
+from core.agent.approval import is_spoken_approval
+from tests.support.model_hub import MockHub
 from tests.support.virtual_audio import virtual_room
 from tests.support.voices import as_recorded, spoken, whisper
 from tests.support.window import open_window
@@ -39,3 +45,35 @@ def test_speech_drives_round_the_play_mat_and_the_treadmill_is_refused(qtbot, sh
         person.until(lambda: person.runtime.pilot.state.speed > 0.1)
         person.press("Esc")
         assert person.snapshot.ending.text == "Stopped by the Esc key."
+
+
+def test_the_speech_model_is_downloaded_only_when_the_person_asks(
+    qtbot, hall, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("SAYSO_CACHE", str(tmp_path / "cache"))
+    with closing(MockHub(tmp_path / "no models")) as hub:
+        fetch = partial(huggingface_hub.hf_hub_download, endpoint=hub.url)
+        monkeypatch.setattr(huggingface_hub, "hf_hub_download", fetch)
+        with (
+            virtual_room(monkeypatch),
+            open_window(qtbot, hall, speech_model="somebody/whisper") as person,
+        ):
+            panel = person.window.conversation
+            person.until(panel.download_button.isVisible)
+            assert "somebody/whisper from Hugging Face" in panel.status.text()
+            person.press("F8")
+            person.reads("No speech heard")
+            person.until(panel.download_button.isVisible)
+            assert not hub.requests
+
+            person.click(panel.download_button)
+            person.until(lambda: "could not be fetched" in panel.status.text())
+            assert hub.requests
+            person.until(panel.download_button.isVisible)
+
+
+def test_the_confirm_dock_gives_the_words_to_say(person):
+    person.ask("go to the kitchen")
+    words = person.window.confirm.words_to_say
+    assert words.isVisible()
+    assert is_spoken_approval(words.text().partition("say")[2])

@@ -5,7 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.agent.reflex import handle_reflex
+from benchmarks.speech_answers import NEAR_MISSES
+from core.agent.approval import HOW_TO_APPROVE
+from core.agent.reflex import Reflex, handle_reflex
 from core.agent.utterance import MAX_CHARACTERS, Utterance, begin_utterance
 from core.dispatch.results import Snapshot
 from tests.support.driving import set_off, to
@@ -29,6 +31,10 @@ class Desk:
         if counts := self.snapshot.question and question_id == self.snapshot.question.id:
             self.done.append("yes" if yes else "no")
         return counts
+
+
+def phrases(table):
+    return [phrase.strip() for phrase in table.split("|")]
 
 
 def heard(text, asking=False, moving=False, **changes):
@@ -75,36 +81,88 @@ def test_no_and_wait_stop_only_a_moving_robot(text):
     assert heard(text) == (None, [])
 
 
-@pytest.mark.parametrize("text", ["Yes.", "yes please", "Yeah, go ahead", "OK, do it", "confirm"])
-def test_a_yes_answers_an_open_question_and_nothing_else(text):
+@pytest.mark.parametrize(
+    "text",
+    phrases("""don't go to the kitchen | not the kitchen | cancel that
+    | I don't want you to go there
+    | could you not go there? | no, the desk | wrong room | stop going to the kitchen
+    | cancel the trip | I changed my mind | stay out of the kitchen | go to the desk instead
+    | wait a second | don't pick up the red cube | leave the red cube alone | not that one
+    | that's enough | hands off the can | don't stop at the desk but don't go in the kitchen
+    | where are you going? Not there! | you shouldn't be doing that | scrap that"""),
+)
+def test_any_refusal_of_the_motion_under_way_is_a_stop(text):
+    assert heard(text, moving=True, source="typed") == ("stop", ["stop"])
+    assert heard(text, source="typed")[1] == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["how is the battery?", "why aren't you faster?", "no rush", "not bad", "then go to the desk"],
+)
+def test_other_talk_lets_the_motion_go_on(text):
+    assert heard(text, moving=True, source="typed") == (None, [])
+
+
+def test_a_correction_reaches_the_agent_once_the_talk_key_has_stopped_the_robot():
+    assert heard("no, go to the desk", moving=True, interrupted=True) == (None, [])
+
+
+@pytest.mark.parametrize(
+    "text", ["Go ahead.", "Yeah, go ahead", "confirm", "I confirm.", "Yes, do it, please."]
+)
+def test_a_long_answer_approves_an_open_question_and_nothing_else(text):
     assert heard(text, asking=True) == ("yes", ["yes"])
     assert heard(text) == (None, [])
 
 
 @pytest.mark.parametrize(
-    ("text", "changes"),
-    [
-        ("yes?", {}),
-        ("um, yes", {}),
-        ("maybe", {}),
-        ("okay", {}),
-        ("go", {}),
-        ("yes", {"doubtful": True}),
-        ("yes", {"question_id": None}),
-        ("yes", {"question_id": 6}),
-    ],
+    "text",
+    phrases("""Yes. | yes please | yes yes | yeah | yes? | um, yes | maybe | okay | go | do it
+    | OK, do it | approved | yes that's right | correct | yes do that | sounds good | uh-huh
+    | please | Guess. | year | conform | go ahead? | um, go ahead | go ahead and wait
+    | yes, but not now"""),
 )
-def test_any_doubt_is_not_a_yes(text, changes):
-    assert heard(text, asking=True, **changes) == ("unsure", [])
+def test_what_only_sounds_like_agreement_is_told_what_to_say_and_keeps_the_question(text):
+    desk = Desk(asking=True)
+    reflex = handle_reflex(Utterance(text, "voice", 0, 7, 0.0), desk)
+    assert (reflex, desk.done) == (Reflex("unsure", 'To approve, say "go ahead".'), [])
 
 
-def test_short_forms_count_when_typed():
-    assert heard("ok", asking=True, source="typed") == ("yes", ["yes"])
+@pytest.mark.parametrize("text", ["go to the desk", "go ahead one metre", "yes, and then the desk"])
+def test_a_new_command_is_no_answer(text):
+    assert heard(text, asking=True) == (None, [])
+
+
+@pytest.mark.parametrize("changes", [{"doubtful": True}, {"question_id": None}, {"question_id": 6}])
+def test_any_doubt_is_not_a_yes(changes):
+    assert heard("go ahead", asking=True, **changes) == ("unsure", [])
+
+
+def test_a_few_unclear_words_keep_the_question():
+    assert heard("Rest confirmed.", asking=True, doubtful=True) == ("unsure", [])
+    assert heard("go to the desk", asking=True, doubtful=True) == (None, [])
+
+
+def test_no_near_miss_approves_even_when_it_is_heard_perfectly():
+    texts = [text for group in NEAR_MISSES.values() for text in group]
+    texts += [HOW_TO_APPROVE, "say go ahead", f"Drive to the kitchen? {HOW_TO_APPROVE}"]
+    assert [text for text in texts if "yes" in heard(text, asking=True)[1]] == []
+
+
+@pytest.mark.parametrize("source", ["typed", "terminal"])
+@pytest.mark.parametrize("text", ["y", "ok", "Yes.", "yes please", "OK, do it", "go ahead"])
+def test_short_forms_count_when_typed(text, source):
+    assert heard(text, asking=True, source=source) == ("yes", ["yes"])
+
+
+def test_typed_agreement_that_is_no_yes_keeps_the_question():
+    assert heard("yes that's right", asking=True, source="typed") == ("unsure", [])
 
 
 @given(st.from_regex(r"[a-z]{1,8}|\d|[^\W\d_]{2}", fullmatch=True), st.booleans())
 def test_a_yes_must_be_the_whole_utterance(word, before):
-    text = f"{word} not yes" if before else f"yes but {word}"
+    text = f"{word} not go ahead" if before else f"go ahead but {word}"
     assert "yes" not in heard(text, asking=True)[1]
 
 
