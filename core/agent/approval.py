@@ -33,7 +33,7 @@ _RHYME = (
     r"(guess|less|chess|jess|mess|bless|yet|years?|yen|yas|yass|(i )?conform(ed)?|confer|firm"
     r"|(go )?a head|go head)"
 )
-_AGREEING = re.compile(rf"(?:(?:{_ASSENT}|{_RHYME}|well|so|and|then|for it) )+")
+_AGREEING = re.compile(rf"(?!go right $)(?:(?:{_ASSENT}|{_RHYME}|well|so|and|then|for it) )+")
 _HEDGED = re.compile(
     rf"({_ASSENT} )+(but|and|or) (wait|hold on|hang on|later|not( (now|yet))?)|({_ASSENT} )+later"
 )

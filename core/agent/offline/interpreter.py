@@ -44,7 +44,7 @@ _BOTH = (
     "That names things of both robots, and they cannot hand things to each other. "
     "Could you say what each should do, one after the other?"
 )
-_BARE_YES = re.compile(r"yes|yeah|yep|ok|okay|sure|confirm")
+_BARE_YES = re.compile(r"(yes|yeah|yep|ok|okay|sure)( do it)?|(i )?confirm")
 
 
 class Interpreter:

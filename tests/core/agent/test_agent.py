@@ -180,3 +180,8 @@ def test_every_example_of_the_demo_is_understood():
     site = load_site(DEMO_SITE).site
     talk = Talk(site.floor.places, site.table)
     assert {talk.say(text).kind for text in example_commands(site)} == {"answer"}
+
+
+async def test_a_long_answer_with_no_question_is_told_so():
+    async with conversation(flat()) as talk:
+        assert (await talk.say("yes, do it")).reply == "No question is waiting for an answer."

@@ -129,7 +129,7 @@ def test_what_only_sounds_like_agreement_is_told_what_to_say_and_keeps_the_quest
     assert (reflex, desk.done) == (Reflex("unsure", 'To approve, say "go ahead".'), [])
 
 
-@pytest.mark.parametrize("text", ["go to the desk", "go ahead one metre", "yes, and then the desk"])
+@pytest.mark.parametrize("text", ["go right", "go ahead one metre", "yes, and then the desk"])
 def test_a_new_command_is_no_answer(text):
     assert heard(text, asking=True) == (None, [])
 
