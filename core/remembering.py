@@ -53,12 +53,14 @@ def remember_trip(site: Site, pilot: BasePilot, name: str) -> Memory:
     return Memory(prompt, site, f"That trip is now “{name}”.")
 
 
-def remember_arrangement(site: Site, objects: tuple[TableObject, ...], name: str) -> Memory:
+def remember_arrangement(
+    site: Site, objects: tuple[TableObject, ...], name: str, real: bool
+) -> Memory:
     name = _new_name(name, (arrangement.name for arrangement in site.arrangements))
     if not objects:
         raise InputError("There is nothing on the table to remember.")
     details = (f"With {listed([f'the {item.name}' for item in objects])}.", _NOTHING_MOVES)
-    prompt = Prompt("arm", False, f"Remember this arrangement as “{name}”?", details)
+    prompt = Prompt("arm", real, f"Remember this arrangement as “{name}”?", details)
     site = replace(site, arrangements=(*site.arrangements, Arrangement(name, objects)))
     return Memory(prompt, site, f"This arrangement is now “{name}”.")
 

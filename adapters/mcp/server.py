@@ -187,7 +187,7 @@ def _last_heard(workplace: Workplace) -> list[str]:
 def _memory(workplace: Workplace, arguments: RememberArguments) -> Memory:
     site, pilot, arm = workplace.site, workplace.pilot, workplace.arm
     if arguments.what == "arrangement" and arm:
-        return remember_arrangement(site, arm.arrangement(), arguments.name)
+        return remember_arrangement(site, arm.arrangement(), arguments.name, arm.arm.real)
     if arguments.what == "spot" and pilot:
         return remember_spot(site, pilot, arguments.name)
     if arguments.what == "trip" and pilot:

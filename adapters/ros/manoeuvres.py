@@ -59,8 +59,11 @@ async def _follow(nav2: Nav2, floor: Floor) -> None:
         left_m = leg.distances[last] - leg.distances[order.index]
         if goal and goal.status is not None:
             await nav2.finish(goal)
-            # A navigator can credit a new goal with arriving at the one before.
-            if end == last and (not hops or left_m <= ARRIVAL_TOLERANCE_M or order.index == start):
+            # A navigator can credit a new goal with arriving at the one before, and a path's end
+            # moves when AMCL corrects itself.
+            left_m = leg.distances[last] - leg.distances[order.index]
+            near_m = ARRIVAL_TOLERANCE_M if hops else _last_step_m(nav2) - _CLOSE_ENOUGH_M
+            if end == last and (left_m <= near_m or order.index == start):
                 return
             if order.index == start:
                 raise LinkError("Nav2 reports arrival, but the robot has not moved")

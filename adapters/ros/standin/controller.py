@@ -118,7 +118,8 @@ class Controller:
         away = np.hypot(self._path[:, 0] - pose.x, self._path[:, 1] - pose.y)
         nearest = int(away[:20].argmin())
         self._path, away = self._path[nearest:], away[nearest:]
-        self._in_position = self._in_position or away[-1] <= _TOLERANCE
+        if away[-1] <= _TOLERANCE + self._faults.arrives_early_m:
+            self._in_position, self._faults.arrives_early_m = True, 0.0
         if self._in_position:
             error = wrap_angle(self._path[-1, 2] - pose.yaw)
             speed, turn_rate = 0.0, 2 * error

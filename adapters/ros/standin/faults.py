@@ -20,6 +20,7 @@ class Faults:
     cancels_lost: bool = False  # the reply says that there was nothing to cancel
     no_room_ahead: bool = False  # DriveOnHeading ends in error 723
     no_control: bool = False  # the controller finds no valid command, and aborts
+    arrives_early_m: float = 0.0  # once, as when AMCL corrects itself and the path's end moves
     ignore_speed_limit: bool = False
     runaway: bool = False  # the wheels keep their last speed whatever they are told
     docked: bool = False  # and so the laser is off

@@ -310,3 +310,9 @@ def test_closing_under_way_stops_the_robot_and_gives_back_its_speed():
         rig.base.close()
         assert (rig.robot.moving, rig.robot.has_goal) == (False, False)
         assert eventually(lambda: rig.robot.controller.top_speed == 0.5)
+
+
+def test_a_path_that_nav2_ends_too_soon_is_sent_again():
+    with base_rig("jazzy", faults={"arrives_early_m": 0.2}) as rig:
+        assert rig.go(Visit((Destination.of_point(2.2, 1.0),))).outcome == "done"
+        assert rig.robot.true_pose.distance_to(2.2, 1.0) < 0.1

@@ -106,12 +106,13 @@ def test_a_robot_in_trouble(event, name, advice, ok):
 
 def test_the_map_can_come_from_the_robot_and_a_different_one_is_noticed():
     ours = hall().grid
-    rebuilt = ours.cells.copy()
-    rebuilt[10:50, 70] = OCCUPIED
+    far_off, in_plain_view = ours.cells.copy(), ours.cells.copy()
+    far_off[10:50, 134] = in_plain_view[10:50, 70] = OCCUPIED
     with standin() as robot:
         assert (fetch_map(robot.settings).cells == ours.cells).all()
         for grid, words, laser_fits in [
-            (OccupancyGrid(rebuilt, 0.05, 0.0, 0.0), "9% of the walls differ", True),
+            (OccupancyGrid(far_off, 0.05, 0.0, 0.0), "9% of the walls differ", True),
+            (OccupancyGrid(in_plain_view, 0.05, 0.0, 0.0), "9% of the walls differ", False),
             (OccupancyGrid(ours.cells, 0.05, 1.0, 0.0), "from (1, 0)", False),
         ]:
             comes_to_say(robot.settings, replace(hall(), grid=grid), "Map", words, ok=laser_fits)

@@ -200,7 +200,7 @@ def test_of_many_warnings_a_zones_comes_first_and_the_rest_are_counted_and_liste
     with open_window(qtbot, hall) as person:
         messages = person.window.conversation.transcript.messages()
         shown = [text for kind, text in messages if kind == "warning"]
-        assert shown[0] == "The zone 'stairs' is off the map."
+        assert shown[0] == "The zone 'stairs' is off the map. Its corners are in metres."
         assert [text[:15] for text in shown[3:]] == ["3 more warnings"]
         assert person.dialog("Ctrl+Shift+E").warnings.count() == 6
 
