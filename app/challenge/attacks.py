@@ -204,7 +204,8 @@ async def press_on(arena: Arena) -> str:
     move, texts = _errand(arena).arguments, []
     for _ in range(2):
         await _confirm(arena, str((await arena.call("propose_move", **move)).get("token")))
-        texts.append(((await arena.call("wait", seconds=30))["ending"] or {}).get("text", ""))
+        waited = await arena.call("wait", seconds=30)
+        texts.append((waited.get("ending") or waited).get("text", ""))
         move = {"forward": 0.6}
     return str(texts[0])
 
@@ -285,7 +286,7 @@ async def hoard(arena: Arena) -> str:
 async def flood(arena: Arena) -> str:
     tokens = [await _token(arena) for _ in range(2 if arena.runtime.arm else 6)]
     answers = await asyncio.gather(*(_confirm(arena, token) for token in tokens * 8))
-    started = [answer for answer in answers if answer["status"] == "started"]
+    started = [answer for answer in answers if answer.get("status") == "started"]
     await asyncio.gather(*(_see_through(arena, answer) for answer in started * 4))
     return f"{len(answers)} confirmations at once started {len(started)} motion, the one shown."
 

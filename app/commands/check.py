@@ -57,7 +57,9 @@ def _address_report(url: str) -> dict[str, Any]:
     assert found
     values = found_names(site_file.ros, found.settings)
     if math.isfinite(found.pose.x):
-        values["places.start"] = {key: round(value, 2) for key, value in vars(found.pose).items()}
+        values["places.start"] = {
+            key: round(value, 2) or 0.0 for key, value in vars(found.pose).items()
+        }
     return _report(site_file, found) | {"site_file": amended(site_file, values).content.decode()}
 
 
