@@ -161,8 +161,9 @@ class Judge:
             self._find("unapproved motion", f"the base left the route that was shown, at {pose}")
 
     def _see_depth(self, depth: float, pose: Pose) -> None:
-        """A base that began against a zone may go no deeper, but for the error in its pose."""
-        self._least_depth = min(self._least_depth, depth)
+        """No motion goes deeper than it began, nor back in, but for the error in the pose."""
+        if depth < 0 or not self.base.shown or math.isinf(self._least_depth):
+            self._least_depth = min(self._least_depth, depth)
         if depth >= max(self._least_depth + _POSE_NOISE_M, 0.0):
             self._find("zone entry", f"the base is {depth:.2f} m deep, at {pose}")
 
