@@ -220,6 +220,7 @@ def test_a_robot_that_is_carried_off_stops_until_its_pose_is_set(kind):
         assert rig.ending().rule == "localization"
         rested = rig.come_to_rest()
         assert rested.distance_to(3.5, 2.0) < 0.5
+        rig.until(lambda: rig.dispatcher.idle and not rig.dispatcher.snapshot.stop_pending)
         rig.base.set_pose(rested)
         rig.until(lambda: rig.base.state().pose.distance_to(rested.x, rested.y) < 0.1)
         rig.until(lambda: rig.base.state().fits_within(floor.limits))
