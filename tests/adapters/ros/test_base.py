@@ -17,7 +17,7 @@ from core.geometry import Pose
 from core.navigation.legs import straight_leg
 from core.navigation.requests import Destination, Straight, Turn, Visit
 from core.navigation.route import Route
-from core.site import Event, Simulation
+from core.site import Event, Simulation, Zone
 from tests.support.base_rig import START, base_rig, eventually, hall
 
 pytestmark = pytest.mark.real_time
@@ -316,3 +316,11 @@ def test_a_path_that_nav2_ends_too_soon_is_sent_again():
     with base_rig("jazzy", faults={"arrives_early_m": 0.2}) as rig:
         assert rig.go(Visit((Destination.of_point(2.2, 1.0),))).outcome == "done"
         assert rig.robot.true_pose.distance_to(2.2, 1.0) < 0.1
+
+
+def test_on_foxy_an_edited_zone_binds_the_hops_as_well_as_the_gate():
+    zone = Zone("mat", ((2.0, 0.0), (2.5, 0.0), (2.5, 3.0), (2.0, 3.0)))
+    with base_rig("foxy") as rig:
+        rig.pilot.work_on(hall(zones=(zone,)))
+        assert rig.base.link.floor.zones == (zone,)
+        assert "the mat" in rig.propose(Straight(3.0)).verdict.why
