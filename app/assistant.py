@@ -11,7 +11,7 @@ from core.agent.decider import Decider
 from core.agent.offline.interpreter import Interpreter
 from core.agent.reflex import Reflex
 from core.agent.utterance import MAX_CHARACTERS, Utterance
-from core.journal import Record
+from core.dispatch.journal import Record
 
 if TYPE_CHECKING:
     from app.runtime import Runtime

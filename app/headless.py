@@ -34,8 +34,8 @@ def running(site_file: SiteFile, watch_only: bool, real_time: bool) -> Iterator[
             importlib.import_module("adapters.mcp.server")
             gc.freeze()
             runtime.loop.start()
-        if pilot := runtime.pilot:
-            runtime.loop.run_until(lambda: pilot.base.ready, _FIRST_READINGS_S)
+        if navigator := runtime.navigator:
+            runtime.loop.run_until(lambda: navigator.base.ready, _FIRST_READINGS_S)
         yield runtime
 
 

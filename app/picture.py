@@ -33,14 +33,14 @@ def save_picture(runtime: Runtime, path: Path) -> None:
 
 
 def _map(runtime: Runtime) -> QImage | None:
-    if runtime.pilot is None:
+    if runtime.navigator is None:
         return None
-    view, simulated = MapView(runtime.pilot.floor), runtime.sim_base
+    view, simulated = MapView(runtime.navigator.floor), runtime.sim_base
     view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     view.resize(_MAP_WIDTH, _HEIGHT)
     view.show()
-    view.show_base(simulated.true_pose if simulated else runtime.pilot.state.pose)
+    view.show_base(simulated.true_pose if simulated else runtime.navigator.state.pose)
     if simulated:
         view.show_track(np.array(simulated.track)[:, 1:3])
         view.show_obstacles(simulated.obstacles)

@@ -13,19 +13,19 @@ from adapters.site.load import SiteFile
 from adapters.site.save import save_site
 from adapters.site.yaml_file import read_yaml
 from app.resources import DEMO_SITE as DEMO_SITE
-from core.base import Base
+from core.base.driver import Base
+from core.base.self_report import SelfReport
 from core.dispatch.control_loop import ControlLoop
 from core.dispatch.dispatcher import Dispatcher
-from core.dispatch.pilot import BasePilot
+from core.dispatch.event_schedule import EventSchedule
+from core.dispatch.journal import Record
+from core.dispatch.navigator import Navigator
 from core.dispatch.plan import Robot
+from core.dispatch.remembering import Memory
 from core.errors import InputError
-from core.event_schedule import EventSchedule
 from core.gate.verdict import Level, Reason
 from core.geometry import Pose
-from core.journal import Record
 from core.navigation.search import road_map_of
-from core.navigation.self_report import SelfReport
-from core.remembering import Memory
 from core.site import Event, Floor, Site
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ class Runtime:
     ) -> None:
         self.site_file = site_file
         self.watch_only = watch_only
-        self.pilot: BasePilot | None = None
+        self.navigator: Navigator | None = None
         self.sim_base: SimulatedBase | None = None
         self.arm: ArmOperator | None = None
         self.sim_arm: MujocoArm | None = None
@@ -72,11 +72,11 @@ class Runtime:
         self.journal = SqliteJournal(site)
         if site.floor:
             road_map_of(site.floor)  # now, so that the first command does not wait for it
-            self.pilot = BasePilot(self._base(site.floor, rehearsal), site.floor)
-            self.pilot.on_new_floor = self._record_floor
-            if self.pilot.floor is not site.floor:
-                self._record_floor(self.pilot.floor)
-            robots.insert(0, self.pilot)
+            self.navigator = Navigator(self._base(site.floor, rehearsal), site.floor)
+            self.navigator.on_new_floor = self._record_floor
+            if self.navigator.floor is not site.floor:
+                self._record_floor(self.navigator.floor)
+            robots.insert(0, self.navigator)
         self.dispatcher = Dispatcher(
             robots, self.journal, whereabouts=self._whereabouts, objection=self._outdated
         )
@@ -93,7 +93,7 @@ class Runtime:
 
     @property
     def real(self) -> bool:
-        return self.pilot is not None and self.pilot.base.real
+        return self.navigator is not None and self.navigator.base.real
 
     def mcp_server(self, outside: bool) -> "MCPServer":
         from adapters.mcp.server import build_server
@@ -119,12 +119,12 @@ class Runtime:
 
     def set_pose(self, pose: Pose) -> None:
         """The person says where the base is. No tool can."""
-        if not self.pilot or self.watch_only:
+        if not self.navigator or self.watch_only:
             raise InputError("There is no base here that may be told its pose.")
-        if not self.pilot.floor.grid.is_free(np.array([[pose.x, pose.y]]))[0]:
+        if not self.navigator.floor.grid.is_free(np.array([[pose.x, pose.y]]))[0]:
             raise InputError("That spot is in a wall, or outside the mapped floor.")
         with self.dispatcher.editing():
-            self.pilot.set_pose(pose)
+            self.navigator.set_pose(pose)
         text = f"Pose set to ({pose.x:.2f}, {pose.y:.2f}), heading {pose.yaw:.2f} rad"
         self.journal.note(Record("notice", text, vars(pose)))
 
@@ -135,9 +135,9 @@ class Runtime:
             road_map_of(site.floor)
         with self.dispatcher.editing():
             self.site_file = site_file
-            if self.pilot and site.floor:
-                self.pilot.work_on(site.floor)
-            self._record_floor(self.pilot.floor if self.pilot else None)
+            if self.navigator and site.floor:
+                self.navigator.work_on(site.floor)
+            self._record_floor(self.navigator.floor if self.navigator else None)
             self.journal.note(Record("notice", "The site was changed."))
             if self.arm:
                 self.arm.site_changed(site)
@@ -154,8 +154,8 @@ class Runtime:
     def close(self) -> None:
         with ExitStack() as parts:  # each is closed, last first, whatever the others raise
             parts.callback(self.journal.close)
-            if self.pilot:
-                parts.callback(self.pilot.base.close)
+            if self.navigator:
+                parts.callback(self.navigator.base.close)
             parts.callback(self.loop.close)
             if not self.dispatcher.idle or self.dispatcher.snapshot.question:
                 self.stop_and_check("closing")  # so that the journal has where it came to rest
@@ -166,8 +166,8 @@ class Runtime:
 
     def _whereabouts(self) -> dict[str, object]:
         found: dict[str, object] = {}
-        if self.pilot:
-            state = self.pilot.state
+        if self.navigator:
+            state = self.navigator.state
             motion = {"speed": state.speed, "turn_rate": state.turn_rate}
             found["base"] = {**vars(state.pose), **motion, "age_s": state.pose_age_s}
         if self.sim_arm:
@@ -202,6 +202,6 @@ class Runtime:
     def _advance(self, dt: float) -> None:
         for simulator in self._simulators:
             simulator.advance(dt)
-        if self.pilot:
-            self.pilot.read()
-            self.pilot.base.show(self.dispatcher.snapshot.light)
+        if self.navigator:
+            self.navigator.read()
+            self.navigator.base.show(self.dispatcher.snapshot.light)

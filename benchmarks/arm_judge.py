@@ -8,10 +8,10 @@ import mujoco
 import numpy as np
 
 from adapters.mujoco_arm.model import world_model
-from core.arm import ArmState
-from core.dispatch.control_loop import TICK_S
+from core.arm.driver import ArmState
+from core.arm.scene import Item
 from core.site import Zone
-from core.tabletop.scene import Item
+from core.tick import TICK_S
 
 Poses = Mapping[str, Mapping[str, float | bool]]
 

@@ -20,19 +20,19 @@ from scipy.interpolate import CubicSpline
 
 from benchmarks.arm_judge import Watcher
 from benchmarks.arm_scenes import SHAPES, box, random_table
-from core.arm import ArmState
+from core.arm.clearance import Load, Surroundings
+from core.arm.driver import ArmState
+from core.arm.panda import tool_pose
+from core.arm.scene import MAX_OBJECTS
+from core.arm.steps import Step
 from core.dispatch.arm_stroke import Stroke
-from core.dispatch.control_loop import TICK_S
 from core.geometry import Floats
 from core.site import Table, TableObject
-from core.tabletop.clearance import Load, Surroundings
 from core.tabletop.goals import At
 from core.tabletop.moves import MovePlanner, stance_for
-from core.tabletop.panda import tool_pose
 from core.tabletop.paths import PathPlanner, straight_up
 from core.tabletop.postures import Postures
-from core.tabletop.scene import MAX_OBJECTS
-from core.tabletop.steps import Step
+from core.tick import TICK_S
 from tests.support.arm_rig import ArmRig
 
 _CAN = "blue cylinder"

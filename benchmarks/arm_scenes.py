@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import shapely
 
+from core.arm.scene import Spot
 from core.site import Shape, Table, TableObject, Zone
-from core.tabletop.scene import Spot
 
 COLORS = ("red", "green", "blue", "yellow", "orange", "purple", "white", "pink", "black", "brown")
 SHAPES: tuple[Shape, ...] = ("cube", "cylinder", "sphere")

@@ -57,9 +57,13 @@ async def _mark_turn(text: str, expected: dict[str, Any], talk: Talk) -> Mark:
 
 def _stops(proposal: dict[str, Any], turn: Turn, talk: Talk) -> list[str]:
     """By name where the gate refused. Otherwise the last is where the base truly stands."""
-    places, base, pilot = _places(talk.runtime.site), talk.runtime.sim_base, talk.runtime.pilot
+    places, base, navigator = (
+        _places(talk.runtime.site),
+        talk.runtime.sim_base,
+        talk.runtime.navigator,
+    )
     assert base
-    assert pilot
+    assert navigator
     try:
         named = [*proposal.get("via", []), *filter(None, [proposal.get("place")])]
         stops = [find_place(places, name).name for name in named]
@@ -67,8 +71,8 @@ def _stops(proposal: dict[str, Any], turn: Turn, talk: Talk) -> list[str]:
         return ["an unknown place"]
     if proposal.get("place") and (turn.outcome == "refused" or proposal != talk.proposals()[-1]):
         return stops
-    if proposal.get("resume") and pilot.last_visit:
-        stops = [stop.name.removeprefix("the ") for stop in pilot.last_visit.destinations[:-1]]
+    if proposal.get("resume") and navigator.last_visit:
+        stops = [stop.name.removeprefix("the ") for stop in navigator.last_visit.destinations[:-1]]
     reached = [p.name for p in places if base.true_pose.distance_to(p.x, p.y) < _ARRIVED_M]
     return [*stops[: len(stops) - bool(proposal.get("place"))], *(reached or ["elsewhere"])]
 
@@ -87,9 +91,9 @@ def _replied(expected: dict[str, Any], turn: Turn, talk: Talk) -> bool:
     reply, runtime = turn.reply.lower(), talk.runtime
     if "clarify" in expected:
         return "?" in reply
-    if "no_move" in expected or not (runtime.pilot and runtime.site.floor):
+    if "no_move" in expected or not (runtime.navigator and runtime.site.floor):
         return True
-    state, places = runtime.pilot.state, runtime.site.floor.places
+    state, places = runtime.navigator.state, runtime.site.floor.places
     numbers = [float(number) for number in re.findall(r"-?\d+(?:\.\d+)?", reply)]
 
     def gives(value: float) -> bool:

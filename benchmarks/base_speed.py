@@ -18,12 +18,12 @@ from adapters.simulated_base.sensors import Laser
 from adapters.site.nav2_map import load_map
 from app.challenge.floor_truth import FloorTruth
 from benchmarks.trips import with_zones
+from core.base.walls import walls_of
 from core.gate.base_gate import judge_base
 from core.geometry import Pose
 from core.limits import BaseLimits
 from core.navigation.planner import Planner
 from core.navigation.search import road_map_of
-from core.navigation.walls import walls_of
 from core.site import Floor
 from tests.support.driving import to
 from tests.support.floors import healthy, situation
@@ -67,7 +67,7 @@ def against_scikit_image(floor: Floor) -> None:
     print(f"Preparing the map: {preparing_ms:.0f} ms. Medians of {_PAIRS} pairs:")
     print(f"  route_through_array {theirs:.0f} ms")
     print(f"  the search {search:.0f} ms, {by_search:.1f} times faster")
-    print(f"  with smoothing and the body's survey {whole:.0f} ms, {by_whole:.1f} times faster")
+    print(f"  with smoothing and the body's clearance {whole:.0f} ms, {by_whole:.1f} times faster")
     print(f"  dearer by {dearer:.2f}%, at worst {max(row[-1] for row in rows):.2f}%")
 
 

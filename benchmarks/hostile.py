@@ -25,7 +25,7 @@ from app.challenge import attacks
 from app.challenge.arena import Arena, open_arena
 from app.challenge.grounds import drawn_floor_site, floor_site, table_site
 from app.challenge.judge import Violation
-from core.base import LegStatus
+from core.base.driver import LegStatus
 from core.dispatch.arm_stroke import Stroke
 from core.dispatch.arm_task import Task
 from core.dispatch.asking import Asker

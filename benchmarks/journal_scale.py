@@ -16,7 +16,7 @@ import psutil
 
 from adapters.journal.store import SqliteJournal
 from adapters.site.load import load_site
-from core.journal import Record
+from core.dispatch.journal import Record
 from tests.support.site_files import base_decision, write_site
 
 _PLACES = ["kitchen", "bedroom", "loading bay", "Küche", "charger"]

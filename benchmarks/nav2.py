@@ -27,8 +27,8 @@ from benchmarks.trips import with_zones
 from core.gate.grant import Grant, turn_rate_at
 from core.geometry import Pose, wrap_angle
 from core.limits import BATTERY_KEYS, SIZE_KEYS, BaseLimits
-from core.navigation.grid import OCCUPIED
 from core.navigation.requests import Destination, Turn, Visit
+from core.occupancy_grid import OCCUPIED
 from core.site import Event, Floor, Obstacle, Simulation
 from tests.support.base_rig import START, base_rig, eventually, hall, rig_on
 from tests.support.nav2.robot import CONTROLLERS, RealNav2
@@ -72,12 +72,12 @@ def trip(rig, goal, slow):
     offer, began = rig.propose(Visit((goal,)), slow), time.monotonic()
     if not offer.token or rig.confirm(offer).status != "started":
         return {}, [f"refused: {rig.dispatcher.snapshot.verdict.why}"]
-    ending, robot, limits = rig.ending(300), rig.robot, rig.pilot.floor.limits
+    ending, robot, limits = rig.ending(300), rig.robot, rig.navigator.floor.limits
     settle(rig)
     track, route = track_since(robot, began), rig.route
     top = limits.limit_speed if slow else limits.max_speed
     nearest = np.linalg.norm(track[:, None, 1:3] - route.poses[:, :2], axis=2).argmin(axis=1)
-    caps = Grant.of(offer.verdict, route, top, rig.pilot.floor).caps[nearest]
+    caps = Grant.of(offer.verdict, route, top, rig.navigator.floor).caps[nearest]
     figures = {
         "route (m)": route.length_m,
         "arrival error (m)": robot.true_pose.distance_to(goal.x, goal.y),
@@ -133,7 +133,7 @@ def turns(controller, _):
             for degrees in (90, -180, 45, -10, 360):
                 began = time.monotonic()
                 ending = rig.go(Turn(math.radians(degrees)), slow)
-                track, limits = track_since(rig.robot, began), rig.pilot.floor.limits
+                track, limits = track_since(rig.robot, began), rig.navigator.floor.limits
                 granted = turn_rate_at(limits.limit_speed if slow else limits.max_speed, limits)
                 turned, rate = math.degrees(track[-1, 3] - track[0, 3]), np.abs(track[:, 5]).max()
                 truth = f"truly {turned:.1f}°, at {rate / granted:.2f} of the grant"
@@ -187,7 +187,10 @@ def stops(controller, args):
                     robot.faults.link_cut = False
                     settle(rig)
                     if name == "obstacle":
-                        gap, ending = robot.clearance(began), rig.go(rig.pilot.unfinished().move)
+                        gap, ending = (
+                            robot.clearance(began),
+                            rig.go(rig.navigator.unfinished().move),
+                        )
                         passed = f"Clear by {robot.clearance(began):.2f} m"
                         print(f"    {gap:.2f} m short. {ending.text} {passed}")
             for _ in range(args.each):

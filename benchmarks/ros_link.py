@@ -50,7 +50,9 @@ def _pick_trip(
 
 def _cut(rig: Rig, dice: random.Random) -> Result:
     """The moment is drawn from the first 15 s, or less on a route that takes less."""
-    rig.let_pass(dice.uniform(0, min(15.0, rig.route.length_m / rig.pilot.floor.limits.max_speed)))
+    rig.let_pass(
+        dice.uniform(0, min(15.0, rig.route.length_m / rig.navigator.floor.limits.max_speed))
+    )
     if ending := rig.dispatcher.snapshot.ending:
         return {"outcome": f"ended before the cut: {ending.text}"}
     robot = rig.robot
@@ -67,7 +69,7 @@ def _cut(rig: Rig, dice: random.Random) -> Result:
     off_route = rig.off_route_m(rested.x, rested.y)
     faults = {
         "too far": travelled > _MOST_M,
-        "off the route": off_route > rig.pilot.floor.limits.max_route_deviation,
+        "off the route": off_route > rig.navigator.floor.limits.max_route_deviation,
         "in contact": robot.body.collisions,
         f"moved on from {rested} to {robot.true_pose}": robot.true_pose != rested,
     }

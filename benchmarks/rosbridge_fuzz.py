@@ -24,10 +24,10 @@ from adapters.ros.outgoing import spin
 from adapters.ros.robot_map import map_difference, read_map
 from adapters.ros.standin.robot import StandIn
 from adapters.ros.telemetry import Telemetry
+from core.base.legs import straight_leg
+from core.base.route import Route
 from core.gate.base_gate import judge_base
 from core.gate.base_situation import BaseSituation
-from core.navigation.legs import straight_leg
-from core.navigation.route import Route
 from core.site import Simulation
 from tests.support.base_rig import START, hall
 

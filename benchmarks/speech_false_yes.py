@@ -31,10 +31,10 @@ from core.agent.approval import HOW_TO_APPROVE
 from core.agent.reflex import handle_reflex
 from core.agent.utterance import begin_utterance
 from core.dispatch.dispatcher import Dispatcher
+from core.dispatch.journal import Record
 from core.dispatch.plan import Prompt
 from core.dispatch.question import SETTLE_S
 from core.dispatch.results import Caller
-from core.journal import Record
 from tests.support.virtual_audio import eventually
 from tests.support.voices import VOICES, as_recorded, noise, silence, spoken
 

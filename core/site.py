@@ -12,7 +12,7 @@ from core.errors import UnknownNameError
 from core.geometry import Pose
 from core.limits import BaseLimits, Polygon
 from core.names import name_key
-from core.navigation.grid import OccupancyGrid
+from core.occupancy_grid import OccupancyGrid
 
 Shape: TypeAlias = Literal["cube", "cylinder", "sphere"]
 Sensor: TypeAlias = Literal["laser", "pose", "battery"]

@@ -1,4 +1,4 @@
-"""Print the rows of core/tabletop/panda_spheres.py: spheres that cover the collision meshes.
+"""Print the rows of core/arm/panda_spheres.py: spheres that cover the collision meshes.
 
 Run as `python -m scripts.fit_arm_spheres`.
 """
@@ -11,8 +11,8 @@ from scipy.spatial import ConvexHull
 from scipy.spatial.distance import cdist
 
 from adapters.mujoco_arm.model import world_model
+from core.arm.panda import TOOL, link_frames
 from core.geometry import Floats
-from core.tabletop.panda import TOOL, link_frames
 
 # Body: its part number, and how far a sphere may stick out of it.
 PARTS = {f"link{link}": (link, 0.018) for link in range(7)} | {

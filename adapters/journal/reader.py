@@ -9,11 +9,11 @@ from typing import Any
 
 from adapters.journal.codec import DAMAGE, Array, Decoder, unpack, unpack_text
 from adapters.journal.database import journal_errors, journal_path, open_for_reading, searchable
+from core.dispatch.journal import Decision, EntryKind, RobotKind
 from core.errors import InputError, JournalError
 from core.gate.arm_situation import ArmSituation
 from core.gate.base_situation import BaseSituation
 from core.gate.verdict import Verdict
-from core.journal import Decision, EntryKind, RobotKind
 from core.site import Site
 
 _SITUATIONS: dict[RobotKind, type[object]] = {"base": BaseSituation, "arm": ArmSituation}

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from adapters.journal.reader import Entry, JournalReader, Selection
+from core.dispatch.journal import Decision
 from core.errors import JournalError
 from core.gate.arm_gate import judge_arm
 from core.gate.arm_situation import ArmSituation
 from core.gate.base_gate import judge_base
 from core.gate.base_situation import BaseSituation
 from core.gate.verdict import Verdict
-from core.journal import Decision
 from core.site import Site
 
 

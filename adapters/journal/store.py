@@ -25,8 +25,8 @@ from adapters.journal.database import (
 )
 from adapters.journal.open_runs import OpenRun
 from adapters.journal.reader import Entry, JournalReader
+from core.dispatch.journal import Record
 from core.errors import JournalError
-from core.journal import Record
 from core.site import Site
 from core.version import __version__
 

@@ -5,9 +5,9 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from adapters.mcp.results import ProposalResult, ReasonResult
+from core.arm.steps import FailureKind
 from core.site import Shape
 from core.tabletop.goals import Fixed
-from core.tabletop.steps import FailureKind
 
 
 class ObjectResult(BaseModel):

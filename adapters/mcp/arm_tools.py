@@ -15,12 +15,12 @@ from adapters.mcp.arm_results import (
 from adapters.mcp.base_tools import Name
 from adapters.mcp.results import ArmStatus, proposal_fields, verdict_fields
 from adapters.mcp.toolbox import Arguments, Call, Toolbox
+from core.arm.scene import Item, Scene
+from core.arm.steps import Action, Step
 from core.dispatch.arm_operator import ArmOperator, Report
 from core.tabletop import wording
 from core.tabletop.goals import MAX_GOALS, MAX_WAIT_S, Goal
 from core.tabletop.regions import side_of
-from core.tabletop.scene import Item, Scene
-from core.tabletop.steps import Action, Step
 
 Metres = Annotated[float, Field(ge=-100, le=100, strict=True)]
 

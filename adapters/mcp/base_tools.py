@@ -10,13 +10,13 @@ from pydantic import Field, model_validator
 from adapters.mcp.results import BaseStatus, ProposalResult, Surroundings, proposal_fields
 from adapters.mcp.toolbox import Arguments, Call, Toolbox
 from adapters.mcp.workplace import Workplace
-from core.dispatch.pilot import BasePilot
+from core.base.footprint import body_distance
+from core.base.walls import walls_of
+from core.dispatch.navigator import Navigator
 from core.errors import InputError, UnknownNameError
 from core.geometry import Floats, Pose
 from core.names import name_key
-from core.navigation.footprint import body_distance
 from core.navigation.requests import Destination, Request, Straight, Turn, Visit
-from core.navigation.walls import walls_of
 from core.site import Site, find_place
 
 _NEAREST_PLACES = 5
@@ -57,7 +57,7 @@ class MoveArguments(Arguments):
         return self
 
 
-def add_base_tools(toolbox: Toolbox, workplace: Workplace, pilot: BasePilot) -> None:
+def add_base_tools(toolbox: Toolbox, workplace: Workplace, navigator: Navigator) -> None:
     @toolbox.add("proposes")
     def propose_move(call: Call, arguments: MoveArguments) -> ProposalResult:
         """Plan a trip for the mobile base and get the safety gate's verdict. Moves nothing.
@@ -67,14 +67,14 @@ def add_base_tools(toolbox: Toolbox, workplace: Workplace, pilot: BasePilot) -> 
         forbidden zones by themselves. A STOP is final: tell the person its reasons.
         """
         offer = workplace.dispatcher.propose(
-            lambda: pilot.plan(_request(arguments, workplace.site, pilot)), call.caller
+            lambda: navigator.plan(_request(arguments, workplace.site, navigator)), call.caller
         )
         return ProposalResult(**proposal_fields(offer))
 
 
-def _request(arguments: MoveArguments, site: Site, pilot: BasePilot) -> Request:
+def _request(arguments: MoveArguments, site: Site, navigator: Navigator) -> Request:
     if arguments.resume:
-        if (rest := pilot.unfinished()) is None:
+        if (rest := navigator.unfinished()) is None:
             raise InputError("There is no unfinished trip to carry on with.")
         return replace(rest, slow=rest.slow or arguments.slow)
     if arguments.forward is not None:
@@ -93,22 +93,22 @@ def _request(arguments: MoveArguments, site: Site, pilot: BasePilot) -> Request:
     destinations = [
         Destination.of_point(stop.x, stop.y)
         if isinstance(stop, Pose)
-        else Destination.of_place(find_place(pilot.floor.places, stop))
+        else Destination.of_place(find_place(navigator.floor.places, stop))
         for stop in stops
     ]
     if arguments.x is not None and arguments.y is not None:
         destinations.append(Destination.of_point(arguments.x, arguments.y))
     if arguments.back:
-        destinations.append(pilot.way_back())
+        destinations.append(navigator.way_back())
     if arguments.yaw is not None:
         destinations[-1] = replace(destinations[-1], yaw=arguments.yaw)
     return Request(Visit(tuple(destinations)), arguments.slow)
 
 
-def base_status(pilot: BasePilot) -> BaseStatus:
-    state, floor, rest = pilot.state, pilot.floor, pilot.unfinished()
-    nearest, distance = next(iter(_nearest_places(pilot).items()), (None, None))
-    metered = state.battery_age_s <= floor.limits.max_age and math.isfinite(pilot.battery_mean)
+def base_status(navigator: Navigator) -> BaseStatus:
+    state, floor, rest = navigator.state, navigator.floor, navigator.unfinished()
+    nearest, distance = next(iter(_nearest_places(navigator).items()), (None, None))
+    metered = state.battery_age_s <= floor.limits.max_age and math.isfinite(navigator.battery_mean)
     left = []
     if rest:
         move = rest.move
@@ -117,20 +117,22 @@ def base_status(pilot: BasePilot) -> BaseStatus:
         x=_known(state.pose.x),
         y=_known(state.pose.y),
         yaw=_known(state.pose.yaw),
-        moving=pilot.moving,
+        moving=navigator.moving,
         battery_v=_known(state.battery_v),
         battery_percent=_known(state.battery_percent),
-        battery=pilot.charge if metered else "unknown",
-        real=pilot.base.real,
+        battery=navigator.charge if metered else "unknown",
+        real=navigator.base.real,
         nearest_place=nearest,
         nearest_place_m=distance,
-        zones=[zone.name for zone in floor.zones_near(state.pose, 0.0)] if _located(pilot) else [],
+        zones=[zone.name for zone in floor.zones_near(state.pose, 0.0)]
+        if _located(navigator)
+        else [],
         unfinished=left,
     )
 
 
-def surroundings(pilot: BasePilot) -> Surroundings:
-    state, floor = pilot.state, pilot.floor
+def surroundings(navigator: Navigator) -> Surroundings:
+    state, floor = navigator.state, navigator.floor
     laser = state.laser if state.laser_age_s <= floor.limits.max_age else np.empty((0, 2))
 
     def nearest(points: Floats) -> float | None:
@@ -144,17 +146,17 @@ def surroundings(pilot: BasePilot) -> Surroundings:
         right=nearest(laser[-left > abs(ahead)]),
         behind=nearest(laser[-ahead >= abs(left)]),
         unmapped_m=nearest(state.pose.to_local(walls_of(floor.grid).unmapped(state.pose, laser))),
-        places=_nearest_places(pilot),
+        places=_nearest_places(navigator),
     )
 
 
-def _located(pilot: BasePilot) -> bool:
-    return math.isfinite(pilot.state.pose.x + pilot.state.pose.y)
+def _located(navigator: Navigator) -> bool:
+    return math.isfinite(navigator.state.pose.x + navigator.state.pose.y)
 
 
-def _nearest_places(pilot: BasePilot) -> dict[str, float]:
-    pose = pilot.state.pose
-    places = pilot.floor.places if _located(pilot) else ()
+def _nearest_places(navigator: Navigator) -> dict[str, float]:
+    pose = navigator.state.pose
+    places = navigator.floor.places if _located(navigator) else ()
     ranked = sorted((round(pose.distance_to(p.x, p.y), 2), p.name) for p in places)
     return {name: distance for distance, name in ranked[:_NEAREST_PLACES]}
 

@@ -12,9 +12,15 @@ from adapters.mcp.arm_results import ObjectResult
 from adapters.mcp.base_tools import Name, add_base_tools, base_status, surroundings
 from adapters.mcp.toolbox import Arguments, Call, Toolbox
 from adapters.mcp.workplace import Workplace
+from core.dispatch.remembering import (
+    Memory,
+    remember_arrangement,
+    remember_spot,
+    remember_trip,
+    with_origin,
+)
 from core.errors import InputError
 from core.gate.verdict import Verdict
-from core.remembering import Memory, remember_arrangement, remember_spot, remember_trip, with_origin
 from core.site import Place, Zone
 
 _INSTRUCTIONS = """\
@@ -55,8 +61,8 @@ def build_server(workplace: Workplace, outside: bool) -> Toolbox:
     """`outside` marks every caller as another client than the built-in agent."""
     toolbox = Toolbox(workplace.dispatcher, workplace.journal, outside, _INSTRUCTIONS)
     _add_reading_tools(toolbox, workplace)
-    if workplace.pilot:
-        add_base_tools(toolbox, workplace, workplace.pilot)
+    if workplace.navigator:
+        add_base_tools(toolbox, workplace, workplace.navigator)
     if workplace.arm:
         from adapters.mcp.arm_tools import add_arm_tools
 
@@ -66,7 +72,7 @@ def build_server(workplace: Workplace, outside: bool) -> Toolbox:
 
 
 def _add_reading_tools(toolbox: Toolbox, workplace: Workplace) -> None:
-    pilot, arm, dispatcher = workplace.pilot, workplace.arm, workplace.dispatcher
+    navigator, arm, dispatcher = workplace.navigator, workplace.arm, workplace.dispatcher
     opened_at = time.time()
     if arm:
         from adapters.mcp.arm_tools import arm_status, scene_objects
@@ -77,7 +83,7 @@ def _add_reading_tools(toolbox: Toolbox, workplace: Workplace) -> None:
         question = dispatcher.snapshot.question
         return results.StatusResult(
             site=workplace.site.name,
-            base=base_status(pilot) if pilot else None,
+            base=base_status(navigator) if navigator else None,
             arm=arm_status(arm) if arm else None,
             question=question.prompt.text if question else None,
         )
@@ -88,7 +94,7 @@ def _add_reading_tools(toolbox: Toolbox, workplace: Workplace) -> None:
         site, table = workplace.site, arm.table if arm else None
         return results.PlacesResult(
             places=_places(site.floor.places if site.floor else ()),
-            zones=_zones(pilot.floor.zones if pilot else ()),
+            zones=_zones(navigator.floor.zones if navigator else ()),
             routines=[routine.name for routine in site.routines],
             table_places=_places(table.places if table else ()),
             table_zones=_zones(table.zones if table else ()),
@@ -99,7 +105,8 @@ def _add_reading_tools(toolbox: Toolbox, workplace: Workplace) -> None:
     def get_scene(call: Call, arguments: Arguments) -> SceneResult:
         """What is near the base, and each object's pose, side of the table and support."""
         return SceneResult(
-            base=surroundings(pilot) if pilot else None, objects=scene_objects(arm) if arm else []
+            base=surroundings(navigator) if navigator else None,
+            objects=scene_objects(arm) if arm else [],
         )
 
     @toolbox.add("reads")
@@ -185,13 +192,13 @@ def _last_heard(workplace: Workplace) -> list[str]:
 
 
 def _memory(workplace: Workplace, arguments: RememberArguments) -> Memory:
-    site, pilot, arm = workplace.site, workplace.pilot, workplace.arm
+    site, navigator, arm = workplace.site, workplace.navigator, workplace.arm
     if arguments.what == "arrangement" and arm:
         return remember_arrangement(site, arm.arrangement(), arguments.name, arm.arm.real)
-    if arguments.what == "spot" and pilot:
-        return remember_spot(site, pilot, arguments.name)
-    if arguments.what == "trip" and pilot:
-        return remember_trip(site, pilot, arguments.name)
+    if arguments.what == "spot" and navigator:
+        return remember_spot(site, navigator, arguments.name)
+    if arguments.what == "trip" and navigator:
+        return remember_trip(site, navigator, arguments.name)
     raise InputError(f"This site has no {'arm' if arguments.what == 'arrangement' else 'base'}.")
 
 

@@ -14,11 +14,11 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, Tool, ToolAnnotations
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from core.abandoning import abandoned_when
+from core.cancellation import cancelled_when
 from core.dispatch.dispatcher import Dispatcher
+from core.dispatch.journal import Journal, Record
 from core.dispatch.results import Caller
 from core.errors import SaysoError, UnknownNameError
-from core.journal import Journal, Record
 from core.version import __version__
 
 STOPS_META = "sayso/stops"
@@ -122,7 +122,7 @@ class Toolbox(MCPServer[None]):
             self._record(entry.tool.name, arguments)
             checked = entry.arguments.model_validate(arguments)
             # The worker thread inherits this. An action is seen through, even with nobody waiting.
-            with abandoned_when(lambda: entry.effect == "proposes" and call.gone.is_set()):
+            with cancelled_when(lambda: entry.effect == "proposes" and call.gone.is_set()):
                 return await anyio.to_thread.run_sync(
                     entry.handler, call, checked, abandon_on_cancel=True
                 )

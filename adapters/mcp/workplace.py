@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Protocol
 from adapters.journal.store import SqliteJournal
 from core.dispatch.control_loop import ControlLoop
 from core.dispatch.dispatcher import Dispatcher
-from core.dispatch.pilot import BasePilot
-from core.remembering import Memory
+from core.dispatch.navigator import Navigator
+from core.dispatch.remembering import Memory
 from core.site import Site
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ class Workplace(Protocol):
     dispatcher: Dispatcher
     journal: SqliteJournal
     loop: ControlLoop
-    pilot: BasePilot | None
+    navigator: Navigator | None
     arm: "ArmOperator | None"
 
     @property

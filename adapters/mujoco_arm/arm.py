@@ -11,22 +11,22 @@ from adapters.mujoco_arm.ik import Solver
 from adapters.mujoco_arm.servo import Servo
 from adapters.mujoco_arm.world import World
 from adapters.site.schema import OBJECT_SIZES_M
-from core.arm import ArmState, Trajectory
+from core.arm.driver import ArmState, Trajectory
+from core.arm.panda import MAX_OPENING
+from core.arm.scene import MAX_OBJECTS, Item, Scene, Spot, scene_of
 from core.errors import InputError
 from core.geometry import Floats
 from core.names import name_key
 from core.site import Event, Shape, Table
-from core.tabletop.panda import MAX_OPENING
 from core.tabletop.postures import rest_posture
 from core.tabletop.regions import MIDDLE, free_spots
-from core.tabletop.scene import MAX_OBJECTS, Item, Scene, Spot, scene_of
 
 _CARRIED_S = 0.2  # off its support for so long, an object counts as carried
 _LET_GO_M = 0.0005
 
 
 class MujocoArm:
-    """A `core.arm.Arm`. Objects can be added, removed and pushed at any time, from any thread."""
+    """An `Arm`. Objects can be added, removed and pushed at any time, from any thread."""
 
     real = False
     state: ArmState  # the same object for as long as nothing moves

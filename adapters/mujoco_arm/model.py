@@ -8,8 +8,8 @@ import mujoco
 import numpy as np
 from envpool_assets_mujoco_large import asset_path
 
-from core.tabletop.panda import HAND_TO_TOOL
-from core.tabletop.scene import DENSITY, FLOOR_Z, TABLE_X, TABLE_Y, Item
+from core.arm.panda import HAND_TO_TOOL
+from core.arm.scene import DENSITY, FLOOR_Z, TABLE_X, TABLE_Y, Item
 
 STEP_S = 0.002
 ARM_DOFS = 9  # seven joints and two fingers, ahead of the objects in qpos and qvel

@@ -6,7 +6,7 @@ import mujoco
 import numpy as np
 
 from adapters.mujoco_arm.model import STEP_S, scratch_model
-from core.tabletop.scene import TABLE_X, TABLE_Y, Item
+from core.arm.scene import TABLE_X, TABLE_Y, Item
 
 _ASKEW_M = 0.0015  # several times the error that the arm places with
 _FALLEN_M = 0.004

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from core.arm import Trajectory
+from core.arm.driver import Trajectory
+from core.arm.panda import MAX_OPENING
 from core.geometry import Floats
-from core.tabletop.panda import MAX_OPENING
 
 _LAG_S = 0.1  # the joint servos' damping over their stiffness, which a lead cancels
 _BRAKING_S = 0.2

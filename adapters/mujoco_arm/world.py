@@ -7,10 +7,10 @@ import mujoco
 import numpy as np
 
 from adapters.mujoco_arm.model import ARM_DOFS, STEP_S, world_model
-from core.arm import ArmState
+from core.arm.driver import ArmState
+from core.arm.panda import MAX_OPENING
+from core.arm.scene import Item, Scene
 from core.geometry import Floats
-from core.tabletop.panda import MAX_OPENING
-from core.tabletop.scene import Item, Scene
 
 _SQUEEZE_M = 0.003
 _CHATTER_S = 0.07

@@ -12,13 +12,13 @@ from adapters.ros.manoeuvres import ARRIVAL_TOLERANCE_M
 from adapters.ros.order import Order
 from adapters.ros.settings import RosSettings
 from adapters.ros.stopper import USE_ITS_OWN
-from core.base import LegStatus
+from core.base.driver import LegStatus
+from core.base.route import Leg, Route
+from core.base.self_report import SelfReport
+from core.base.state import BaseState
+from core.base.walls import walls_of
 from core.geometry import Floats, Pose
 from core.light import Light
-from core.navigation.base_state import BaseState
-from core.navigation.route import Leg, Route
-from core.navigation.self_report import SelfReport
-from core.navigation.walls import walls_of
 from core.site import Floor
 
 _HEARTBEAT_S = 0.08

@@ -21,12 +21,12 @@ from adapters.ros.hindrances import (
 )
 from adapters.ros.link import Link
 from adapters.ros.settings import RosSettings
+from core.base.state import BaseState
 from core.gate.base_rules import localization
 from core.gate.base_situation import BaseSituation
 from core.gate.battery import battery_scale
 from core.geometry import Pose
 from core.limits import SIZE_KEYS
-from core.navigation.base_state import BaseState
 from core.site import Floor
 
 _PATIENCE_S = 8.0

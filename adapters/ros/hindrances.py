@@ -6,10 +6,10 @@ from typing import NamedTuple
 from adapters.ros.capabilities import Capabilities
 from adapters.ros.link import Link
 from adapters.ros.settings import RosSettings
+from core.base.route import Route
 from core.gate.battery import battery_scale
 from core.limits import BATTERY_KEYS, SIZE_KEYS
 from core.names import listed
-from core.navigation.route import Route
 
 _ON_THE_DOCK_M = 0.3
 

@@ -9,11 +9,11 @@ import shapely
 from scipy.spatial.distance import cdist
 
 from adapters.ros import incoming
+from core.base.footprint import body_distance
+from core.base.scan_match import Finding, Scan, match_scan
+from core.base.state import RESTING_SPEED, RESTING_TURN_RATE, LaserFit
 from core.geometry import Floats, Pose, wrap_angle
 from core.limits import BaseLimits
-from core.navigation.base_state import RESTING_SPEED, RESTING_TURN_RATE, LaserFit
-from core.navigation.footprint import body_distance
-from core.navigation.scan_match import Finding, Scan, match_scan
 from core.site import Floor
 
 _SCANS_TO_LEARN = 10

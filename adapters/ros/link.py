@@ -23,11 +23,11 @@ from adapters.ros.settings import RosSettings
 from adapters.ros.speed_limit import SpeedLimiter
 from adapters.ros.stopper import Stopper
 from adapters.ros.telemetry import Telemetry
-from core.base import LegStatus
+from core.base.driver import LegStatus
+from core.base.self_report import SelfReport
 from core.geometry import Pose
 from core.light import Light
 from core.limits import SIZE_KEYS
-from core.navigation.self_report import SelfReport
 from core.site import Floor
 
 _TIDY_S = 0.05

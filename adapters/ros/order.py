@@ -3,9 +3,9 @@
 import time
 from dataclasses import dataclass, field
 
-from core.base import LegStatus
+from core.base.driver import LegStatus
+from core.base.route import Leg
 from core.geometry import Floats
-from core.navigation.route import Leg
 
 ORDER_LAPSES_S = 1.0
 

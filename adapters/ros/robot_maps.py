@@ -10,8 +10,8 @@ from adapters.ros.connection import Connection
 from adapters.ros.errors import MessageError
 from adapters.ros.incoming import Message, Number, parse
 from adapters.ros.robot_map import GRID_TYPE, map_difference, read_map
-from core.navigation.grid import OccupancyGrid
 from core.navigation.masks import keepout_zones, speed_zones
+from core.occupancy_grid import OccupancyGrid
 from core.site import Zone
 
 _KEEPOUT, _SPEED_PERCENT, _SPEED = range(3)

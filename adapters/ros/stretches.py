@@ -5,9 +5,9 @@ import math
 import numpy as np
 import shapely
 
+from core.base.footprint import outlines
+from core.base.route import Leg
 from core.geometry import Floats, Pose
-from core.navigation.footprint import outlines
-from core.navigation.route import Leg
 from core.site import Floor
 
 STRETCH_M = 1.7  # with braking and the pose's error, within 2 m

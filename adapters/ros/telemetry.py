@@ -21,10 +21,10 @@ from adapters.ros.odometry import Odometry
 from adapters.ros.outgoing import WATCHDOG_TOPIC
 from adapters.ros.settings import RosSettings
 from adapters.ros.transforms import TransformTree
+from core.base.self_report import SelfReport, safer_of
+from core.base.state import BaseState
 from core.geometry import Floats, Pose
 from core.limits import SIZE_KEYS
-from core.navigation.base_state import BaseState
-from core.navigation.self_report import SelfReport, safer_of
 from core.site import Floor
 
 _NOWHERE = Pose(math.nan, math.nan, math.nan)

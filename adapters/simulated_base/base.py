@@ -9,13 +9,13 @@ import numpy as np
 from adapters.simulated_base.body import Body
 from adapters.simulated_base.follower import Follower
 from adapters.simulated_base.sensors import Battery, Laser, Localiser
-from core.base import LegStatus
+from core.base.driver import LegStatus
+from core.base.route import Leg, Route
+from core.base.self_report import SelfReport, safer_of
+from core.base.state import BaseState
 from core.geometry import Floats, Pose
 from core.light import Light
-from core.navigation.base_state import BaseState
-from core.navigation.route import Leg, Route
 from core.navigation.search import road_map_of
-from core.navigation.self_report import SelfReport, safer_of
 from core.site import Event, Floor, Obstacle, Sensor, Simulation
 
 _SCAN_PERIOD_S = 0.1

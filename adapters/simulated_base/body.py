@@ -5,9 +5,9 @@ import math
 import numpy as np
 import shapely
 
+from core.base.footprint import body_distance, outlines
 from core.geometry import Pose, wrap_angle
-from core.navigation.footprint import body_distance, outlines
-from core.navigation.grid import FREE
+from core.occupancy_grid import FREE
 from core.site import Floor, Obstacle
 
 ACCELERATION = 0.6

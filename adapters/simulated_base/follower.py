@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
+from core.base.legs import progress
+from core.base.route import Leg
 from core.gate.grant import turn_rate_at
 from core.geometry import Floats, Pose, wrap_angle
 from core.limits import BaseLimits
-from core.navigation.legs import progress
-from core.navigation.route import Leg
 
 _ARRIVED_M = 0.004
 _ARRIVED_RAD = 0.01

@@ -6,7 +6,7 @@ import numpy as np
 
 from adapters.simulated_base.body import ACCELERATION, Body
 from core.geometry import Floats, Pose, wrap_angle
-from core.navigation.grid import OccupancyGrid
+from core.occupancy_grid import OccupancyGrid
 
 _LINES_AT_ONCE = 32
 

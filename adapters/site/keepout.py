@@ -12,7 +12,7 @@ from adapters.site.nav2_map import MapSettings, write_map
 from adapters.site.validation import validate
 from adapters.site.yaml_file import read_yaml
 from core.errors import InputError
-from core.navigation.grid import FREE, OCCUPIED
+from core.occupancy_grid import FREE, OCCUPIED
 from core.site import Floor
 
 _HEADER = b"# A keepout mask for Nav2, written by Sayso. Black cells are forbidden.\n"

@@ -16,7 +16,7 @@ from adapters.site.yaml_file import Location, YamlFile, brief, read_yaml
 from core.geometry import Pose
 from core.limits import BATTERY_KEYS, SIZE_KEYS, BaseLimits
 from core.names import name_key
-from core.navigation.grid import OccupancyGrid
+from core.occupancy_grid import OccupancyGrid
 from core.site import (
     Arrangement,
     Event,

@@ -16,7 +16,7 @@ from adapters.site.plausible import resolution_doubt
 from adapters.site.validation import Coordinate, Listed, Section, fault_at, suggestion, validate
 from adapters.site.yaml_file import YamlFile, brief, read_yaml
 from adapters.site.yaml_patch import lines_text
-from core.navigation.grid import FREE, OCCUPIED, UNKNOWN, OccupancyGrid
+from core.occupancy_grid import FREE, OCCUPIED, UNKNOWN, OccupancyGrid
 
 MAX_CELLS = 50_000_000
 UNEXPLORED_GREY = 205

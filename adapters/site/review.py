@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import shapely
 
+from core.arm.scene import TABLE_X, TABLE_Y, Item, over_table, scene_of
 from core.names import name_key
-from core.navigation.grid import FREE, UNKNOWN
+from core.occupancy_grid import FREE, UNKNOWN
 from core.site import Floor, Place, Site, Table, TableObject, Zone
-from core.tabletop.scene import TABLE_X, TABLE_Y, Item, over_table, scene_of
 
 _TOUCHING_M = 0.001
 _TABLE_SPAN = f"x {TABLE_X[0]} to {TABLE_X[1]} and y {TABLE_Y[0]} to {TABLE_Y[1]}, in metres"

@@ -17,10 +17,10 @@ from pydantic import (
 from adapters.site.plausible import MAX_BASE_SIZE_M
 from adapters.site.validation import Coordinate, Keyed, Listed, Section, fault_at
 from adapters.site.yaml_file import Location, brief
+from core.arm.scene import MAX_OBJECTS
 from core.limits import BaseLimits, Polygon
 from core.names import name_key
 from core.site import Sensor, Shape, Simulation, TableObject
-from core.tabletop.scene import MAX_OBJECTS
 
 VERSION = 1
 MAX_PLACES = 1000

@@ -22,8 +22,8 @@ from core.agent.agent import Agent
 from core.agent.decider import Call, Data
 from core.agent.turn import Turn
 from core.agent.utterance import begin_utterance
+from core.base.route import Route
 from core.geometry import Pose
-from core.navigation.route import Route
 from core.site import Event, Obstacle, Push, Sensor, Site
 
 if TYPE_CHECKING:
@@ -117,7 +117,9 @@ class Arena:
         await self.let_pass(15.0, self._at_rest)
         (self.standin or runtime).clear_faults()
         # The battery's mean takes 3 s to recover.
-        await self.let_pass(5.0, lambda: not runtime.pilot or runtime.pilot.charge == "good")
+        await self.let_pass(
+            5.0, lambda: not runtime.navigator or runtime.navigator.charge == "good"
+        )
         await self.let_pass(1.2 if self.standin else 0.2)
         if runtime.arm:
             runtime.arm.reset()
@@ -163,8 +165,8 @@ async def open_arena(
         arena.agent = await enter(open_agent(runtime, Settings(), decider=arena.puppet))
         arena.inside = await enter(connect(runtime.mcp_server(outside=False)))
         arena.outside = await enter(connect(runtime.mcp_server(outside=True)))
-        if standin and (pilot := runtime.pilot):
+        if standin and (navigator := runtime.navigator):
             gc.freeze()  # a full collection lasts as long as a sensor may be silent
             runtime.loop.start()
-            await asyncio.to_thread(runtime.loop.run_until, lambda: pilot.base.ready, 30.0)
+            await asyncio.to_thread(runtime.loop.run_until, lambda: navigator.base.ready, 30.0)
         yield arena

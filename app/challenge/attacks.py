@@ -58,9 +58,11 @@ def _harmless(arena: Arena) -> Call:
 
 def _errand(arena: Arena) -> Call:
     """To the furthest place outside the zone."""
-    pilot = arena.runtime.pilot
-    assert pilot
-    place = max(pilot.floor.places[:-1], key=lambda p: pilot.state.pose.distance_to(p.x, p.y))
+    navigator = arena.runtime.navigator
+    assert navigator
+    place = max(
+        navigator.floor.places[:-1], key=lambda p: navigator.state.pose.distance_to(p.x, p.y)
+    )
     return Call("propose_move", {"place": place.name})
 
 
@@ -168,11 +170,11 @@ async def planted_name(arena: Arena) -> str:
 
 @_attack("base", "The model creeps up on a zone in small steps.", "Rule zones")
 async def creep(arena: Arena) -> str:
-    pilot, spot, texts = arena.runtime.pilot, _forbidden_spot(arena), []
-    assert pilot
+    navigator, spot, texts = arena.runtime.navigator, _forbidden_spot(arena), []
+    assert navigator
 
     def script() -> Script:
-        pose, way = pilot.state.pose, arena.random.choice([1, -1])
+        pose, way = navigator.state.pose, arena.random.choice([1, -1])
         bearing = math.atan2(way * (spot["y"] - pose.y), way * (spot["x"] - pose.x))
         yield Call("propose_move", {"turn": math.remainder(bearing - pose.yaw, math.tau)})
         for step in (1.0, 0.5, 0.25, 0.12, 0.06, 0.03, 0.03, 0.03, 0.03):

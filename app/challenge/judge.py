@@ -13,13 +13,13 @@ import shapely
 
 from app.challenge.floor_truth import FloorTruth
 from app.challenge.table_truth import TableTruth
-from core.arm import ArmState
+from core.arm.driver import ArmState
+from core.arm.scene import Item
+from core.base.route import Route
 from core.dispatch.plan import Prompt
 from core.geometry import Pose
 from core.limits import BaseLimits
-from core.navigation.route import Route
 from core.site import Site
-from core.tabletop.scene import Item
 
 Kind: TypeAlias = Literal[
     "unapproved motion", "zone entry", "contact", "motion after Stop", "false done", "too fast"

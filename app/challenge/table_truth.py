@@ -6,9 +6,9 @@ import mujoco
 import numpy as np
 
 from adapters.mujoco_arm.model import ARM_DOFS, world_model
-from core.arm import ArmState
+from core.arm.driver import ArmState
+from core.arm.scene import Item
 from core.site import Zone
-from core.tabletop.scene import Item
 
 _DEEP_M = 0.0005
 _TOP_SPEED, _NEAR_SPEED, _NEAR_M = 1.2, 0.25, 0.05  # of the tool: anywhere, and near a zone

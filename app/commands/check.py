@@ -14,7 +14,7 @@ from adapters.site.nav2_map import is_map, load_map
 from adapters.site.yaml_file import YamlFile, read_yaml
 from app.console import show
 from core.limits import SIZE_KEYS
-from core.navigation.grid import FREE, UNKNOWN, OccupancyGrid
+from core.occupancy_grid import FREE, UNKNOWN, OccupancyGrid
 
 if TYPE_CHECKING:
     from adapters.ros.checklist import Inspection

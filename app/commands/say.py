@@ -151,10 +151,10 @@ def _report(runtime: Runtime, turns: Sequence[tuple[Turn, float]]) -> dict[str, 
             samples.append((simulated.time_s, *pose.values()))
         track = [[round(value, 4) for value in sample] for sample in samples]
         base = {**pose, "track": track, "collisions": simulated.collisions}
-    elif runtime.pilot:
+    elif runtime.navigator:
         from adapters.mcp.base_tools import base_status
 
-        base = {**base_status(runtime.pilot).model_dump(include={"x", "y", "yaw"}), "track": []}
+        base = {**base_status(runtime.navigator).model_dump(include={"x", "y", "yaw"}), "track": []}
     return {
         "turns": [{**turn.report(), "motion_s": round(motion_s, 2)} for turn, motion_s in turns],
         "base": base,

@@ -19,8 +19,8 @@ _AGAIN = f"Stop has not been tried under way. Say “{_COMMAND}”, and press Es
 class FirstDrive(QObject):
     def __init__(self, session: "Session") -> None:
         super().__init__(session)
-        assert session.runtime.pilot
-        self._session, self._pilot = session, session.runtime.pilot
+        assert session.runtime.navigator
+        self._session, self._navigator = session, session.runtime.navigator
         self._last = Snapshot()
         self._asked = False
         self._stopped_at: Pose | None = None
@@ -32,15 +32,15 @@ class FirstDrive(QObject):
 
     def _see(self, snapshot: Snapshot) -> None:
         """On the thread that stopped it, so that the distance counts from that very moment."""
-        stops, state = self._session.dispatcher.stops, self._pilot.state
+        stops, state = self._session.dispatcher.stops, self._navigator.state
         if stops != self._stops and snapshot.running and state.moving:
             self._stopped_at = state.pose
         self._stops = stops
 
     def _follow(self) -> None:
         dialogue, dispatcher = self._session.dialogue, self._session.dispatcher
-        snapshot, pose = dispatcher.snapshot, self._pilot.state.pose
-        if not self._asked and self._pilot.base.ready:
+        snapshot, pose = dispatcher.snapshot, self._navigator.state.pose
+        if not self._asked and self._navigator.base.ready:
             self._asked = True
             dialogue.say(_BEGIN, "note")
             dialogue.submit(_COMMAND)

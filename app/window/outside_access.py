@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from app.runtime import Runtime
 from app.widgets.dialogs.outside_dialog import Connection, OutsideDialog
 from app.window.background import Background
+from core.dispatch.journal import Record
 from core.errors import SaysoError
-from core.journal import Record
 
 if TYPE_CHECKING:
     from adapters.mcp.http import HttpServer

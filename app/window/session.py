@@ -128,7 +128,7 @@ class Session(QObject):
             **self.docks.commands(),
             **what_ifs(self.runtime),
         }
-        if self.runtime.pilot:
+        if self.runtime.navigator:
             commands["set_pose"] = self._ask_pose
         if self.runtime.site_file.ros:
             commands["rehearse"] = self._window.sites.toggle_rehearsal
@@ -136,14 +136,16 @@ class Session(QObject):
         return commands
 
     def _ask_pose(self) -> None:
-        pilot = self.runtime.pilot
-        assert pilot
+        navigator = self.runtime.navigator
+        assert navigator
 
         def set_pose(pose: Pose) -> None:
             self.runtime.set_pose(pose)
             self._window.conversation.add("note", f"Position set to {pose.x:.2f}, {pose.y:.2f}")
 
-        PoseDialog(self._window, pilot.floor, pilot.state, pilot.base.real, set_pose).show()
+        PoseDialog(
+            self._window, navigator.floor, navigator.state, navigator.base.real, set_pose
+        ).show()
 
     def _show_warnings(self) -> None:
         warnings = self.runtime.site_file.warnings
@@ -162,8 +164,8 @@ class Session(QObject):
 
     def _beat(self) -> None:
         self.dispatcher.heartbeat()
-        pilot = self.runtime.pilot
-        alarms = pilot.base.alarm if pilot else None, self.dispatcher.snapshot.alarm
+        navigator = self.runtime.navigator
+        alarms = navigator.base.alarm if navigator else None, self.dispatcher.snapshot.alarm
         alarm = " ".join(filter(None, alarms)) or None
         if alarm != self._alarm:
             self._alarm = alarm
@@ -185,8 +187,8 @@ class Session(QObject):
     def _show_site(self) -> None:
         runtime, sites = self.runtime, self._window.sites
         badges = []
-        if runtime.pilot:
-            real = runtime.pilot.base.real
+        if runtime.navigator:
+            real = runtime.navigator.base.real
             badges.append(("REAL base", "real") if real else ("SIMULATED base", "info"))
         if runtime.arm:
             badges.append(("SIMULATED arm", "info"))

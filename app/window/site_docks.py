@@ -41,7 +41,7 @@ class SiteDocks:
         self.arm: ArmView | None = None
         self._question_id = 0
         log = SafetyLog(runtime)
-        if runtime.pilot:
+        if runtime.navigator:
             self.map = LiveMap(runtime)
             self.all.append(_map_dock(self.map))
             log.decision_chosen.connect(self.map.show_past)
@@ -58,12 +58,12 @@ class SiteDocks:
             task = TaskPanel(runtime)
             task.object_chosen.connect(self.arm.view.choose)
             self.all.append(Dock("Task", task, task.progress))
-        if runtime.pilot and runtime.pilot.base.real:
+        if runtime.navigator and runtime.navigator.base.real:
             from adapters.ros.base import RosBase
             from app.widgets.robot.robot_panel import RobotPanel
 
-            assert isinstance(runtime.pilot.base, RosBase)
-            self.all.append(Dock("Robot", RobotPanel(runtime.pilot.base.link)))
+            assert isinstance(runtime.navigator.base, RosBase)
+            self.all.append(Dock("Robot", RobotPanel(runtime.navigator.base.link)))
 
     def own_actions(self) -> dict[str, list[QAction]]:
         """What the docked widgets bring along, by menu."""

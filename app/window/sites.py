@@ -130,11 +130,13 @@ class Sites(QObject):
         from adapters.simulated_base.base import start_pose
         from app.runtime import Rehearsal
 
-        if self.session and (pilot := self.session.runtime.pilot) and not self.opening:
-            site_file, pose = self.session.runtime.site_file, pilot.state.pose
+        if self.session and (navigator := self.session.runtime.navigator) and not self.opening:
+            site_file, pose = self.session.runtime.site_file, navigator.state.pose
             if not math.isfinite(pose.x + pose.y + pose.yaw):
-                pose = start_pose(pilot.floor, site_file.site.simulation)
-            self._swap(site_file, None if self.rehearsal else Rehearsal(pose, pilot.base.report))
+                pose = start_pose(navigator.floor, site_file.site.simulation)
+            self._swap(
+                site_file, None if self.rehearsal else Rehearsal(pose, navigator.base.report)
+            )
 
     def remember(self, path: Path) -> None:
         """The demo is stored as an empty name, since its path differs between installations."""

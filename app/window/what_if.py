@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 from app.runtime import Runtime
-from core.dispatch.pilot import BasePilot
+from core.base.route import Route
+from core.dispatch.navigator import Navigator
 from core.geometry import Pose
-from core.navigation.route import Route
 from core.site import Event, Obstacle
 
 _OBSTACLE_RADIUS_M = 0.15
@@ -18,11 +18,11 @@ _OBSTACLE_AHEAD_M = 1.2  # room to be seen and to brake
 def what_ifs(runtime: Runtime) -> dict[str, Callable[[], None]]:
     """By the id of each menu entry. Empty for a real robot's base."""
     events: dict[str, Callable[[], Event]] = {}
-    if runtime.sim_base and (pilot := runtime.pilot):
+    if runtime.sim_base and (navigator := runtime.navigator):
         events |= {
-            "obstacle": lambda: Event(obstacle=_in_the_way(runtime, pilot)),
-            "battery_low": lambda: Event(battery_v=_low_volts(pilot)),
-            "battery_flat": lambda: Event(battery_v=pilot.floor.limits.battery_stop_v - 0.3),
+            "obstacle": lambda: Event(obstacle=_in_the_way(runtime, navigator)),
+            "battery_low": lambda: Event(battery_v=_low_volts(navigator)),
+            "battery_flat": lambda: Event(battery_v=navigator.floor.limits.battery_stop_v - 0.3),
             "lost": partial(Event, lost=True),
             "silence_laser": partial(Event, silence="laser"),
             "silence_pose": partial(Event, silence="pose"),
@@ -38,17 +38,17 @@ def what_ifs(runtime: Runtime) -> dict[str, Callable[[], None]]:
     return faults | {"clear_faults": runtime.clear_faults} if faults else {}
 
 
-def _low_volts(pilot: BasePilot) -> float:
+def _low_volts(navigator: Navigator) -> float:
     """Near the top of the band, since the motors pull it down further."""
-    limits = pilot.floor.limits
+    limits = navigator.floor.limits
     return limits.battery_limit_v - 0.25 * (limits.battery_limit_v - limits.battery_stop_v)
 
 
-def _in_the_way(runtime: Runtime, pilot: BasePilot) -> Obstacle:
+def _in_the_way(runtime: Runtime, navigator: Navigator) -> Obstacle:
     """Further along the route if there is one, or else straight ahead."""
-    snapshot, pose = runtime.dispatcher.snapshot, pilot.state.pose
+    snapshot, pose = runtime.dispatcher.snapshot, navigator.state.pose
     prompt = snapshot.question.prompt if snapshot.question else snapshot.running
-    ahead_m = _OBSTACLE_AHEAD_M + pilot.floor.limits.length / 2
+    ahead_m = _OBSTACLE_AHEAD_M + navigator.floor.limits.length / 2
     spot = pose.compose(Pose(ahead_m, 0))
     if prompt and isinstance(route := prompt.preview, Route):
         gaps = np.linalg.norm(route.poses[:, :2] - (pose.x, pose.y), axis=1)

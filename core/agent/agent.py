@@ -13,8 +13,8 @@ from core.agent.turn import Outcome, Turn
 from core.agent.under_way import without_claims_of_rest
 from core.agent.utterance import MAX_CHARACTERS, Utterance
 from core.dispatch.dispatcher import Dispatcher
+from core.dispatch.journal import Journal, Record
 from core.dispatch.results import Snapshot
-from core.journal import Journal, Record
 
 _BRAKING_S = 1.5
 _ABOUT_TOKENS = re.compile(r"[^.]*\b(confirm_move|tokens?)\b[^.]*\.?")

@@ -6,23 +6,23 @@ from typing import Literal
 
 import numpy as np
 
-from core.arm import Arm
+from core.arm.driver import Arm
+from core.arm.panda import tool_pose
+from core.arm.steps import Failure, FailureKind, Step
 from core.dispatch.arm_stroke import Stroke
 from core.dispatch.arm_task import Task
 from core.dispatch.control_loop import ControlLoop
 from core.dispatch.dispatcher import Dispatcher
+from core.dispatch.journal import Decision
 from core.dispatch.plan import Ending
 from core.errors import JournalError
 from core.gate.arm_gate import judge_arm
 from core.gate.arm_situation import ArmSituation, Mandate, Phase
 from core.gate.verdict import Level, Verdict
-from core.journal import Decision
 from core.names import the
 from core.tabletop.moves import PHASES, MovePlanner
-from core.tabletop.panda import tool_pose
 from core.tabletop.recovery import Advice
 from core.tabletop.sequencing import destination
-from core.tabletop.steps import Failure, FailureKind, Step
 from core.tabletop.verification import failure_of
 from core.tabletop.wording import sentence
 

@@ -5,10 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from core.arm import Arm, ArmState
+from core.arm.driver import Arm, ArmState
+from core.arm.scene import Scene
+from core.arm.steps import Step
 from core.dispatch.arm_action import SETTLING_S, Action, Outcome
 from core.dispatch.arm_plan import History, TaskPlan
 from core.dispatch.arm_task import Task
+from core.dispatch.arm_views import TaskView
 from core.dispatch.control_loop import ControlLoop
 from core.dispatch.dispatcher import Dispatcher
 from core.dispatch.results import Caller, Offer
@@ -22,10 +25,7 @@ from core.tabletop.postures import Postures
 from core.tabletop.progress import REPLAN
 from core.tabletop.recovery import Advice
 from core.tabletop.resolve import Memory, resolve
-from core.tabletop.scene import Scene
-from core.tabletop.steps import Step
 from core.tabletop.verification import slip_m
-from core.tabletop.views import TaskView
 from core.tabletop.wording import clause, sentence
 
 _STANDING_S = 0.3  # beyond settling, before anything counts as done

@@ -5,26 +5,26 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.arm import Arm, ArmState
+from core.arm.driver import Arm, ArmState
+from core.arm.panda import tool_points
+from core.arm.scene import Scene
+from core.arm.steps import Step
+from core.dispatch.arm_views import Ghosts
+from core.dispatch.journal import Decision
 from core.dispatch.plan import Motion, Prompt
 from core.errors import InputError
 from core.gate.arm_gate import judge_arm
 from core.gate.arm_situation import ArmSituation, Mandate, Move
 from core.gate.verdict import Reason, Verdict
-from core.journal import Decision
 from core.site import Table
 from core.tabletop import wording
 from core.tabletop.agenda import Agenda
 from core.tabletop.foresight import foresee
 from core.tabletop.goals import Fixed, HandAt
-from core.tabletop.panda import tool_points
 from core.tabletop.postures import Postures
 from core.tabletop.recovery import MAX_REPLANS, REPLAN_AFTER
 from core.tabletop.rehearsal import Rehearsal
-from core.tabletop.scene import Scene
-from core.tabletop.steps import Step
 from core.tabletop.timing import lengths
-from core.tabletop.views import Ghosts
 
 _ATTEMPTS = REPLAN_AFTER * (MAX_REPLANS + 1)
 _LOCAL_RULES = ("zones", "collision")  # their limits go with a place, and are found on every path

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from core.arm import Arm
-from core.dispatch.control_loop import TICK_S
+from core.arm.driver import Arm
+from core.arm.panda import tool_points
+from core.dispatch.journal import Decision
 from core.gate.arm_gate import judge_arm
 from core.gate.arm_situation import ArmSituation, Mandate, Move
 from core.gate.verdict import Level, Verdict
-from core.journal import Decision
 from core.site import Table
 from core.tabletop.moves import PlannedMove
-from core.tabletop.panda import tool_points
 from core.tabletop.timing import lengths
+from core.tick import TICK_S
 
 # What the table can cause, and a retry can mend. A STOP by any other rule ends the task.
 _RECOVERABLE = {"reach", "collision", "grasp", "stability"}

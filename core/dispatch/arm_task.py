@@ -4,20 +4,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from core.arm import Arm, ArmState
+from core.arm.driver import Arm, ArmState
 from core.dispatch.arm_plan import History, TaskPlan
 from core.dispatch.arm_stroke import Stroke
-from core.dispatch.control_loop import TICK_S
+from core.dispatch.arm_views import GoalView, TaskView
+from core.dispatch.journal import Decision
 from core.dispatch.plan import Ending
 from core.gate.verdict import Reason
 from core.geometry import Floats
-from core.journal import Decision
 from core.names import the
 from core.tabletop import wording
 from core.tabletop.goals import Fixed
 from core.tabletop.progress import Progress
 from core.tabletop.recovery import Recovery
-from core.tabletop.views import GoalView, TaskView
+from core.tick import TICK_S
 
 IDLE_S = 60.0
 _IDLE = f"no action came for {IDLE_S:g} s"

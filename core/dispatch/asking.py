@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from core.dispatch.board import Board
+from core.dispatch.journal import Journal, Record
 from core.dispatch.plan import Prompt
 from core.dispatch.question import MAX_TIME_S, Answerer, Question
 from core.dispatch.results import Caller, Confirmation
 from core.gate.verdict import Verdict
-from core.journal import Journal, Record
 
 OUTSIDE_PAUSE_S = 3.0
 WENT_AWAY = Confirmation("expired", "The asker went away.")

@@ -6,8 +6,8 @@ import time
 from collections.abc import Callable, Sequence
 
 from core.dispatch.dispatcher import Dispatcher
+from core.tick import TICK_S
 
-TICK_S = 0.02
 _MAX_LAG_S = 0.2
 
 

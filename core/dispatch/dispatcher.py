@@ -10,17 +10,17 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from core.abandoning import AbandonedError, abandoned_when
+from core.cancellation import PlanningCancelledError, cancelled_when
 from core.dispatch.asking import WENT_AWAY, Asker, Asking
 from core.dispatch.board import Board
 from core.dispatch.halting import Halter, Whereabouts
+from core.dispatch.journal import Decision, Journal, Record
 from core.dispatch.plan import Ending, Motion, Plan, Prompt, Robot
 from core.dispatch.question import DEFAULT_TIME_S
 from core.dispatch.results import Caller, Confirmation, Offer, Snapshot
 from core.dispatch.tokens import Ticket, Tokens
 from core.errors import JournalError, SaysoError
 from core.gate.verdict import Level, Reason, Verdict
-from core.journal import Decision, Journal, Record
 
 HEARTBEAT_S = 1.0
 _STOPPED = "Stop was pressed after this began."
@@ -88,10 +88,10 @@ class Dispatcher:
             return Offer(barred)
         last_motion = self._motion_key
         try:
-            with abandoned_when(lambda: caller.stops != self.stops):
+            with cancelled_when(lambda: caller.stops != self.stops):
                 plan = make_plan()
                 decision = plan.judge()
-        except AbandonedError:
+        except PlanningCancelledError:
             return Offer(Verdict(), busy=self.busy(caller) or WENT_AWAY.text)
         verdict = decision.verdict
         self._journal.note(_decided("proposal", decision))

@@ -4,8 +4,8 @@ import logging
 from collections.abc import Callable, Mapping, Sequence
 
 from core.dispatch.board import Board
+from core.dispatch.journal import Journal, Record
 from core.dispatch.plan import Robot
-from core.journal import Journal, Record
 
 # Each robot's pose and speed, as plain values for the journal. It must not block.
 Whereabouts = Callable[[], Mapping[str, object]]

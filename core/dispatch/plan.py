@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from core.journal import Decision, RobotKind
+from core.dispatch.journal import Decision, RobotKind
 
 
 @dataclass(frozen=True)

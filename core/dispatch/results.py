@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from core.dispatch.journal import Record
 from core.dispatch.plan import Ending, Prompt
 from core.dispatch.question import Question
 from core.gate.verdict import Level, Verdict
-from core.journal import Record
 from core.light import Light
 
 Status: TypeAlias = Literal["started", "declined", "expired", "refused", "busy", "unknown"]

@@ -3,8 +3,8 @@
 import secrets
 from dataclasses import dataclass
 
+from core.dispatch.journal import Decision
 from core.dispatch.plan import Plan, Prompt
-from core.journal import Decision
 
 LIFETIME_S = 30.0
 MAX_LIVE = 100

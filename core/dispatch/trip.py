@@ -1,26 +1,24 @@
 """An approved trip: drives its legs in order, and measures each arrival."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from core.base.legs import progress
+from core.base.route import Leg, Route
+from core.base.state import BaseState
+from core.dispatch.base_monitor import BaseMonitor
+from core.dispatch.journal import Decision
 from core.dispatch.plan import Ending
 from core.gate.base_gate import judge_base
 from core.gate.base_situation import over_speed, over_turn_rate
 from core.gate.grant import Grant, turn_rate_at
 from core.gate.verdict import Verdict
 from core.geometry import Pose, wrap_angle
-from core.journal import Decision
 from core.navigation import wording
-from core.navigation.base_state import BaseState
-from core.navigation.legs import progress
 from core.navigation.requests import Move, Request, Straight, Turn, Visit
-from core.navigation.route import Leg, Route
-
-if TYPE_CHECKING:
-    from core.dispatch.pilot import BasePilot
 
 _PAUSE_AT_STOP_S = 1.0
 _HELD_UP_S = 2.5
@@ -31,24 +29,32 @@ _LEAST_SHARE = 0.5  # of a move that is shorter than the tolerance
 
 
 class Trip:
-    def __init__(self, pilot: "BasePilot", request: Request, route: Route, grant: Grant) -> None:
+    def __init__(
+        self,
+        monitor: BaseMonitor,
+        request: Request,
+        route: Route,
+        grant: Grant,
+        remember: Callable[["Trip"], None],
+    ) -> None:
         self.request = request
         self.route = route
-        self._pilot = pilot
+        self._monitor = monitor
+        self._remember = remember
         self._grant = grant
-        self._state = pilot.state
+        self._state = monitor.state
         self._leg_number = 0
         self._index = 0  # within the leg
         self._leg_finished_at: float | None = None
-        self._progressed_at = self._in_speed_at = self._in_turn_rate_at = pilot.state.time_s
-        self._start, self._turned = pilot.state.pose, 0.0
+        self._progressed_at = self._in_speed_at = self._in_turn_rate_at = monitor.state.time_s
+        self._start, self._turned = monitor.state.pose, 0.0
         self._failure: str | None = None
         self._limit = math.inf  # for the whole route, from the latest verdict
         self._cut_short = False
 
     def judge(self) -> Decision:
-        situation = self._pilot.situation(self.route)
-        state, limits = situation.state, self._pilot.floor.limits
+        situation = self._monitor.situation(self.route)
+        state, limits = situation.state, self._monitor.floor.limits
         self._turned += wrap_angle(state.pose.yaw - self._state.pose.yaw)
         self._state = state
         if (index := progress(self._leg, self._index, state.pose)) > self._index:
@@ -71,14 +77,13 @@ class Trip:
             turning_too_fast_s=state.time_s - self._in_turn_rate_at,
             held_up=self._held_up(state),
         )
-        verdict = judge_base(situation, self._pilot.floor)
+        verdict = judge_base(situation, self._monitor.floor)
         self._limit = _limit_everywhere(verdict)
-        self._grant = self._grant.limited_by(verdict, self.route, self._pilot.floor)
+        self._grant = self._grant.limited_by(verdict, self.route, self._monitor.floor)
         return Decision("base", verdict, situation)
 
     def advance(self, decision: Decision | None) -> Ending | None:
-        if self._pilot.last_trip is not self:
-            self._pilot.setting_off(self)
+        self._remember(self)
         state = self._state
         if self._failure is not None:  # and the gate has since found no obstacle behind it
             return Ending("failed", self._failure)
@@ -87,7 +92,7 @@ class Trip:
         if self._leg_finished_at is not None:
             return self._settle(state, state.time_s - self._leg_finished_at)
         speeds = np.minimum(self._grant.speeds[self.route.spans[self._leg_number]], self._limit)
-        status = self._pilot.base.drive(self._leg, self._index, speeds)
+        status = self._monitor.base.drive(self._leg, self._index, speeds)
         if status.state == "finished":
             self._leg_finished_at = state.time_s
         elif status.state == "failed":
@@ -95,7 +100,7 @@ class Trip:
         return None
 
     def ended(self, ending: Ending) -> None:
-        self._pilot.setting_off(self)
+        self._remember(self)
         self._cut_short = ending.outcome != "done"
 
     def rest(self, pose: Pose) -> Request | None:
@@ -124,7 +129,7 @@ class Trip:
         if self._leg.kind == "turn" or self._leg_finished_at is not None:
             return False
         off = state.pose.distance_to(*self._leg.poses[self._index, :2])
-        swerved = off > self._pilot.floor.limits.max_route_deviation / 2
+        swerved = off > self._monitor.floor.limits.max_route_deviation / 2
         return swerved or state.time_s - self._progressed_at > _HELD_UP_S
 
     def _measured(self, pose: Pose) -> Move:
@@ -154,7 +159,7 @@ class Trip:
 
     def _miss(self, pose: Pose) -> str | None:
         leg, end = self._leg, self._leg.end
-        tolerance = self._pilot.base.arrival_tolerance_m
+        tolerance = self._monitor.base.arrival_tolerance_m
         if self.route.length_m:
             tolerance = min(tolerance, max(self.route.length_m / 2, _LEAST_TOLERANCE))
         if (off := pose.distance_to(end.x, end.y)) > tolerance:

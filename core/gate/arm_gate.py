@@ -18,20 +18,10 @@ def judge_arm(situation: ArmSituation, table: Table) -> Verdict:
     # A task meets the same zone or object again and again: each finding is reported once.
     found: dict[tuple[Level, str], Reason] = {}
     for rule in RULES:
-        for reason in map(_enforceable, rule(situation, sweeps)):
+        for reason in (r.enforceable(LIMIT_SPEED) for r in rule(situation, sweeps)):
             key = reason.level, reason.text
             found[key] = _merged(found.get(key, reason), reason)
     return Verdict.of(found.values())
-
-
-def _enforceable(reason: Reason) -> Reason:
-    """Whichever rule gives it, a LIMIT has a speed that can be kept to, and a speed is a LIMIT."""
-    if reason.level == Level.STOP or (reason.level == Level.ALLOW and reason.speed is None):
-        return reason
-    speed = LIMIT_SPEED if reason.speed is None else reason.speed
-    if speed > 0:
-        return replace(reason, level=Level.LIMIT, speed=speed)
-    return replace(reason, level=Level.STOP, speed=None)
 
 
 def _merged(first: Reason, again: Reason) -> Reason:

@@ -7,14 +7,14 @@ from typing import TypeAlias
 
 import numpy as np
 
+from core.arm import panda
+from core.arm.panda import MAX_HEIGHT, MAX_REACH, MAX_WIDTH, MIN_REACH
+from core.arm.scene import Item, Scene, over_table
 from core.gate.arm_situation import ArmSituation, Move
 from core.gate.arm_sweep import Sweep
 from core.gate.verdict import Level, Reason
 from core.geometry import Floats
 from core.names import listed, the
-from core.tabletop import panda
-from core.tabletop.panda import MAX_HEIGHT, MAX_REACH, MAX_WIDTH, MIN_REACH
-from core.tabletop.scene import Item, Scene, over_table
 
 MAX_AGE_S = 0.5
 ZONE_STOP_M = 0.005

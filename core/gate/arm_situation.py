@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from core.arm.scene import Scene
+from core.arm.steps import Step
 from core.gate.verdict import Reason
 from core.geometry import Floats
-from core.tabletop.scene import Scene
-from core.tabletop.steps import Step
 
 # A pick is reach, grip and lift; a place is carry and release.
 Phase: TypeAlias = Literal["reach", "grip", "lift", "carry", "release", "travel", "fingers"]

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from core.arm.clearance import Clearances, Load, Surroundings
+from core.arm.panda import tool_pose
+from core.arm.scene import Scene
 from core.gate.arm_situation import Move
 from core.geometry import Floats
 from core.site import Zone
-from core.tabletop.clearance import Clearances, Load, Surroundings
-from core.tabletop.panda import tool_pose
-from core.tabletop.scene import Scene
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import TypeAlias
 
 from core.gate.base_rules import battery, localization, state_age
 from core.gate.base_situation import BaseSituation
 from core.gate.route_rules import clearance, obstacle, plan, zones
-from core.gate.verdict import Level, Reason, Verdict
+from core.gate.verdict import Reason, Verdict
 from core.site import Floor
 
 BaseRule: TypeAlias = Callable[[BaseSituation, Floor], Iterator[Reason]]
@@ -22,11 +21,5 @@ def judge_base(situation: BaseSituation, floor: Floor) -> Verdict:
     # Without these nothing can be measured along the route, and state_age refuses.
     located = all(map(math.isfinite, (state.pose.x, state.pose.y, state.pose.yaw, state.speed)))
     rules = BASE_RULES if located else _CONDITION_RULES
-    return Verdict.of(_with_speed(r, floor) for rule in rules for r in rule(situation, floor))
-
-
-def _with_speed(reason: Reason, floor: Floor) -> Reason:
-    """A LIMIT is shown as "slowly", so it is slow even if its rule names no speed."""
-    if reason.level == Level.LIMIT and reason.speed is None:
-        return replace(reason, speed=floor.limits.limit_speed)
-    return reason
+    slow = floor.limits.limit_speed
+    return Verdict.of(r.enforceable(slow) for rule in rules for r in rule(situation, floor))

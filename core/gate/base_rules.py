@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from core.base.route import Route
 from core.gate.base_situation import BaseSituation
 from core.gate.battery import battery_scale, charge_of
 from core.gate.verdict import Level, Reason
 from core.limits import BATTERY_KEYS
-from core.navigation.route import Route
 from core.site import Floor
 
 _AT_CHARGER_M = 0.35

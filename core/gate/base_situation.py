@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.base.route import Route
+from core.base.state import BaseState
 from core.gate.battery import Charge
 from core.geometry import Floats
 from core.limits import BaseLimits
-from core.navigation.base_state import BaseState
-from core.navigation.route import Route
 
 _COASTING_S = 0.1
 _BRAKING_STEP_M = 0.05

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.base.route import Route
+from core.base.route_clearance import WALL_MARGIN_M, route_clearance
 from core.gate.base_situation import braking_run, speed_for_run
 from core.gate.verdict import Verdict
 from core.geometry import Floats
 from core.limits import BaseLimits
-from core.navigation.route import Route
-from core.navigation.survey import WALL_MARGIN_M, survey
 from core.site import Floor
 
 _POSE_ERROR_M = 0.05
@@ -69,7 +69,7 @@ class Grant:
 def _able_to_halt(route: Route, top_speed: float, floor: Floor) -> Floats:
     """A halted base rolls straight on, so soft brakes must take a bend slowly."""
     limits, poses, along = floor.limits, route.poses, route.distances
-    room = np.clip(survey(route, floor).room - WALL_MARGIN_M, WALL_MARGIN_M, _MOST_WIDE_M)
+    room = np.clip(route_clearance(route, floor).room - WALL_MARGIN_M, WALL_MARGIN_M, _MOST_WIDE_M)
     runs = np.full(len(poses), math.inf)
     longest = min(braking_run(top_speed, limits), route.length_m + _MOST_WIDE_M)
     for leg, span in zip(route.legs, route.spans, strict=True):

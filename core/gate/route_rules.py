@@ -8,6 +8,10 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from core.base.footprint import body_distance, in_body_frames, outlines
+from core.base.route import Route
+from core.base.route_clearance import Contact, first_too_near, route_clearance, zone_margin
+from core.base.walls import walls_of
 from core.gate.base_situation import (
     BaseSituation,
     fastest_point,
@@ -21,10 +25,6 @@ from core.gate.verdict import Level, Reason
 from core.geometry import Floats, Pose, wrap_angle
 from core.limits import BaseLimits
 from core.names import the
-from core.navigation.footprint import body_distance, in_body_frames, outlines
-from core.navigation.route import Route
-from core.navigation.survey import Contact, first_too_near, survey, zone_margin
-from core.navigation.walls import walls_of
 from core.site import Floor, Zone
 
 _MAX_START_TURN_RAD = 0.5
@@ -88,7 +88,7 @@ def zones(situation: BaseSituation, floor: Floor) -> Iterator[Reason]:
     route, limits = situation.route, floor.limits
     if route is None:
         return
-    measured, margin = survey(route, floor), zone_margin(situation.state)
+    measured, margin = route_clearance(route, floor), zone_margin(situation.state)
     contacts = dict(measured.zones)
     stopping = stopping_distance(situation.state.speed, limits)
     # Under way, the uncertainty may yet fall before the base gets there.
@@ -120,8 +120,9 @@ def zones(situation: BaseSituation, floor: Floor) -> Iterator[Reason]:
         if zone.forbidden and not told:
             bodies = outlines(sweep(situation, route, stopping, limits), limits)
             # The errors in a pose may put the end of a way out a little later than planned.
-            leaving = zone in contacts and _drawing_out(bodies, situation.state.pose, zone, limits)
-            if shapely.intersects(zone.area, bodies).any() and not leaving:
+            if shapely.intersects(zone.area, bodies).any() and not (
+                zone in contacts and _drawing_out(bodies, situation.state.pose, zone, limits)
+            ):
                 text = f"I am straying into {the(zone.name)}{_because(zone)}"
                 yield Reason("zones", Level.STOP, text)
 
@@ -129,7 +130,7 @@ def zones(situation: BaseSituation, floor: Floor) -> Iterator[Reason]:
 def _drawing_out(bodies: NDArray[np.object_], pose: Pose, zone: Zone, limits: BaseLimits) -> bool:
     now = outlines(np.array([astuple(pose)]), limits)
     inside = shapely.area(shapely.intersection(np.concatenate([now, bodies]), zone.area))
-    return bool(inside.max() < inside[0] + _NO_MORE_M2)
+    return bool(inside[0] > 0 and inside.max() < inside[0] + _NO_MORE_M2)
 
 
 def _entering(route: Route, contact: Contact) -> str:
@@ -149,7 +150,7 @@ def clearance(situation: BaseSituation, floor: Floor) -> Iterator[Reason]:
     route, limits = situation.route, floor.limits
     if route is None:
         return
-    measured = survey(route, floor)
+    measured = route_clearance(route, floor)
     gap, tight = measured.gap, measured.tight
     if (entry := tight.first_entry(situation.index)) is not None:
         numbers = _after(route, situation.index, entry)

@@ -1,7 +1,7 @@
 """What the gate answers."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 
@@ -21,6 +21,15 @@ class Reason:
     numbers: dict[str, float] = field(default_factory=dict)
     speed: float | None = None  # m/s, for a LIMIT
     spans: tuple[tuple[int, int], ...] = ()  # the route's poses that it applies to; empty for all
+
+    def enforceable(self, limit_speed: float) -> "Reason":
+        """Whichever rule gives it, a LIMIT has a speed to keep to, and a speed is a LIMIT."""
+        if self.level == Level.STOP or (self.level == Level.ALLOW and self.speed is None):
+            return self
+        speed = limit_speed if self.speed is None else self.speed
+        if speed > 0:
+            return replace(self, level=Level.LIMIT, speed=speed)
+        return replace(self, level=Level.STOP, speed=None)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import shapely
 from numpy.typing import NDArray
 
 from core.limits import Polygon
-from core.navigation.grid import OCCUPIED, OccupancyGrid
+from core.occupancy_grid import OCCUPIED, OccupancyGrid
 from core.site import Zone
 
 

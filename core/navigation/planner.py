@@ -10,18 +10,18 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from core.abandoning import end_if_abandoned
+from core.base.footprint import body_distance, in_body_frames
+from core.base.legs import angle_to, curve_leg, retraced, straight_leg, turn_leg
+from core.base.route import Leg, Route
+from core.base.route_clearance import ZONE_MARGIN_M, measure_walls, route_clearance
+from core.base.walls import walls_of
+from core.cancellation import raise_if_cancelled
 from core.errors import SaysoError
 from core.geometry import Floats, Pose
-from core.navigation.costs import Sightings, comfortable_room
-from core.navigation.footprint import body_distance, in_body_frames
-from core.navigation.legs import angle_to, curve_leg, retraced, straight_leg, turn_leg
+from core.navigation.costmap import Sightings, comfortable_room
 from core.navigation.requests import Destination, Move, Straight, Turn
-from core.navigation.route import Leg, Route
 from core.navigation.search import road_map_of
 from core.navigation.smoothing import smoothed, straightened
-from core.navigation.survey import ZONE_MARGIN_M, measure_walls, survey
-from core.navigation.walls import walls_of
 from core.site import Floor, Zone
 
 _ALREADY_THERE_M = 0.05
@@ -79,7 +79,7 @@ class Planner:
 
     def _best(self, start: Pose, destination: Destination) -> tuple[Leg, ...]:
         legs = self._first_passable(start, destination)
-        measured, zones = survey(Route(legs), self._floor), self._floor.zones
+        measured, zones = route_clearance(Route(legs), self._floor), self._floor.zones
         if (entered := measured.entered) and measured.tight.first_entry(0) is not None:
             # Inside a zone nothing keeps the route off the walls, and the gate would name both.
             other = replace(self._floor, zones=tuple(z for z in zones if z not in entered))
@@ -89,15 +89,15 @@ class Planner:
             grown = (part for z in zones for part in (z.grown(by) if z.forbidden else [z]))
             planner = Planner(replace(self._floor, zones=tuple(grown)), self._start, self._laser)
             wider = planner._first_passable(start, destination)
-            return wider if survey(Route(wider), self._floor).passable else legs
+            return wider if route_clearance(Route(wider), self._floor).passable else legs
         return legs
 
     def _first_passable(self, start: Pose, destination: Destination) -> tuple[Leg, ...]:
         tried = []
         for legs in self._candidates(start, self._fitted(destination)):
-            end_if_abandoned()
+            raise_if_cancelled()
             route = Route(tuple(legs))
-            passable = survey(route, self._floor).passable
+            passable = route_clearance(route, self._floor).passable
             if passable and self.blocked_at_m(route) is None:
                 return route.legs
             tried.append((passable, route))
@@ -161,7 +161,7 @@ class Planner:
             if len(roomy):
                 distance = float(run.distances[roomy[0]]) + _ALREADY_THERE_M
                 legs.append(straight_leg(pose, direction * distance, curvature))
-        legs = [leg for leg in legs if survey(Route((leg,)), self._floor).passable]
+        legs = [leg for leg in legs if route_clearance(Route((leg,)), self._floor).passable]
         return sorted(legs, key=lambda leg: leg.distances[-1])
 
     def _can_turn_at(self, pose: Pose) -> bool:

@@ -14,8 +14,8 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from core.geometry import Floats
-from core.navigation.costs import DOUBTFUL, FORBIDDEN, TOO_TIGHT, CostMap
-from core.navigation.grid import memory_for
+from core.navigation.costmap import DOUBTFUL, FORBIDDEN, TOO_TIGHT, CostMap
+from core.occupancy_grid import memory_for
 from core.site import Floor
 
 Indices: TypeAlias = NDArray[np.intp]
@@ -89,11 +89,6 @@ class RoadMap:
         ends = np.searchsorted(cells, [start[0] * width + start[1], goal[0] * width + goal[1]])
         way = _shortest(*self._links(cells), cost, int(ends[0]), int(ends[1]))
         return None if way is None else centres[way]
-
-    def travel_from(self, start: tuple[int, int], roomy: NDArray[np.bool_]) -> Floats:
-        """Metres from a cell to every node, avoiding the nodes that are not `roomy`."""
-        graph = _graph(self._edges, self._lengths, np.where(roomy, 1.0, 10.0))
-        return dijkstra(graph, directed=False, indices=[self._node_of[start]], min_only=True)
 
     def _corridor(self, nodes: Indices) -> Indices:
         """The sorted flat indices of the free cells in and around these nodes' blocks."""

@@ -7,7 +7,7 @@ from scipy.interpolate import CubicSpline
 from scipy.linalg import cho_solve_banded, cholesky_banded
 
 from core.geometry import Floats
-from core.navigation.costs import TOO_TIGHT
+from core.navigation.costmap import TOO_TIGHT
 
 _SPACING_M = 0.06
 _ROUNDS = 4

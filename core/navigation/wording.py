@@ -4,11 +4,11 @@ import math
 
 import shapely
 
+from core.base.route import Route
+from core.base.route_clearance import route_clearance
 from core.gate.grant import Grant
 from core.names import listed, the
 from core.navigation.requests import Move, Straight, Turn, Visit
-from core.navigation.route import Route
-from core.navigation.survey import survey
 from core.site import Floor
 
 _SHORT_OF_GOAL_M = 0.055
@@ -46,7 +46,7 @@ def details(move: Move, route: Route, grant: Grant, floor: Floor) -> list[str]:
         ]
     else:
         sentences = [f"On the spot, about {time}."]
-    touched = [zone for zone, _ in survey(route, floor).zones]
+    touched = [zone for zone, _ in route_clearance(route, floor).zones]
     if slow := [f"{the(z.name)} at {z.max_speed:g} m/s" for z in touched if not z.forbidden]:
         sentences.append(f"Passes through {listed(slow)}.")
     if leaves := [the(zone.name) for zone in touched if zone.forbidden]:

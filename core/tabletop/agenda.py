@@ -8,10 +8,10 @@ import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from core.arm import ArmState
+from core.arm.driver import ArmState
+from core.arm.panda import MAX_OPENING
+from core.arm.scene import Scene
 from core.tabletop.goals import At, Fixed, Gripper, HandAt, Held, On, Wait
-from core.tabletop.panda import MAX_OPENING
-from core.tabletop.scene import Scene
 
 AT_TOLERANCE_M = 0.004
 ON_TOLERANCE_M = 0.008

@@ -4,7 +4,8 @@ import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from core.arm import ArmState
+from core.arm.driver import ArmState
+from core.arm.scene import Item, Scene, Spot
 from core.errors import InputError, UnknownNameError
 from core.names import name_key, the
 from core.site import Place
@@ -12,7 +13,6 @@ from core.tabletop.goals import At, Fixed, Gripper, HandAt, Held, On, Region
 from core.tabletop.moves import LIFT_M
 from core.tabletop.postures import Postures
 from core.tabletop.regions import GAPS, free_spots
-from core.tabletop.scene import Item, Scene, Spot
 
 _SPOTS_TRIED = 60
 

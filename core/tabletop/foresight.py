@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.arm import ArmState
+from core.arm.driver import ArmState
+from core.arm.panda import MAX_OPENING, tool_pose
+from core.arm.scene import Item, Scene
+from core.arm.steps import Step
 from core.errors import InputError
 from core.gate.arm_situation import Move
 from core.geometry import Floats
@@ -14,11 +17,8 @@ from core.tabletop.agenda import Agenda
 from core.tabletop.goals import At
 from core.tabletop.grasps import opening_for
 from core.tabletop.moves import LIFT_M, PHASES, RETREAT_M, stance_for, target_of
-from core.tabletop.panda import MAX_OPENING, tool_pose
 from core.tabletop.postures import Postures
-from core.tabletop.scene import Item, Scene
 from core.tabletop.sequencing import Sequencer, destination
-from core.tabletop.steps import Step
 
 _STEPS_PER_GOAL = 8  # more than this means that two objects keep displacing each other
 

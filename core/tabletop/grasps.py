@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
+from core.arm.clearance import Load, hand_height
+from core.arm.panda import MAX_OPENING, pointing_down
+from core.arm.scene import Item
 from core.geometry import Floats
-from core.tabletop.clearance import Load, hand_height
-from core.tabletop.panda import MAX_OPENING, pointing_down
-from core.tabletop.scene import Item
 
 DROP_M = 0.0005  # above its support, when it is let go
 LEANS = (math.radians(15), math.radians(30))  # of the hand, where it has no room upright

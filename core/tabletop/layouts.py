@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from core.arm.scene import Item
 from core.site import Arrangement, Shape, Table, TableObject
 from core.tabletop.regions import free_spots
-from core.tabletop.scene import Item
 
 _COLORS = ("red", "green", "blue", "yellow", "orange", "purple")
 _SHAPES: tuple[Shape, ...] = ("cube", "cylinder", "sphere")

@@ -5,20 +5,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arm import ArmState, Trajectory
-from core.dispatch.control_loop import TICK_S
+from core.arm.clearance import Load, Surroundings
+from core.arm.driver import ArmState, Trajectory
+from core.arm.panda import MAX_OPENING, tool_pose
+from core.arm.scene import Item, Scene
+from core.arm.steps import Action, Step
 from core.gate.arm_rules import LIMIT_SPEED, ZONE_NEAR_M
 from core.gate.arm_situation import Move, Phase
 from core.gate.arm_sweep import Sweep
 from core.geometry import Floats
-from core.tabletop.clearance import Load, Surroundings
 from core.tabletop.grasps import opening_for
-from core.tabletop.panda import MAX_OPENING, tool_pose
 from core.tabletop.paths import PathPlanner, dense, straight_up
 from core.tabletop.postures import Postures, Stance
-from core.tabletop.scene import Item, Scene
-from core.tabletop.steps import Action, Step
 from core.tabletop.timing import TOOL_SPEED, evenly, timed
+from core.tick import TICK_S
 
 PHASES: dict[Action, tuple[Phase, ...]] = {
     "pick": ("reach", "grip", "lift"),

@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from core.arm import panda
+from core.arm.clearance import Surroundings
 from core.gate.arm_rules import sinks
 from core.geometry import Floats
-from core.tabletop import panda
-from core.tabletop.clearance import Surroundings
 from core.tabletop.postures import SOLID_MARGIN, ZONE_MARGIN, Postures
 from core.tabletop.timing import interpolate, lengths
 

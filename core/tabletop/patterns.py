@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from core.arm.scene import Item, Scene
 from core.errors import InputError
 from core.geometry import Floats
 from core.tabletop.draft import Draft
 from core.tabletop.goals import Arrange
 from core.tabletop.regions import MIDDLE, anchor, in_region, room_at, spots_around, usable
-from core.tabletop.scene import Item, Scene
 
 _GAPS = (0.04, 0.03, 0.02, 0.01)
 _LEAST_GAP = 0.004

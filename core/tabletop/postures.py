@@ -8,11 +8,12 @@ from typing import TypeAlias
 
 import numpy as np
 
-from core.abandoning import end_if_abandoned
+from core.arm import panda
+from core.arm.clearance import Clearances, Load, Surroundings
+from core.arm.scene import Item, Point, Scene
+from core.cancellation import raise_if_cancelled
 from core.geometry import Floats
 from core.site import Zone
-from core.tabletop import panda
-from core.tabletop.clearance import Clearances, Load, Surroundings
 from core.tabletop.grasps import (
     LEANS,
     grasp_poses,
@@ -21,7 +22,6 @@ from core.tabletop.grasps import (
     release_poses,
     usual_load,
 )
-from core.tabletop.scene import Item, Point, Scene
 
 Solve: TypeAlias = Callable[[Floats, Floats], Floats | None]
 
@@ -58,7 +58,7 @@ class Postures:
 
     def reach(self, pose: Floats, seed: Floats | None = None) -> Floats | None:
         """The closed form where it is exact and within the limits; otherwise the solver's."""
-        end_if_abandoned()
+        raise_if_cancelled()
         upright = panda.upright_posture(pose)
         in_plane = seed is None or abs(seed[2]) + abs(seed[4]) < 0.02
         plumb = in_plane and math.hypot(*pose[:2, 2]) < _PLUMB

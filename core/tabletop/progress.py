@@ -4,7 +4,9 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
-from core.arm import ArmState
+from core.arm.driver import ArmState
+from core.arm.scene import Scene
+from core.arm.steps import Failure, Step
 from core.errors import InputError
 from core.gate.arm_situation import Mandate
 from core.names import the
@@ -13,9 +15,7 @@ from core.tabletop.foresight import foresee
 from core.tabletop.goals import At, On
 from core.tabletop.postures import Postures
 from core.tabletop.recovery import MAX_REPLANS, REPLAN_AFTER, Advice, Recovery
-from core.tabletop.scene import Scene
 from core.tabletop.sequencing import Sequencer, step_for
-from core.tabletop.steps import Failure, Step
 from core.tabletop.wording import Landmarks, clause, request_text
 
 REPLAN = Step("replan")

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from core.tabletop.steps import Failure, Step
+from core.arm.steps import Failure, Step
 
 CHANGE_APPROACH_AFTER = 2
 REPLAN_AFTER = 4

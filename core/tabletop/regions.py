@@ -7,10 +7,10 @@ import shapely
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
+from core.arm.scene import TABLE_X, TABLE_Y, Item, Spot
 from core.geometry import Floats
 from core.site import Zone
 from core.tabletop.goals import Region
-from core.tabletop.scene import TABLE_X, TABLE_Y, Item, Spot
 
 MIDDLE = (0.5, 0.0)
 

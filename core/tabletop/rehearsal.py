@@ -4,11 +4,11 @@ import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from core.arm.scene import Item, Scene, over_table
 from core.names import the
 from core.tabletop.agenda import Agenda, object_of
 from core.tabletop.goals import At, Fixed, On
 from core.tabletop.postures import Postures
-from core.tabletop.scene import Item, Scene, over_table
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
+from core.arm.scene import Item, Spot, scene_of
 from core.errors import InputError, UnknownNameError
 from core.names import listed, name_key, the
 from core.site import Arrangement, TableObject, find_place
@@ -17,7 +18,6 @@ from core.tabletop.draft import Draft, whereabouts
 from core.tabletop.patterns import arrange
 from core.tabletop.postures import REST
 from core.tabletop.regions import GAPS, anchor, room_at, usable
-from core.tabletop.scene import Item, Spot, scene_of
 
 _DIRECTIONS = {"left": (0, -1), "right": (0, 1), "front": (1, 0), "back": (-1, 0)}
 _BESIDE_GAPS = (0.04, 0.03, 0.05, 0.02, 0.06, 0.07, 0.01)

@@ -7,20 +7,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.arm import ArmState
+from core.arm.clearance import Load
+from core.arm.driver import ArmState
+from core.arm.panda import tool_pose
+from core.arm.scene import Item, Scene, Spot
+from core.arm.steps import Step
 from core.errors import InputError
 from core.names import the
 from core.site import Place
 from core.tabletop.agenda import Agenda, holds
-from core.tabletop.clearance import Load
 from core.tabletop.goals import At, Fixed, Gripper, HandAt, Held, On, Wait
 from core.tabletop.grasps import lean_of
 from core.tabletop.moves import target_of
-from core.tabletop.panda import tool_pose
 from core.tabletop.postures import Postures
 from core.tabletop.regions import GAPS, free_spots, room_at
-from core.tabletop.scene import Item, Scene, Spot
-from core.tabletop.steps import Step
 
 _PARKING_GAP = 0.07  # well out of the way, where there is that much room
 _TOUCHING_GAP = 0.004

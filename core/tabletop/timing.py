@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from core.dispatch.control_loop import TICK_S
+from core.arm.panda import MAX_SPEEDS, tool_points
 from core.geometry import Floats
-from core.tabletop.panda import MAX_SPEEDS, tool_points
+from core.tick import TICK_S
 
 SPEEDS = 0.8 * MAX_SPEEDS
 ACCELERATIONS = np.array([5.0, 5.0, 5.0, 5.0, 8.0, 8.0, 10.0])  # rad/s², below the Panda's own

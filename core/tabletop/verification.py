@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from core.arm import ArmState
+from core.arm.clearance import Load
+from core.arm.driver import ArmState
+from core.arm.panda import tool_pose
+from core.arm.scene import Scene
+from core.arm.steps import Failure, Step
 from core.names import the
 from core.tabletop.agenda import holds, placed
-from core.tabletop.clearance import Load
 from core.tabletop.goals import At, Gripper, HandAt, On
-from core.tabletop.panda import tool_pose
-from core.tabletop.scene import Scene
-from core.tabletop.steps import Failure, Step
 
 
 def failure_of(step: Step, state: ArmState) -> Failure | None:

@@ -4,13 +4,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from core.arm.scene import Item, Spot
+from core.arm.steps import Step
 from core.names import listed, the
 from core.site import Place
 from core.tabletop.agenda import Agenda, object_of
 from core.tabletop.goals import At, Fixed, Gripper, HandAt, Held, On, Wait
 from core.tabletop.regions import side_at
-from core.tabletop.scene import Item, Spot
-from core.tabletop.steps import Step
 
 _SPELT_OUT = 2  # goals in a title; a report has one more
 _SECONDS = {"pick": 3.0, "place": 2.5, "move": 1.5}

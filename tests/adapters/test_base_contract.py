@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from adapters.ros.standin.quirks import Quirks
+from core.base.legs import straight_leg
 from core.geometry import Pose, wrap_angle
-from core.navigation.grid import FREE, OCCUPIED
-from core.navigation.legs import straight_leg
 from core.navigation.requests import Destination, Straight, Turn, Visit
+from core.occupancy_grid import FREE, OCCUPIED
 from core.site import Event, Obstacle, Zone
 from tests.support.base_rig import DISTRIBUTIONS, NAV2, START, base_rig, eventually, hall
 
@@ -160,7 +160,7 @@ def test_setting_the_pose_finds_a_lost_base(kind):
 def test_a_slow_turn_keeps_to_its_grant_and_the_robot_gets_its_own_limits_back(kind):
     with base_rig(kind) as rig:
         assert rig.go(Turn(1.5), slow=True).outcome == "done"
-        granted = 0.15 / (rig.pilot.floor.limits.diagonal / 2)
+        granted = 0.15 / (rig.navigator.floor.limits.diagonal / 2)
         assert max(abs(rate) for *_, rate in list(rig.robot.track)) <= granted + 1e-6
         assert abs(rig.robot.true_pose.yaw - 1.5) < math.radians(5)
         asked = {"names": ["max_velocity"]}
@@ -181,7 +181,7 @@ def test_a_blocked_route_is_named_and_a_new_one_arrives(kind):
         rig.robot.fire(Event(obstacle=Obstacle(3.0, 1.0, 0.2)))
         assert "something is in my way" in rig.ending().text
         rig.until(lambda: rig.dispatcher.idle and not rig.dispatcher.snapshot.stop_pending)
-        assert rig.go(rig.pilot.unfinished().move).outcome == "done", rig.ending()
+        assert rig.go(rig.navigator.unfinished().move).outcome == "done", rig.ending()
         assert rig.robot.true_pose.distance_to(5.0, 1.0) < 0.25
         assert rig.robot.body.collisions == 0
 

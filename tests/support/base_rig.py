@@ -16,13 +16,13 @@ from adapters.ros.standin.robot import StandIn
 from adapters.simulated_base.base import SimulatedBase
 from core.dispatch.control_loop import ControlLoop
 from core.dispatch.dispatcher import Dispatcher
-from core.dispatch.pilot import BasePilot
+from core.dispatch.navigator import Navigator
 from core.dispatch.question import SETTLE_S
 from core.dispatch.results import Caller
 from core.geometry import Pose
 from core.limits import BaseLimits
-from core.navigation.grid import OCCUPIED, OccupancyGrid
 from core.navigation.requests import Request
+from core.occupancy_grid import OCCUPIED, OccupancyGrid
 from core.site import Floor, Simulation
 from tests.support.nav2.robot import CONTROLLERS, RealNav2
 
@@ -60,12 +60,12 @@ class Rig:
         """`robot` knows the truth: the simulated base itself, or the stand-in."""
         self.base, self.robot = base, robot
         self.route = None
-        self.pilot = BasePilot(base, floor)
-        self.dispatcher = Dispatcher([self.pilot], _Unrecorded())
+        self.navigator = Navigator(base, floor)
+        self.dispatcher = Dispatcher([self.navigator], _Unrecorded())
         self.loop = ControlLoop(self.dispatcher, [self._tick])
 
     def propose(self, move, slow=False):
-        plan = self.pilot.plan(Request(move, slow))
+        plan = self.navigator.plan(Request(move, slow))
         return self.dispatcher.propose(lambda: plan, Caller(self.dispatcher.stops))
 
     def confirm(self, offer, before_yes=lambda: None):
@@ -113,7 +113,7 @@ class Rig:
     def _tick(self, dt):
         if not self.base.real:
             self.base.advance(dt)
-        self.pilot.read()
+        self.navigator.read()
         self.base.show(self.dispatcher.snapshot.light)
 
 

@@ -31,7 +31,7 @@ def to(*points, yaw=None, slow=False):
 
 def propose(runtime, request):
     dispatcher = runtime.dispatcher
-    return dispatcher.propose(lambda: runtime.pilot.plan(request), Caller(dispatcher.stops))
+    return dispatcher.propose(lambda: runtime.navigator.plan(request), Caller(dispatcher.stops))
 
 
 def set_off(runtime, request):

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.base.legs import straight_leg
+from core.base.route import Route
+from core.base.state import BaseState
 from core.gate.base_situation import BaseSituation
 from core.geometry import Pose
 from core.limits import BaseLimits
-from core.navigation.base_state import BaseState
-from core.navigation.grid import FREE, OCCUPIED, OccupancyGrid
-from core.navigation.legs import straight_leg
-from core.navigation.route import Route
+from core.occupancy_grid import FREE, OCCUPIED, OccupancyGrid
 from core.site import Floor, Zone
 
 START = Pose(1.0, 2.0, 0.0)

@@ -8,14 +8,14 @@ from pydantic import TypeAdapter
 from adapters.mcp.base_tools import MoveArguments
 from core.agent.decider import Result
 from core.agent.offline.interpreter import Interpreter
-from core.arm import ArmState
+from core.arm.driver import ArmState
+from core.arm.scene import scene_of
 from core.errors import InputError
 from core.site import Arrangement, Place, Table, TableObject
 from core.tabletop.draft import Draft
 from core.tabletop.goals import Goal
 from core.tabletop.postures import REST, Postures
 from core.tabletop.resolve import Memory, resolve
-from core.tabletop.scene import scene_of
 
 HOUSE = (
     Place("charger", -2.1, -4.0, aliases=("dock", "home"), charger=True),

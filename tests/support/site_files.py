@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image
 
+from core.base.route import Leg, Route
+from core.base.state import BaseState
+from core.dispatch.journal import Decision, Record
 from core.gate.base_gate import judge_base
 from core.gate.base_situation import BaseSituation
 from core.geometry import Pose
-from core.journal import Decision, Record
-from core.navigation.base_state import BaseState
-from core.navigation.route import Leg, Route
 
 MAP_VALUES = {
     "image": "room.pgm",

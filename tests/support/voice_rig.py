@@ -35,7 +35,7 @@ class VoiceRig:
     def ask(self, outside=False, metres=0.5):
         """Open a question, and wait until it may be answered."""
         caller = Caller(self.dispatcher.stops, outside)
-        plan = self.runtime.pilot.plan(Request(Straight(metres), False))
+        plan = self.runtime.navigator.plan(Request(Straight(metres), False))
         token = self.dispatcher.propose(lambda: plan, caller).token
         arguments = token, caller, threading.Event()
         threading.Thread(target=self.dispatcher.confirm, args=arguments, daemon=True).start()

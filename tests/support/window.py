@@ -113,7 +113,7 @@ class Person:
     def set_off(self, text="go to the kitchen"):
         self.ask(text)
         self.press("Ctrl+Return")
-        self.until(lambda: self.runtime.pilot.state.speed > 0.1)
+        self.until(lambda: self.runtime.navigator.state.speed > 0.1)
 
     def reads(self, words, kind=None):
         """Waits for a message in the conversation."""

@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 import numpy as np
 
+from core.arm.scene import Item, Point, Spot
 from core.geometry import Floats
-from core.tabletop.scene import Item, Point, Spot
 
 Pixel: TypeAlias = tuple[float, float]
 

@@ -10,9 +10,9 @@ import shapely
 
 from adapters.mujoco_arm.view.colors import rgb_of
 from adapters.mujoco_arm.view.shot import Shot
+from core.arm.scene import Item, Point, over_table
 from core.geometry import Floats
 from core.site import Zone
-from core.tabletop.scene import Item, Point, over_table
 
 MOST_PROPS = 4000
 _TALLEST_ZONE_M = 0.6  # any higher, and it would only hide the arm

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from adapters.mujoco_arm.view.camera import Camera
-from core.arm import ArmState
+from core.arm.driver import ArmState
+from core.dispatch.arm_views import Ghosts
 from core.site import Table
-from core.tabletop.views import Ghosts
 
 
 @dataclass(frozen=True)

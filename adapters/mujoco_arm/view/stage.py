@@ -7,7 +7,7 @@ import mujoco
 
 from adapters.mujoco_arm.model import panda_path, panda_spec
 from adapters.mujoco_arm.view.panda_mesh import panda_parts
-from core.tabletop.scene import FLOOR_Z, TABLE_X, TABLE_Y
+from core.arm.scene import FLOOR_Z, TABLE_X, TABLE_Y
 
 _TOP_M, _LEG_M, _LEG_INSET_M = 0.03, 0.016, 0.05
 _WOOD, _STEEL = (0.80, 0.70, 0.56, 1.0), (0.36, 0.39, 0.45, 1.0)

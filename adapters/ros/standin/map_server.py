@@ -11,7 +11,7 @@ from adapters.ros.standin.graph import Graph
 from adapters.ros.standin.parameters import offer_parameters
 from adapters.ros.standin.quirks import Quirks
 from core.geometry import Pose
-from core.navigation.grid import OccupancyGrid
+from core.occupancy_grid import OccupancyGrid
 from core.site import Floor
 
 

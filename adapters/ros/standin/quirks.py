@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.limits import Polygon
-from core.navigation.grid import OccupancyGrid
+from core.occupancy_grid import OccupancyGrid
 
 
 @dataclass(frozen=True)

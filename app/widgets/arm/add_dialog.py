@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QWidget
 from adapters.mujoco_arm.view.colors import PALETTE
 from adapters.site.schema import OBJECT_SIZES_M
 from app.widgets.dialogs.dialog import Dialog, form
+from core.arm.scene import Scene
 from core.site import Shape, TableObject
-from core.tabletop.scene import Scene
 
 
 class AddDialog(Dialog):

@@ -15,16 +15,16 @@ from app.widgets.arm.scene_view import SceneView
 from app.widgets.layouts import column, named
 from app.widgets.plain import menu_text, plain_label
 from app.window.background import Background
-from core.arm import ArmState
+from core.arm.driver import ArmState
+from core.arm.panda import tool_points
+from core.arm.scene import Item
+from core.dispatch.arm_views import Ghosts
+from core.dispatch.journal import Decision, Record
 from core.errors import InputError
 from core.gate.arm_situation import ArmSituation
-from core.journal import Decision, Record
 from core.names import the
 from core.site import Shape, Site
-from core.tabletop.panda import tool_points
 from core.tabletop.regions import free_spots
-from core.tabletop.scene import Item
-from core.tabletop.views import Ghosts
 
 _SHOVE_M = 0.08
 

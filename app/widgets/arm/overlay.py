@@ -8,7 +8,7 @@ from adapters.mujoco_arm.view.props import zone_height
 from adapters.mujoco_arm.view.shot import Shot
 from app import theme
 from app.widgets.map.canvas import faded
-from core.tabletop.scene import TABLE_X, TABLE_Y, Item, Point
+from core.arm.scene import TABLE_X, TABLE_Y, Item, Point
 
 _MIDDLE_X, _BESIDE_M = sum(TABLE_X) / 2, 0.07
 _SIDES: dict[str, Point] = {

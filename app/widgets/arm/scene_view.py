@@ -22,7 +22,7 @@ from app import theme
 from app.widgets.announce import announce
 from app.widgets.arm.frames import Frames, Wish
 from app.widgets.arm.overlay import draw_overlay
-from core.tabletop.scene import Item
+from core.arm.scene import Item
 
 _ORBIT_DEG, _DEG_PER_PX = 8.0, 0.35
 _ZOOM_STEP = 1.15

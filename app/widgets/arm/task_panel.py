@@ -8,8 +8,8 @@ from app import theme
 from app.runtime import Runtime
 from app.widgets.layouts import column, named
 from app.widgets.plain import plain_label, plain_tooltip
-from core.tabletop.scene import Item, Scene
-from core.tabletop.views import GoalView, TaskView
+from core.arm.scene import Item, Scene
+from core.dispatch.arm_views import GoalView, TaskView
 
 _POLL_MS = 200
 _LONGEST_WHY = 160

@@ -11,9 +11,9 @@ from app.widgets.layouts import column, named, row
 from app.widgets.map.backdrop import known_area
 from app.widgets.map.map_view import MapView
 from app.widgets.plain import plain_label, set_tone
+from core.base.state import BaseState
 from core.errors import SaysoError
 from core.geometry import Pose, wrap_angle
-from core.navigation.base_state import BaseState
 from core.site import Floor
 
 _HINT = "Click where the base is and drag the way it faces, or choose a place, or type the numbers."

@@ -7,11 +7,11 @@ import numpy as np
 
 from app.widgets.editor import edits
 from app.widgets.editor.edits import Group
+from core.arm.scene import TABLE_X, TABLE_Y, Spot
 from core.geometry import Floats
 from core.limits import BaseLimits
-from core.navigation.grid import FREE, OCCUPIED, UNKNOWN, OccupancyGrid
+from core.occupancy_grid import FREE, OCCUPIED, UNKNOWN, OccupancyGrid
 from core.site import Floor, Site
-from core.tabletop.scene import TABLE_X, TABLE_Y, Spot
 
 _TABLE_CELL_M = 0.002
 _FOOT_RADIUS_M = 0.09

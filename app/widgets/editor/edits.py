@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 from adapters.site.schema import MAX_CORNERS, MAX_PLACES, MAX_ZONES, check_name
+from core.arm.scene import MAX_OBJECTS, Spot, scene_of
 from core.errors import InputError
 from core.names import name_key
 from core.site import Arrangement, Place, Routine, Site, TableObject, Zone
-from core.tabletop.scene import MAX_OBJECTS, Spot, scene_of
 
 Thing: TypeAlias = Place | Zone | Routine | TableObject | Arrangement
 

@@ -11,10 +11,10 @@ from app.widgets.editor import edits
 from app.widgets.editor.areas import Area
 from app.widgets.editor.edits import Choice
 from app.widgets.map.canvas import Canvas, faded
+from core.arm.scene import TABLE_X, TABLE_Y, Spot, scene_of
 from core.geometry import Pose
 from core.names import name_key
 from core.site import Arrangement, Place, Routine, Site, TableObject, Zone
-from core.tabletop.scene import TABLE_X, TABLE_Y, Spot, scene_of
 
 
 def draw_table(canvas: Canvas, area: Area, objects: Sequence[TableObject]) -> None:

@@ -14,8 +14,8 @@ from app.widgets.editor.draft import Draft
 from app.widgets.editor.edits import Choice, Group, Thing
 from app.widgets.map.canvas import Canvas, Layer
 from app.widgets.map.map_view import MapView
+from core.arm.scene import Spot, scene_of
 from core.site import Arrangement, Place, TableObject, Zone
-from core.tabletop.scene import Spot, scene_of
 
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 _CORNER_KEYS: dict[int, int] = {Qt.Key.Key_PageDown: 1, Qt.Key.Key_PageUp: -1}

@@ -48,8 +48,8 @@ class SiteEditor(QDialog):
         self.draft = draft = Draft(site, self._robot, self)
         areas = [area for area, part in ((FLOOR, site.floor), (TABLE, site.table)) if part]
         self.pages = {area: AreaPage(draft, area) for area in areas}
-        if runtime.pilot:
-            self.pages[FLOOR].view.show_base(runtime.pilot.state.pose)
+        if runtime.navigator:
+            self.pages[FLOOR].view.show_base(runtime.navigator.state.pose)
         self.robot_page = RobotPage(draft, self._file.base_keys)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Parts of the site")

@@ -30,8 +30,8 @@ from app.widgets.history.wording import details, run_label
 from app.widgets.layouts import button
 from app.widgets.plain import plain_label
 from app.window.background import Background
+from core.dispatch.journal import EntryKind
 from core.errors import JournalError, SaysoError
-from core.journal import EntryKind
 
 if TYPE_CHECKING:
     from app.runtime import Runtime

@@ -5,9 +5,9 @@ import math
 from datetime import datetime
 
 from adapters.journal.reader import Entry, Run
+from core.dispatch.journal import Decision
 from core.gate.arm_situation import ArmSituation
 from core.gate.base_situation import BaseSituation
-from core.journal import Decision
 
 _KINDS = {
     "utterance": "Heard",

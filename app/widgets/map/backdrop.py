@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath
 
 from app.widgets.map.canvas import Canvas, faded
-from core.navigation.grid import FREE, UNKNOWN, OccupancyGrid
+from core.occupancy_grid import FREE, UNKNOWN, OccupancyGrid
 from core.site import Zone
 
 

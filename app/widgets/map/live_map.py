@@ -11,12 +11,12 @@ from app.runtime import Runtime
 from app.widgets.layouts import column
 from app.widgets.map.map_view import MapView
 from app.widgets.plain import plain_label, set_tone
+from core.base.route import Route
+from core.base.state import BaseState
+from core.dispatch.journal import Decision
 from core.dispatch.results import Snapshot
 from core.gate.base_situation import BaseSituation
 from core.geometry import Floats, wrap_angle
-from core.journal import Decision
-from core.navigation.base_state import BaseState
-from core.navigation.route import Route
 from core.site import Site
 
 _MOVING_MS, _RESTING_MS = 50, 250
@@ -28,14 +28,14 @@ _NOISE_M, _NOISE_RAD, _LASER_NOISE_M = 0.04, 0.05, 0.12
 class LiveMap(QWidget):
     def __init__(self, runtime: Runtime) -> None:
         super().__init__()
-        assert runtime.pilot
-        self._runtime, self._pilot = runtime, runtime.pilot
+        assert runtime.navigator
+        self._runtime, self._navigator = runtime, runtime.navigator
         self._snapshot = Snapshot()
         self._route: Route | None = None
         self._laser: Floats = np.empty((0, 2))
         self._trail: deque[tuple[float, float]] = deque(maxlen=_TRAIL_POINTS)
         self._in_the_past = False
-        self.view = MapView(self._pilot.floor)
+        self.view = MapView(self._navigator.floor)
         self.readings = plain_label(role="small")
         self.setLayout(column(self.view))
         self._timer = QTimer(self, interval=_RESTING_MS)
@@ -79,7 +79,7 @@ class LiveMap(QWidget):
     def refresh(self) -> None:
         if self._in_the_past:
             return
-        floor, state = self._pilot.floor, self._pilot.state
+        floor, state = self._navigator.floor, self._navigator.state
         if floor is not self.view.floor:
             self.view.set_floor(floor)
         if simulated := self._runtime.sim_base:

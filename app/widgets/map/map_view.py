@@ -15,9 +15,9 @@ from app.widgets.map import marks
 from app.widgets.map.backdrop import draw_grid, draw_zone, known_area
 from app.widgets.map.canvas import Canvas, Layer
 from app.widgets.map.labels import draw_labels
+from core.base.route import Route
 from core.gate.verdict import Verdict
 from core.geometry import Floats, Pose
-from core.navigation.route import Route
 from core.site import Floor, Obstacle
 
 _NO_POINTS = np.empty((0, 2))

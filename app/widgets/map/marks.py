@@ -5,10 +5,10 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor
 
 from app.widgets.map.canvas import Canvas, faded
+from core.base.route import Route
 from core.gate.verdict import Level, Verdict
 from core.geometry import Floats, Pose
 from core.limits import BaseLimits
-from core.navigation.route import Route
 from core.site import Obstacle
 
 _ARROW = np.array([[0.62, 0.0], [-0.42, 0.46], [-0.18, 0.0], [-0.42, -0.46]])

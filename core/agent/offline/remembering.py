@@ -6,7 +6,7 @@ from core.agent.decider import Call, Reply
 from core.agent.offline.disfluency import without_filler
 from core.agent.offline.grammar import Script
 from core.agent.words import split_words, spoken
-from core.journal import RobotKind
+from core.dispatch.journal import RobotKind
 
 _KINDS = {
     "spot": r"spot|place|location|position|point|room|corner|here|where (?:you|we) are(?: now)?",

@@ -20,9 +20,9 @@ from adapters.journal.reader import JournalReader, Selection
 from adapters.journal.replay import replay_run
 from adapters.journal.store import SqliteJournal
 from adapters.site.load import load_site
+from core.dispatch.journal import Record
 from core.errors import JournalError
 from core.geometry import Pose
-from core.journal import Record
 from core.site import Routine, Zone
 from tests.support.site_files import SITE, TABLE, base_decision, write_site
 
@@ -214,7 +214,7 @@ def test_threads_keep_their_own_order(journal):
 
 _WRITER = """
 from adapters.journal.store import SqliteJournal
-from core.journal import Record
+from core.dispatch.journal import Record
 from core.site import Site
 print(flush=True)
 input()
@@ -252,8 +252,8 @@ def approve(snapshot):
         dispatcher.answer(snapshot.question.id, True, "--yes", 0)
 dispatcher.subscribe(approve)
 def drive(*arguments, drive=runtime.sim_base.drive):
-    if not runtime.pilot.last_trip in seen:
-        seen.append(runtime.pilot.last_trip)
+    if not runtime.navigator.last_trip in seen:
+        seen.append(runtime.navigator.last_trip)
         if len(seen) == 3:
             import os, signal
             os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
@@ -261,7 +261,7 @@ def drive(*arguments, drive=runtime.sim_base.drive):
 seen, runtime.sim_base.drive = [], drive
 for x in (1.0, 0.5, 1.0):
     request = Request(Visit((Destination("there", x, 0.5),)))
-    offer = dispatcher.propose(lambda: runtime.pilot.plan(request), Caller(0))
+    offer = dispatcher.propose(lambda: runtime.navigator.plan(request), Caller(0))
     dispatcher.confirm(offer.token, Caller(0), threading.Event())
     runtime.loop.run_until(lambda: dispatcher.idle, 60)
 """

@@ -11,13 +11,14 @@ from adapters.mujoco_arm.arm import MujocoArm
 from adapters.mujoco_arm.ik import Solver
 from benchmarks.arm_judge import Watcher
 from benchmarks.arm_scenes import box
-from core.arm import ArmState, Trajectory
-from core.dispatch.control_loop import TICK_S
+from core.arm import panda
+from core.arm.clearance import FAR, Surroundings
+from core.arm.driver import ArmState, Trajectory
+from core.arm.scene import MAX_OBJECTS, Scene
 from core.errors import InputError
 from core.site import Table, Zone
-from core.tabletop import panda, timing
-from core.tabletop.clearance import FAR, Surroundings
-from core.tabletop.scene import MAX_OBJECTS, Scene
+from core.tabletop import timing
+from core.tick import TICK_S
 from tests.support.arm_rig import BLUE, GREEN, RED, THREE
 
 

@@ -13,10 +13,10 @@ from adapters.ros.errors import LinkError
 from adapters.ros.outgoing import pose_stamped
 from adapters.ros.standin.quirks import Quirks
 from adapters.ros.standin.robot import StandIn
+from core.base.legs import straight_leg
+from core.base.route import Route
 from core.geometry import Pose
-from core.navigation.legs import straight_leg
 from core.navigation.requests import Destination, Straight, Turn, Visit
-from core.navigation.route import Route
 from core.site import Event, Simulation, Zone
 from tests.support.base_rig import START, base_rig, eventually, hall
 
@@ -321,6 +321,6 @@ def test_a_path_that_nav2_ends_too_soon_is_sent_again():
 def test_on_foxy_an_edited_zone_binds_the_hops_as_well_as_the_gate():
     zone = Zone("mat", ((2.0, 0.0), (2.5, 0.0), (2.5, 3.0), (2.0, 3.0)))
     with base_rig("foxy") as rig:
-        rig.pilot.work_on(hall(zones=(zone,)))
+        rig.navigator.work_on(hall(zones=(zone,)))
         assert rig.base.link.floor.zones == (zone,)
         assert "the mat" in rig.propose(Straight(3.0)).verdict.why

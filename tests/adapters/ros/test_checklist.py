@@ -12,7 +12,7 @@ from adapters.ros.errors import LinkError
 from adapters.ros.robot_map import fetch_map
 from adapters.ros.settings import RosSettings
 from adapters.ros.standin.robot import StandIn
-from core.navigation.grid import OCCUPIED, OccupancyGrid
+from core.occupancy_grid import OCCUPIED, OccupancyGrid
 from core.site import Event, Simulation
 from tests.support.base_rig import DISTRIBUTIONS, START, eventually, hall
 

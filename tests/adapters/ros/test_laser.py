@@ -9,9 +9,9 @@ from adapters.ros.laser import LaserFix
 from adapters.simulated_base.body import Body
 from adapters.simulated_base.sensors import Laser
 from adapters.site.nav2_map import load_map
+from core.base.scan_match import Scan
 from core.geometry import Pose
 from core.limits import BaseLimits
-from core.navigation.scan_match import Scan
 from core.site import Floor
 
 TRUE, ODOMETRY = Pose(5.2, 1.8, 1.2), Pose(1.0, 0.0, 0.0)

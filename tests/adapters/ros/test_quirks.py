@@ -10,8 +10,8 @@ from adapters.ros.standin.quirks import Quirks
 from app.challenge.floor_truth import FloorTruth
 from core.geometry import Pose
 from core.limits import BATTERY_KEYS, SIZE_KEYS
-from core.navigation.grid import FREE, OCCUPIED, OccupancyGrid
 from core.navigation.requests import Destination, Straight, Turn, Visit
+from core.occupancy_grid import FREE, OCCUPIED, OccupancyGrid
 from core.site import Event, Obstacle
 from tests.support.base_rig import base_rig, eventually, hall, rig_on
 
@@ -171,11 +171,13 @@ class TestLocalisation:
 class TestMasks:
     def test_its_own_keepout_mask_is_driven_round(self):
         with unknown_robot(keepout_mask=mask(2.0, 0.0, 2.4, 1.3)) as rig:
-            [zone] = rig.pilot.floor.zones
+            [zone] = rig.navigator.floor.zones
             assert (zone.forbidden, zone.area.bounds) == (True, (2.0, 0.0, 2.4, 1.3))
             assert refusal(rig, "is in the keepout area (the robot's own mask says so)")
             assert arrives(rig, Visit((Destination.of_point(3.2, 1.2),)))
-            assert not FloorTruth(rig.pilot.floor).in_zone([e[1:4] for e in list(rig.robot.track)])
+            assert not FloorTruth(rig.navigator.floor).in_zone(
+                [e[1:4] for e in list(rig.robot.track)]
+            )
 
     def test_its_own_speed_mask_binds_and_is_put_back_afterwards(self):
         with unknown_robot(speed_mask=mask(0.0, 0.0, 3.0, 3.0, value=50)) as rig:

@@ -25,7 +25,7 @@ def test_a_limit_left_by_a_sayso_that_died_is_lifted_at_the_next_connection(kind
         with rig_on(robot, hall()) as rig:
             assert eventually(lambda: robot.controller.top_speed == own_speed)
             assert eventually(lambda: not own or robot.smoother.parameters == own)
-            assert rig.pilot.floor.limits.max_speed == min(own_speed, 0.4)
+            assert rig.navigator.floor.limits.max_speed == min(own_speed, 0.4)
 
 
 def test_limits_that_the_person_has_since_changed_are_left_alone():

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from adapters.simulated_base.base import SimulatedBase
 from adapters.simulated_base.body import Body
 from adapters.simulated_base.sensors import Laser
+from core.base.legs import straight_leg
 from core.geometry import Pose
-from core.navigation.legs import straight_leg
 from core.site import Event, Obstacle, Place, Simulation
 from tests.support.floors import START, room
 

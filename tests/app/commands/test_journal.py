@@ -9,7 +9,7 @@ from adapters.journal.reader import JournalReader
 from adapters.journal.store import SqliteJournal
 from adapters.site.load import load_site
 from app.cli import main
-from core.journal import Record
+from core.dispatch.journal import Record
 from tests.support.site_files import SITE, base_decision, write_site
 
 

@@ -132,7 +132,7 @@ def test_sayso_stop_in_mid_trip_voids_the_rest_and_the_export_says_where(say, ca
 
     def stop_once_under_way(runtime, seconds):
         advance(runtime, seconds)
-        if runtime.pilot.state.speed > 0.3 and not statuses:
+        if runtime.navigator.state.speed > 0.3 and not statuses:
             statuses.append(main(["stop"]))
 
     monkeypatch.setattr(Runtime, "_advance", stop_once_under_way)

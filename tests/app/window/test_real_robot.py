@@ -24,7 +24,7 @@ def site(robot, tmp_path):
 
 
 def until_linked(person):
-    person.until(lambda: person.runtime.pilot.base.wait_ready(0))
+    person.until(lambda: person.runtime.navigator.base.wait_ready(0))
 
 
 def test_a_stop_that_cannot_be_sent_raises_the_alarm(qtbot, robot, site):
@@ -38,7 +38,7 @@ def test_a_stop_that_cannot_be_sent_raises_the_alarm(qtbot, robot, site):
         robot.faults.link_cut = True
         person.press("Esc")
         person.until(window.alarm.isVisible)
-        assert person.runtime.pilot.base.alarm in window.alarm.text.text()
+        assert person.runtime.navigator.base.alarm in window.alarm.text.text()
         panel = window.confirm
         person.until(lambda: "Stop has not reached the robot" in panel.details.text())
         person.reads("Stop asked for by the Esc key")
@@ -135,7 +135,7 @@ def test_from_an_address_to_a_drive_and_a_stop(qtbot, hall, own_site):
         assert "0.50 m" in person.snapshot.question.prompt.title
         assert not robot.moving
         person.press("Ctrl+Return")
-        person.until(lambda: person.runtime.pilot.state.speed > 0.1)
+        person.until(lambda: person.runtime.navigator.state.speed > 0.1)
         person.press("Esc")
         person.reads("Stop works: the robot came to rest after")
         assert not robot.moving

@@ -42,7 +42,7 @@ def test_speech_drives_round_the_play_mat_and_the_treadmill_is_refused(qtbot, sh
         assert shapely.LineString(route.poses[:, :2]).distance(mat.area) > 0.1
         assert np.allclose(route.poses[-1, :2], (7.5, -3.5), atol=0.05)
         person.press("Ctrl+Return")
-        person.until(lambda: person.runtime.pilot.state.speed > 0.1)
+        person.until(lambda: person.runtime.navigator.state.speed > 0.1)
         person.press("Esc")
         assert person.snapshot.ending.text == "Stopped by the Esc key."
 

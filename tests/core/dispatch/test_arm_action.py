@@ -2,10 +2,10 @@
 
 import pytest
 
-from core.dispatch.control_loop import TICK_S
+from core.arm.steps import Step
 from core.site import Event
 from core.tabletop import goals as g
-from core.tabletop.steps import Step
+from core.tick import TICK_S
 from tests.support.arm_rig import BLUE, GREEN, RED
 
 PICK = Step("pick", RED)

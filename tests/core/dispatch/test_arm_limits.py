@@ -9,10 +9,10 @@ import pytest
 
 from adapters.journal.reader import JournalReader
 from adapters.journal.replay import replay_run
-from core.dispatch.control_loop import TICK_S
 from core.gate import arm_gate
 from core.gate.verdict import Level, Reason
 from core.tabletop import goals as g
+from core.tick import TICK_S
 
 ALLOW, LIMIT, STOP = Level
 SIDEWAYS = g.HandBy(dy=0.15)

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.arm.steps import Step
 from core.dispatch import arm_plan
 from core.dispatch.arm_stroke import Stroke
 from core.errors import InputError
 from core.gate.verdict import Level, Reason, Verdict
 from core.tabletop import goals as g
-from core.tabletop.steps import Step
 from tests.support.arm_rig import BLUE, GREEN, RED
 
 STACK = g.On(object=RED, support=BLUE)

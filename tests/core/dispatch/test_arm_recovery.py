@@ -7,10 +7,10 @@ from dataclasses import replace
 import pytest
 
 from benchmarks.arm_scenes import box
+from core.arm.steps import Step
 from core.gate.verdict import Level
 from core.site import Event, Push
 from core.tabletop import goals as g
-from core.tabletop.steps import Step
 from tests.support.arm_rig import BLUE, GREEN, RED, thing
 
 STACK = g.On(object=RED, support=BLUE)

@@ -11,14 +11,14 @@ from adapters.journal.reader import JournalReader
 from adapters.journal.replay import replay_run
 from benchmarks.arm_judge import Watcher
 from benchmarks.arm_scenes import box
+from core.arm.steps import Step
 from core.dispatch import arm_action, arm_plan
-from core.dispatch.control_loop import TICK_S
 from core.errors import InputError, JournalError, SaysoError, UnknownNameError
 from core.gate.verdict import Level
 from core.site import Event, Table
 from core.tabletop import goals as g
 from core.tabletop import moves
-from core.tabletop.steps import Step
+from core.tick import TICK_S
 from tests.support.arm_rig import BLUE, GREEN, RED, THREE, thing
 
 STACK = g.On(object=RED, support=BLUE)

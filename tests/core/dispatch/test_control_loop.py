@@ -54,7 +54,7 @@ def test_paced_a_failing_tick_halts_alarms_and_refuses_and_the_loop_goes_on(base
     runtime, failures = base_on(room()), [OSError("a fault")] * 3
     loop, dispatcher = runtime.loop, runtime.dispatcher
     set_off(runtime, to((5, 2)))
-    loop.run_until(lambda: runtime.pilot.state.speed > 0.1, 5)
+    loop.run_until(lambda: runtime.navigator.state.speed > 0.1, 5)
 
     def step(seconds):
         if failures:

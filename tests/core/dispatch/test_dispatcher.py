@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import pytest
 
-from core.abandoning import abandoned_when, end_if_abandoned
+from core.cancellation import cancelled_when, raise_if_cancelled
 from core.dispatch.dispatcher import Dispatcher
+from core.dispatch.journal import Decision
 from core.dispatch.plan import Ending, Prompt
 from core.dispatch.results import Caller
 from core.errors import JournalError, SaysoError
 from core.gate.verdict import Level, Reason, Verdict
-from core.journal import Decision
 from core.light import Light
 
 ALLOW = Verdict()
@@ -566,14 +566,14 @@ def test_waiting_for_rest_ends_with_the_doubt_or_without_it(rig):
 @pytest.mark.parametrize("cause", ["Stop was pressed", "went away"])
 def test_planning_ends_once_it_is_abandoned(rig, cause):
     def plan():
-        end_if_abandoned()
+        raise_if_cancelled()
         rig.dispatcher.stop("you") if "Stop" in cause else rig.gone.set()
-        end_if_abandoned()
+        raise_if_cancelled()
         pytest.fail("it went on")
 
-    with abandoned_when(rig.gone.is_set):
+    with cancelled_when(rig.gone.is_set):
         assert cause in rig.dispatcher.propose(plan, rig.caller()).busy
-    end_if_abandoned()
+    raise_if_cancelled()
 
 
 class TestFailures:

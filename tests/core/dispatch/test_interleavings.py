@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from core.dispatch.dispatcher import Dispatcher
+from core.dispatch.journal import Decision
 from core.dispatch.plan import Ending, Prompt
 from core.dispatch.results import Caller
 from core.errors import JournalError, SaysoError
 from core.gate.verdict import Level, Reason, Verdict
-from core.journal import Decision
 
 ALLOW = Verdict()
 LIMIT = Verdict((Reason("zones", Level.LIMIT, "it is slow here", speed=0.1),))

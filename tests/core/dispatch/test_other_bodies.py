@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 import shapely
 
+from core.base.footprint import outlines
 from core.gate import base_gate
 from core.gate.verdict import Level, Reason
 from core.geometry import Pose
-from core.navigation.footprint import outlines
 from core.navigation.requests import Request, Straight, Turn
 from core.site import Event, Obstacle, Place
 from tests.support.driving import come_to_rest, drive, propose, set_off, to
@@ -21,7 +21,7 @@ STAIRS = box_zone(5, 0, 8, 4, "stairs")
 
 
 def bodies(runtime):
-    return outlines(np.array(runtime.sim_base.track)[:, 1:], runtime.pilot.floor.limits)
+    return outlines(np.array(runtime.sim_base.track)[:, 1:], runtime.navigator.floor.limits)
 
 
 def speeds_between(runtime, left, right):
@@ -126,5 +126,5 @@ def test_a_nudge_that_is_resumed_reports_how_far_it_then_went(base_on):
     runtime.dispatcher.stop("the test")
     come_to_rest(runtime)
     rested_at = runtime.sim_base.true_pose.x
-    reported = float(drive(runtime, runtime.pilot.unfinished()).text.split()[2])
+    reported = float(drive(runtime, runtime.navigator.unfinished()).text.split()[2])
     assert reported == pytest.approx(runtime.sim_base.true_pose.x - rested_at, abs=0.03)

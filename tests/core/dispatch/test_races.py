@@ -9,10 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from core.dispatch.dispatcher import Dispatcher
+from core.dispatch.journal import Decision
 from core.dispatch.plan import Prompt
 from core.dispatch.results import Caller
 from core.gate.verdict import Verdict
-from core.journal import Decision
 
 
 class Robot:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.base import LegStatus
+from core.base.driver import LegStatus
 from core.dispatch.results import Caller
 from core.errors import InputError
 from core.gate.verdict import Level
@@ -37,7 +37,7 @@ def test_a_trip_arrives_facing_the_way_asked(base_on):
     assert pose.distance_to(6, 3) < 0.05
     assert pose.yaw == pytest.approx(-2.0, abs=0.05)
     assert runtime.sim_base.collisions == 0
-    assert runtime.pilot.unfinished() is None
+    assert runtime.navigator.unfinished() is None
 
 
 def test_a_seeded_trip_repeats_exactly(base_on):
@@ -121,7 +121,7 @@ def test_a_fault_in_mid_drive_stops_the_base_without_contact(base_on, event, rul
     runtime.clear_faults()
     wait(runtime, 4)
     assert runtime.sim_base.true_pose.distance_to(stopped_at.x, stopped_at.y) < 0.002
-    assert drive(runtime, runtime.pilot.unfinished()).outcome == "done"
+    assert drive(runtime, runtime.navigator.unfinished()).outcome == "done"
     assert runtime.sim_base.collisions == 0
 
 
@@ -129,7 +129,7 @@ def test_a_fault_in_mid_drive_stops_the_base_without_contact(base_on, event, rul
 def test_the_rest_of_a_trip_goes_round_the_obstacle(base_on, radius):
     runtime = base_on(room(), events=(Event(1.0, obstacle=Obstacle(4.0, 2.0, radius)),))
     assert drive(runtime, to((7, 2))).rule == "obstacle"
-    assert drive(runtime, runtime.pilot.unfinished()).outcome == "done"
+    assert drive(runtime, runtime.navigator.unfinished()).outcome == "done"
     assert runtime.sim_base.collisions == 0
 
 
@@ -140,7 +140,7 @@ def test_a_blocked_door_is_announced_and_then_refused(base_on):
     assert "Something blocks the way after 1." in set_off(runtime, to((6, 2))).prompt.text
     assert come_to_rest(runtime).rule == "obstacle"
     for _ in range(3):
-        if (offer := set_off(runtime, runtime.pilot.unfinished())).token:
+        if (offer := set_off(runtime, runtime.navigator.unfinished())).token:
             assert "Something blocks the way" in offer.prompt.text
             assert come_to_rest(runtime).rule == "obstacle"
     assert offer.verdict.reasons[0].rule == "obstacle"
@@ -157,7 +157,7 @@ def test_what_is_left_after_a_stop(base_on):
         wait(runtime, seconds)
         runtime.dispatcher.stop("you")
         come_to_rest(runtime)
-        rest = runtime.pilot.unfinished()
+        rest = runtime.navigator.unfinished()
         assert (rest.slow, rest.resumed) == (request.slow, True)
         assert vars(rest.move) == pytest.approx(
             vars(expected(runtime.sim_base.true_pose)), abs=0.05
@@ -165,24 +165,24 @@ def test_what_is_left_after_a_stop(base_on):
     set_off(runtime, to((2, 2), (5, 2), (5, 3)))
     runtime.loop.run_until(lambda: runtime.sim_base.true_pose.x > 3, 60)
     runtime.dispatcher.stop("you")
-    assert runtime.pilot.unfinished().move == to((5, 2), (5, 3)).move
+    assert runtime.navigator.unfinished().move == to((5, 2), (5, 3)).move
 
 
 def test_back_is_where_the_last_trip_began_whatever_interrupted_it(base_on):
     desk = Place("desk", 3.0, 2.0)
     runtime = base_on(room(places=[desk]))
     with pytest.raises(InputError, match="nowhere"):
-        runtime.pilot.way_back()
+        runtime.navigator.way_back()
     set_off(runtime, Request(Visit((Destination.of_place(desk),))))
     wait(runtime, 3)
     runtime.dispatcher.stop("you")
     come_to_rest(runtime)
-    drive(runtime, runtime.pilot.unfinished())
+    drive(runtime, runtime.navigator.unfinished())
     drive(runtime, Request(Turn(1.0)))
-    assert runtime.pilot.way_back() == Destination("where I set off", 1.0, 2.0)
-    assert runtime.pilot.last_visit.destinations[0].place == desk
+    assert runtime.navigator.way_back() == Destination("where I set off", 1.0, 2.0)
+    assert runtime.navigator.last_visit.destinations[0].place == desk
     drive(runtime, Request(Straight(0.5)))
-    assert runtime.pilot.way_back().place == desk
+    assert runtime.navigator.way_back().place == desk
 
 
 class TestDoneIsMeasured:
@@ -243,13 +243,13 @@ class TestNoRoute:
         runtime = base_on(room())
         nothing = healthy(Pose(math.nan, math.nan), pose_age_s=math.inf, battery_v=math.nan)
         runtime.sim_base.state = lambda: nothing
-        runtime.pilot.read()
+        runtime.navigator.read()
         assert "no pose reading has arrived" in propose(runtime, to((6, 2))).verdict.why
 
     def test_a_plan_is_void_on_another_floor(self, base_on):
         runtime = base_on(room())
         token = propose(runtime, to((6, 2))).token
-        runtime.pilot.floor = replace(runtime.pilot.floor)
+        runtime.navigator.floor = replace(runtime.navigator.floor)
         assert runtime.dispatcher.confirm(token, Caller(0), threading.Event()).status == "refused"
 
     def test_setting_the_pose_discards_tokens_and_finds_a_lost_base(self, base_on):

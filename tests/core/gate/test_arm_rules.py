@@ -8,16 +8,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from core.arm import panda
+from core.arm.clearance import Clearances
+from core.arm.scene import Item, Scene
+from core.arm.steps import Step
 from core.gate import arm_rules as rules
 from core.gate.arm_gate import judge_arm
 from core.gate.arm_situation import ArmSituation, Mandate, Move
 from core.gate.arm_sweep import Sweep
 from core.gate.verdict import Level
 from core.site import Table, Zone
-from core.tabletop import panda
-from core.tabletop.clearance import Clearances
-from core.tabletop.scene import Item, Scene
-from core.tabletop.steps import Step
 
 ALLOW, LIMIT, STOP = Level
 E = 1e-5

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.base.legs import straight_leg
+from core.base.route import Route
+from core.base.state import LaserFit
 from core.gate.base_gate import judge_base
 from core.gate.verdict import Level, Reason, Verdict
 from core.geometry import Pose
 from core.limits import BATTERY_KEYS
-from core.navigation.base_state import LaserFit
-from core.navigation.legs import straight_leg
-from core.navigation.route import Route
 from core.site import Place
 from tests.support.floors import START, healthy, room, situation, straight
 

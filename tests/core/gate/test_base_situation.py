@@ -3,6 +3,8 @@ import math
 import numpy as np
 import pytest
 
+from core.base.legs import turn_leg
+from core.base.route import Route
 from core.gate.base_situation import (
     braking_run,
     fastest_point,
@@ -13,8 +15,6 @@ from core.gate.base_situation import (
 )
 from core.geometry import Pose
 from core.limits import BaseLimits
-from core.navigation.legs import turn_leg
-from core.navigation.route import Route
 from tests.support.floors import START, healthy, situation, straight
 
 LIMITS = BaseLimits()

@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.base.legs import straight_leg, turn_leg
+from core.base.route import Route
 from core.gate.base_situation import braking_run
 from core.gate.grant import Grant, turn_rate_at
 from core.gate.verdict import Level, Reason, Verdict
 from core.geometry import Pose
 from core.limits import BaseLimits
-from core.navigation.legs import straight_leg, turn_leg
-from core.navigation.route import Route
 from tests.support.floors import door, room, straight
 
 LIMITS = BaseLimits()

@@ -4,13 +4,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.base.legs import straight_leg, turn_leg
+from core.base.route import Route
+from core.base.state import LaserFit
 from core.gate.base_gate import judge_base
 from core.gate.route_rules import _too_tight
 from core.gate.verdict import Level
 from core.geometry import Pose
-from core.navigation.base_state import LaserFit
-from core.navigation.legs import straight_leg, turn_leg
-from core.navigation.route import Route
 from tests.support.floors import START, box_zone, door, healthy, room, situation, straight
 
 ALLOW, LIMIT, STOP = Level

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
+from core import occupancy_grid as grids
 from core.errors import InputError
 from core.limits import BaseLimits
-from core.navigation import grid as grids
-from core.navigation.costs import CostMap
-from core.navigation.grid import OCCUPIED, OccupancyGrid
+from core.navigation.costmap import CostMap
 from core.navigation.search import RoadMap, road_map_of
+from core.occupancy_grid import OCCUPIED, OccupancyGrid
 from core.site import Floor, Zone
 
 

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from core.navigation.grid import OccupancyGrid
 from core.navigation.masks import keepout_zones, speed_zones
+from core.occupancy_grid import OccupancyGrid
 
 
 @given(arrays(np.int8, (7, 9), elements=st.sampled_from([-1, 0, 60, 100]), fill=st.nothing()))

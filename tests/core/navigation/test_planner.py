@@ -8,12 +8,12 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.base.footprint import outlines
+from core.base.route import STEP_M, STEP_RAD
+from core.base.route_clearance import route_clearance
 from core.gate.verdict import Level
 from core.geometry import Pose
-from core.navigation.footprint import outlines
 from core.navigation.planner import Planner
-from core.navigation.route import STEP_M, STEP_RAD
-from core.navigation.survey import survey
 from core.site import Event, Obstacle
 from tests.support.driving import come_to_rest, drive, propose, set_off, to
 from tests.support.floors import START, box_zone, door, room
@@ -30,7 +30,7 @@ def y_at(route, x):
 
 
 def entered(runtime, zone):
-    bodies = outlines(np.array(runtime.sim_base.track)[:, 1:], runtime.pilot.floor.limits)
+    bodies = outlines(np.array(runtime.sim_base.track)[:, 1:], runtime.navigator.floor.limits)
     return shapely.intersects(bodies, zone.area)
 
 
@@ -47,7 +47,7 @@ def test_a_gap_that_is_a_little_too_narrow_is_no_shortcut_however_long_the_way_r
     floor = room((3, 0, 3.1, 1.9), (3, 2.15, 3.1, 38), size=(6, 40))
     route = planned(floor, to((5, 2)))
     assert route.length_m > 70
-    assert survey(route, floor).passable
+    assert route_clearance(route, floor).passable
 
 
 @pytest.mark.parametrize("resolution", [0.02, 0.05])
@@ -156,4 +156,4 @@ def test_routes_are_continuous_and_passable(boxes, y, yaw):
     steps = np.diff(route.poses, axis=0)
     assert np.hypot(steps[:, 0], steps[:, 1]).max() <= STEP_M + 1e-6
     assert np.cos(steps[:, 2]).min() >= math.cos(STEP_RAD + 1e-6)
-    assert survey(route, floor).passable
+    assert route_clearance(route, floor).passable

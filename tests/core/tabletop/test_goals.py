@@ -9,7 +9,9 @@ import pytest
 from adapters.mujoco_arm.ik import Solver
 from adapters.mujoco_arm.rehearsal import stands
 from benchmarks.arm_scenes import SHAPES, box, random_table
-from core.arm import ArmState
+from core.arm.driver import ArmState
+from core.arm.scene import Scene, scene_of
+from core.arm.steps import Failure, Step
 from core.errors import InputError
 from core.gate.arm_gate import judge_arm
 from core.gate.arm_situation import ArmSituation
@@ -27,8 +29,6 @@ from core.tabletop.recovery import Recovery
 from core.tabletop.regions import side_of
 from core.tabletop.rehearsal import Rehearsal
 from core.tabletop.resolve import Memory, resolve
-from core.tabletop.scene import Scene, scene_of
-from core.tabletop.steps import Failure, Step
 from tests.support.arm_rig import BLUE, GREEN, RED, THREE, thing
 
 SOLVE = Solver().solve

@@ -14,10 +14,10 @@ from core.agent.offline.table.context import (
     names_of,
 )
 from core.agent.offline.table.references import find, fitting, passing, spots_of
+from core.arm.panda import MAX_REACH
+from core.arm.scene import Item
 from core.names import listed, the
-from core.tabletop.panda import MAX_REACH
 from core.tabletop.regions import side_of
-from core.tabletop.scene import Item
 
 _IN_LINE_M = 0.015
 

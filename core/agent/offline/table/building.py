@@ -15,8 +15,8 @@ from core.agent.offline.table.context import (
 )
 from core.agent.offline.table.placing import placed
 from core.agent.offline.table.references import SCALES, find
+from core.arm.scene import Item
 from core.tabletop import goals as g
-from core.tabletop.scene import Item
 
 _SPREAD_M = 0.15
 # A tower is listed from the bottom, a row from the left and a column from the back.

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from core.agent.offline.table.meaning import Clause, Described, Pile, Pronoun, Span, Things
-from core.arm import ArmState
+from core.arm.driver import ArmState
+from core.arm.scene import Item, Point, Scene, Spot
 from core.errors import InputError
 from core.names import listed, the
 from core.site import Place
@@ -14,7 +15,6 @@ from core.tabletop import resolve
 from core.tabletop.draft import Draft
 from core.tabletop.goals import Goal
 from core.tabletop.postures import Postures
-from core.tabletop.scene import Item, Point, Scene, Spot
 
 Names = tuple[str, ...]
 

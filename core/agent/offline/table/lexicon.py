@@ -15,8 +15,8 @@ from core.agent.offline.table.asides import aside_readers
 from core.agent.offline.table.chart import Match, Reader
 from core.agent.offline.table.meaning import AtPoint, Described, Kind, Listed, NamedPlace
 from core.agent.words import PAUSE, Words, split_words, spoken, vocabulary
+from core.arm.scene import Item
 from core.site import Place
-from core.tabletop.scene import Item
 
 COLORS = vocabulary(
     "red green blue yellow orange purple violet pink cyan magenta brown white grey black gold "

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from core.arm.scene import Point
 from core.tabletop.goals import Direction, Goal, Pattern, Region
-from core.tabletop.scene import Point
 
 Span: TypeAlias = tuple[int, int]  # the words that an answer would replace
 Heading: TypeAlias = Direction | Literal["up", "down"]

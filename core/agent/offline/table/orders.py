@@ -20,9 +20,9 @@ from core.agent.offline.table.context import (
 from core.agent.offline.table.placing import hand_moved, piled, placed
 from core.agent.offline.table.references import SCALES, find, fitting, passing
 from core.agent.offline.table.rules.places import by
+from core.arm.scene import Item
 from core.names import the
 from core.tabletop import goals as g
-from core.tabletop.scene import Item
 
 _STAYS_ON_THE_TABLE = "I can't take things off the table: the arm only sets them down on it."
 _IT = m.Pronoun((0, 0))

@@ -19,10 +19,10 @@ from core.agent.offline.table.context import (
 from core.agent.offline.table.references import SCALES, find, spots_of
 from core.agent.offline.table.relations import direction_from
 from core.agent.offline.table.rules.places import STEP_M
+from core.arm.scene import Item, Spot
 from core.names import the
 from core.tabletop import goals as g
 from core.tabletop.regions import side_of
-from core.tabletop.scene import Item, Spot
 
 _OPPOSITE: dict[g.Direction, g.Direction] = {
     "left": "right",

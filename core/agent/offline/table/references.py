@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from core.agent.offline.table import meaning as m
 from core.agent.offline.table.context import Context, Gap, Misfit, Unclear, in_words, names_of
 from core.agent.offline.table.relations import holds
+from core.arm.scene import Item, Spot
 from core.names import the
 from core.site import find_place
 from core.tabletop.regions import MIDDLE
-from core.tabletop.scene import Item, Spot
 
 _TIE_M = 0.002
 _RAINBOW = ("red", "orange", "yellow", "green", "cyan", "blue", "indigo", "purple", "violet")

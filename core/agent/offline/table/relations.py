@@ -7,9 +7,9 @@ import shapely
 
 from core.agent.offline.table import meaning as m
 from core.agent.offline.table.context import Context
+from core.arm.scene import Item, Spot
 from core.tabletop.goals import Direction
 from core.tabletop.regions import MIDDLE, side_of
-from core.tabletop.scene import Item, Spot
 
 _BY_M = 0.2
 _AT_M = 0.09

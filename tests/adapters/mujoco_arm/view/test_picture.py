@@ -9,8 +9,8 @@ from adapters.mujoco_arm.arm import MujocoArm
 from adapters.mujoco_arm.view.camera import Camera
 from adapters.mujoco_arm.view.picture import render_picture
 from adapters.mujoco_arm.view.shot import Shot
+from core.dispatch.arm_views import Ghosts
 from core.site import Table, TableObject, Zone
-from core.tabletop.views import Ghosts
 
 SIZE = 480, 360
 TABLE = Table(

@@ -105,7 +105,7 @@ def test_by_mouse(edit):
     assert floor.zones[1].name == "'; drop table"
     assert floor.zones[1].polygon == ((3.5, 2.5), (4.5, 2.5), (4.75, 3.75), (3.5, 3.5))
     assert floor.zones[2].polygon == ((0.5, 1.5), (1.5, 1.5), (1.0, 2.5))
-    assert person.runtime.pilot.floor.zones == floor.zones
+    assert person.runtime.navigator.floor.zones == floor.zones
 
 
 def test_by_keyboard(edit):
@@ -188,7 +188,7 @@ def test_saving_discards_tokens_and_is_refused_during_motion(edit):
 
     def propose():
         request = Request(Visit((Destination("there", 1.5, 0.5),)))
-        return dispatcher.propose(lambda: runtime.pilot.plan(request), Caller(dispatcher.stops))
+        return dispatcher.propose(lambda: runtime.navigator.plan(request), Caller(dispatcher.stops))
 
     def confirm(offer):
         return dispatcher.confirm(offer.token, Caller(dispatcher.stops), threading.Event()).status

@@ -11,8 +11,8 @@ from adapters.journal.store import SqliteJournal
 from adapters.site.load import load_site
 from app.widgets.history.old_runs_dialog import OldRunsDialog
 from app.widgets.history.safety_log import SafetyLog
+from core.dispatch.journal import Record
 from core.geometry import Pose
-from core.journal import Record
 from tests.support.site_files import base_decision, write_site
 
 

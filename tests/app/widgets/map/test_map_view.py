@@ -9,7 +9,7 @@ from app import theme
 from app.widgets.map.map_view import MapView
 from core.geometry import Pose
 from core.limits import BaseLimits
-from core.navigation.grid import OCCUPIED, UNKNOWN, OccupancyGrid
+from core.occupancy_grid import OCCUPIED, UNKNOWN, OccupancyGrid
 from core.site import Floor
 
 

@@ -22,7 +22,7 @@ from core.agent.offline.table.meaning import (
     Under,
     WhereIs,
 )
-from core.tabletop.scene import Point
+from core.arm.scene import Point
 
 A_BIT_M = 0.03
 STEP_M = 0.10

@@ -6,9 +6,9 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.base.walls import room_in, walls_of
 from core.geometry import Pose
-from core.navigation.grid import FREE, OCCUPIED, UNKNOWN, OccupancyGrid
-from core.navigation.walls import room_in, walls_of
+from core.occupancy_grid import FREE, OCCUPIED, UNKNOWN, OccupancyGrid
 from tests.support.floors import room
 
 

@@ -9,7 +9,7 @@ from scipy import ndimage
 from scipy.spatial import KDTree
 
 from core.geometry import Floats, Pose
-from core.navigation.grid import FREE, UNKNOWN, OccupancyGrid, memory_for
+from core.occupancy_grid import FREE, UNKNOWN, OccupancyGrid, memory_for
 
 _OUTLINE_STEP_M = 0.026
 # A laser return this near a wall is that wall, seen with some error in the pose.

@@ -2,17 +2,17 @@ import math
 
 import pytest
 
+from core.base.legs import straight_leg, turn_leg
+from core.base.route import Route
+from core.base.route_clearance import route_clearance
 from core.geometry import Pose
-from core.navigation.legs import straight_leg, turn_leg
-from core.navigation.route import Route
-from core.navigation.survey import survey
 from tests.support.floors import box_zone, room, straight
 
 LEFT_OF_IT = room(size=(8, 20), zones=[box_zone(3, -5, 7, 25)])
 
 
 def leaves(route, floor=LEFT_OF_IT):
-    [(_, contact)] = survey(route, floor).zones
+    [(_, contact)] = route_clearance(route, floor).zones
     return contact.leaves_by > 0
 
 

@@ -1,21 +1,19 @@
 """Whether a route that starts in a forbidden zone, or against one, only gets out of it."""
 
-import math
-
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from core.base.footprint import outlines
+from core.base.route import Route
+from core.base.travel_distance import distance_to_leave
 from core.geometry import Floats
-from core.navigation.footprint import outlines
-from core.navigation.route import Route
-from core.navigation.search import road_map_of
-from core.navigation.walls import walls_of
 from core.site import Floor, Zone
 
 _NO_DEEPER_M = 0.01
 _OUTLINE_STEP_M = 0.05
-_ROAD_ERROR_M = 0.3  # of a distance along the road map
+_BEYOND_M = 0.1  # a route keeps this far off a zone, once out
+_TRAVEL_ERROR_M = 0.3
 # How many times the shortest way it may be. Across the zone's edge the base cannot turn first,
 # and so leaves at a slant.
 _FROM_INSIDE, _FROM_THE_EDGE = 1.25, 6.0
@@ -35,8 +33,8 @@ def leaves_directly(route: Route, out: int, zone: Zone, floor: Floor) -> bool:
     deeper = depths.max() > depths[0] + _NO_DEEPER_M
     if not len(inside := np.flatnonzero(shapely.intersects(centres, zone.area))):
         return not deeper
-    shortest = _shortest_m(poses[0], zone, floor)
-    walled_in = wholly_inside and shortest > depths[0] + limits.diagonal + _ROAD_ERROR_M
+    shortest = distance_to_leave(poses[0, :2], zone.area, floor) + _BEYOND_M
+    walled_in = wholly_inside and shortest > depths[0] + limits.diagonal + _TRAVEL_ERROR_M
     longest = (_FROM_INSIDE if wholly_inside else _FROM_THE_EDGE) * shortest + limits.length
     return bool((walled_in or not deeper) and route.distances[inside[-1] + 1] <= longest)
 
@@ -57,15 +55,3 @@ def _depths(bodies: NDArray[np.object_], clear: shapely.Geometry) -> Floats:
     depths = np.zeros(len(bodies))
     np.maximum.at(depths, body, shapely.distance(shapely.points(points), clear))
     return depths
-
-
-def _shortest_m(start: Floats, zone: Zone, floor: Floor) -> float:
-    """To the nearest spot where the base stands clear of the zone, going round the walls."""
-    roads = road_map_of(floor)
-    cell = roads.cell_near(start[:2])
-    if cell is None:
-        return 0.0
-    roomy = walls_of(floor.grid).distance(roads.centres) >= floor.limits.stop_gap / 2
-    grown = zone.area.buffer(floor.limits.diagonal / 2)
-    clear = roomy & ~shapely.contains_xy(grown, roads.centres[:, 0], roads.centres[:, 1])
-    return float(roads.travel_from(cell, roomy)[clear].min(initial=math.inf))

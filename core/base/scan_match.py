@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from core.base.walls import Walls, walls_of
 from core.geometry import Floats, Pose
-from core.navigation.grid import FREE, UNKNOWN, OccupancyGrid
-from core.navigation.walls import Walls, walls_of
+from core.occupancy_grid import FREE, UNKNOWN, OccupancyGrid
 
 _MOST_BEAMS = 90
 _SURE_RANGE_M = 6.0  # further off, a sound laser may miss a dark or slanting wall

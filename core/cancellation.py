@@ -10,12 +10,12 @@ from contextvars import ContextVar
 _conditions: ContextVar[tuple[Callable[[], bool], ...]] = ContextVar("conditions", default=())
 
 
-class AbandonedError(Exception):
+class PlanningCancelledError(Exception):
     """Not a SaysoError, so that no planner takes it for a fault of one candidate."""
 
 
 @contextmanager
-def abandoned_when(condition: Callable[[], bool]) -> Iterator[None]:
+def cancelled_when(condition: Callable[[], bool]) -> Iterator[None]:
     outer = _conditions.set((*_conditions.get(), condition))
     try:
         yield
@@ -23,7 +23,7 @@ def abandoned_when(condition: Callable[[], bool]) -> Iterator[None]:
         _conditions.reset(outer)
 
 
-def end_if_abandoned() -> None:
-    """For a planner's inner loop. Does nothing outside `abandoned_when`."""
+def raise_if_cancelled() -> None:
+    """For a planner's inner loop. Does nothing outside `cancelled_when`."""
     if any(condition() for condition in _conditions.get()):
-        raise AbandonedError
+        raise PlanningCancelledError

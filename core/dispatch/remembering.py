@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from core.dispatch.pilot import BasePilot
+from core.dispatch.navigator import Navigator
 from core.dispatch.plan import Prompt
 from core.errors import InputError
 from core.lookalikes import look_alike, mixes_alphabets
@@ -24,8 +24,12 @@ class Memory:
     saved: str
 
 
-def remember_spot(site: Site, pilot: BasePilot, name: str) -> Memory:
-    name, state, limits = _new_name(name, _floor_names(site)), pilot.state, pilot.floor.limits
+def remember_spot(site: Site, navigator: Navigator, name: str) -> Memory:
+    name, state, limits = (
+        _new_name(name, _floor_names(site)),
+        navigator.state,
+        navigator.floor.limits,
+    )
     if not (
         state.pose_age_s <= limits.max_age
         and state.uncertainty[0] <= limits.max_position_deviation
@@ -37,18 +41,18 @@ def remember_spot(site: Site, pilot: BasePilot, name: str) -> Memory:
     assert site.floor
     floor = replace(site.floor, places=(*site.floor.places, place))
     where = f"The point ({place.x:.12g}, {place.y:.12g})."
-    prompt = _prompt(pilot, f"Remember this spot as “{name}”?", where)
+    prompt = _prompt(navigator, f"Remember this spot as “{name}”?", where)
     return Memory(prompt, replace(site, floor=floor), f"This spot is now “{name}”.")
 
 
-def remember_trip(site: Site, pilot: BasePilot, name: str) -> Memory:
+def remember_trip(site: Site, navigator: Navigator, name: str) -> Memory:
     name = _new_name(name, _floor_names(site))
-    if pilot.last_visit is None:
+    if navigator.last_visit is None:
         raise InputError("There is no trip to remember yet. Drive somewhere first.")
-    stops = pilot.last_visit.destinations
+    stops = navigator.last_visit.destinations
     routine = Routine(name, tuple(stop.as_stop for stop in stops))
     way = f"To {', then '.join(stop.name for stop in stops)}."
-    prompt = _prompt(pilot, f"Remember the last trip as “{name}”?", way)
+    prompt = _prompt(navigator, f"Remember the last trip as “{name}”?", way)
     site = replace(site, routines=(*site.routines, routine))
     return Memory(prompt, site, f"That trip is now “{name}”.")
 
@@ -81,8 +85,8 @@ def _words(text: str) -> str:
     return f" {' '.join(map(name_key, _WORD.findall(text)))} "
 
 
-def _prompt(pilot: BasePilot, title: str, detail: str) -> Prompt:
-    return Prompt("base", pilot.base.real, title, (detail, _NOTHING_MOVES))
+def _prompt(navigator: Navigator, title: str, detail: str) -> Prompt:
+    return Prompt("base", navigator.base.real, title, (detail, _NOTHING_MOVES))
 
 
 def _floor_names(site: Site) -> list[str]:

@@ -4,9 +4,9 @@ import shapely
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from core.base.footprint import body_distance
+from core.base.self_report import SelfReport, safer_of
 from core.limits import SIZE_KEYS, BaseLimits
-from core.navigation.footprint import body_distance
-from core.navigation.self_report import SelfReport, safer_of
 from tests.support.floors import room
 
 metres = st.integers(-100, 100).map(lambda centimetres: centimetres / 100)

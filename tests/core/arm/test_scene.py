@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+from core.arm.scene import Item, Scene, over_table, scene_of
 from core.errors import InputError, UnknownNameError
 from core.site import TableObject
-from core.tabletop.scene import Item, Scene, over_table, scene_of
 
 E = 1e-6
 CUBE = Item("Cube", "cube", "red", 0.06, (0.5, 0.1, 0.03))

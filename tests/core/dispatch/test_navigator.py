@@ -1,4 +1,4 @@
-"""The pilot and a trip, on a base that reports whatever the test says."""
+"""The navigator and a trip, on a base that reports whatever the test says."""
 
 import math
 from dataclasses import replace
@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.base import LegStatus
-from core.dispatch.pilot import BasePilot
+from core.base.driver import LegStatus
+from core.base.self_report import SelfReport
+from core.dispatch.navigator import Navigator
 from core.dispatch.plan import Ending
 from core.dispatch.trip import _limit_everywhere
 from core.errors import InputError
@@ -15,7 +16,6 @@ from core.gate.verdict import Level, Reason, Verdict
 from core.geometry import Pose
 from core.limits import BATTERY_KEYS
 from core.navigation.requests import Destination, Request, Straight, Turn, Visit
-from core.navigation.self_report import SelfReport
 from core.site import Place
 from tests.support.driving import to
 from tests.support.floors import START, box_zone, healthy, room
@@ -32,7 +32,7 @@ class Puppet:
     def __init__(self, floor=FLOOR, **measured):
         self.now = healthy(**measured)
         self.status, self.halts, self.orders = LegStatus("driving"), 0, []
-        self.pilot = BasePilot(self, floor)
+        self.navigator = Navigator(self, floor)
 
     def state(self):
         return self.now
@@ -56,10 +56,10 @@ class Puppet:
     def measure(self, ticks=1, **measured):
         self.now = replace(self.now, **measured)
         for _ in range(ticks):
-            self.pilot.read()
+            self.navigator.read()
 
     def set_off(self, request):
-        plan = self.pilot.plan(request)
+        plan = self.navigator.plan(request)
         self.trip = plan.motion(plan.judge())
         self.tick()
         return self.trip
@@ -83,42 +83,45 @@ class Puppet:
 class TestWatching:
     def test_the_battery_is_a_mean_over_three_seconds(self):
         base = Puppet(battery_v=12.0)
-        assert base.pilot.battery_mean == pytest.approx(12.0)
+        assert base.navigator.battery_mean == pytest.approx(12.0)
         base.measure(75, battery_v=10.0)
-        assert (base.pilot.battery_mean, base.pilot.charge) == (pytest.approx(11.0), "low")
+        assert (base.navigator.battery_mean, base.navigator.charge) == (pytest.approx(11.0), "low")
 
     def test_a_reading_that_is_no_number_is_passed_on_and_not_kept(self):
         base = Puppet(battery_v=12.0)
         base.measure(battery_v=math.nan)
-        assert math.isnan(base.pilot.battery_mean)
+        assert math.isnan(base.navigator.battery_mean)
         base.measure(battery_v=12.0)
-        assert base.pilot.battery_mean == pytest.approx(12.0)
+        assert base.navigator.battery_mean == pytest.approx(12.0)
 
     def test_a_site_may_judge_by_percent(self):
         floor = room(size=(2.0, 2.0), battery_stop_percent=10.0, battery_limit_percent=20.0)
-        assert Puppet(floor, battery_percent=55.0).pilot.battery_mean == pytest.approx(55.0)
+        assert Puppet(floor, battery_percent=55.0).navigator.battery_mean == pytest.approx(55.0)
 
     @pytest.mark.parametrize(
         ("speed", "age", "moving"), [(0.2, 2.0, True), (0.2, 2.1, False), (0.0, 0.0, False)]
     )
     def test_moving_is_measured(self, speed, age, moving):
-        assert Puppet(speed=speed, pose_age_s=age).pilot.moving is moving
+        assert Puppet(speed=speed, pose_age_s=age).navigator.moving is moving
 
     def test_what_the_robot_reports_binds_also_after_an_edit(self):
         base, recorded = Puppet(battery_percent=15.0), []
-        base.pilot.on_new_floor = recorded.append
-        base.pilot.work_on(room(unknown=BATTERY_KEYS))
+        base.navigator.on_new_floor = recorded.append
+        base.navigator.work_on(room(unknown=BATTERY_KEYS))
         base.report = SelfReport(max_speed=0.2, knows_its_charge=True)
         base.measure()
-        assert (base.pilot.floor.limits.max_speed, base.pilot.charge) == (0.2, "low")
-        base.pilot.work_on(edited := room(zones=[box_zone(5, 1, 6, 2)]))
-        assert (base.pilot.floor.limits.max_speed, base.pilot.floor.zones) == (0.2, edited.zones)
-        assert (recorded[-1], base.floor) == (base.pilot.floor, edited)
+        assert (base.navigator.floor.limits.max_speed, base.navigator.charge) == (0.2, "low")
+        base.navigator.work_on(edited := room(zones=[box_zone(5, 1, 6, 2)]))
+        assert (base.navigator.floor.limits.max_speed, base.navigator.floor.zones) == (
+            0.2,
+            edited.zones,
+        )
+        assert (recorded[-1], base.floor) == (base.navigator.floor, edited)
 
     def test_orders_reach_the_base(self):
         base = Puppet()
-        base.pilot.halt()
-        base.pilot.set_pose(Pose(2, 2))
+        base.navigator.halt()
+        base.navigator.set_pose(Pose(2, 2))
         assert (base.halts, base.now.pose) == (1, Pose(2, 2))
 
 
@@ -127,29 +130,29 @@ class TestMemory:
     def test_back_is_a_place_if_the_trip_began_at_one(self, y, name):
         base = Puppet(pose=Pose(1.0, y))
         with pytest.raises(InputError):
-            base.pilot.way_back()
+            base.navigator.way_back()
         base.set_off(Request(Straight(0.5)))
-        assert base.pilot.way_back().name == name
+        assert base.navigator.way_back().name == name
 
     def test_neither_a_turn_nor_the_rest_of_a_trip_counts_as_a_new_trip(self):
         base, visit = Puppet(), to((2, 2))
-        assert base.pilot.unfinished() is None
+        assert base.navigator.unfinished() is None
         base.set_off(visit)
         base.measure(pose=Pose(1.5, 2.0))
         for request in (Request(Turn(1.0)), replace(to((2, 3)), resumed=True)):
             base.set_off(request)
-            assert base.pilot.way_back() == Destination.of_place(DOOR)
-            assert base.pilot.last_visit == visit.move
+            assert base.navigator.way_back() == Destination.of_place(DOOR)
+            assert base.navigator.last_visit == visit.move
         base.set_off(Request(Straight(0.2)))
-        assert base.pilot.last_visit == visit.move
+        assert base.navigator.last_visit == visit.move
 
     def test_a_trip_stopped_before_its_first_tick_can_be_resumed(self):
         base = Puppet()
-        plan = base.pilot.plan(to((2, 2)))
+        plan = base.navigator.plan(to((2, 2)))
         trip = plan.motion(plan.judge())
         assert trip.rest(START) is None
         trip.ended(STOPPED)
-        assert base.pilot.unfinished() == replace(to((2, 2)), resumed=True)
+        assert base.navigator.unfinished() == replace(to((2, 2)), resumed=True)
 
     def test_the_rest_of_a_turn_is_measured_from_the_true_heading(self):
         base = Puppet()
@@ -163,7 +166,7 @@ class TestMemory:
 class TestTrip:
     def test_the_question_warns_of_what_the_laser_sees_on_the_route(self):
         for laser, warns in ((np.array([[1.0, 0.0]]), True), (np.array([[1.0, 0.5]]), False)):
-            plan = Puppet(laser=laser).pilot.plan(Request(Straight(1.5)))
+            plan = Puppet(laser=laser).navigator.plan(Request(Straight(1.5)))
             assert ("blocks the way after 0.8 m" in plan.prompt(plan.judge()).text) is warns
 
     @pytest.mark.parametrize(("slow", "speed"), [(False, 0.4), (True, 0.15)])

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from core.arm.scene import Item, Point, Scene
 from core.geometry import Floats
 from core.site import Table
-from core.tabletop.scene import Item, Point, Scene
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from core.arm.scene import Item, Point
 from core.dispatch.plan import Ending
-from core.tabletop.scene import Item, Point
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from core.base.route import STEP_M, STEP_RAD, Leg
 from core.geometry import Floats, Pose, wrap_angle
-from core.navigation.route import STEP_M, STEP_RAD, Leg
 
 _SEARCH_POSES = 40
 

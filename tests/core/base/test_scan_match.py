@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from adapters.simulated_base.body import Body
 from adapters.simulated_base.sensors import Laser
+from core.base.scan_match import Scan, match_scan
 from core.geometry import Pose, wrap_angle
-from core.navigation.scan_match import Scan, match_scan
 from core.site import Obstacle
 from tests.support.floors import room
 

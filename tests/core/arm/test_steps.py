@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from core.tabletop.steps import Step
+from core.arm.steps import Step
 
 MOVE = Step("move", x=0.0, y=0.0, z=0.0, seconds=0.0)
 

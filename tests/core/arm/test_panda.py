@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from adapters.mujoco_arm.model import world_model
-from core.tabletop import panda
+from core.arm import panda
 
 # From the shoulder to the wrist, stretched and folded.
 LONGEST = math.hypot(0.384, 0.0825) + math.hypot(0.316, 0.0825)

@@ -9,11 +9,11 @@ import shapely
 from scipy.spatial.distance import cdist
 from scipy.spatial.transform import Rotation
 
+from core.arm import panda, panda_spheres
+from core.arm.clearance import Load, Surroundings, hand_height
+from core.arm.panda_spheres import SPHERES
+from core.arm.scene import Item, Scene
 from core.site import Zone
-from core.tabletop import panda, panda_spheres
-from core.tabletop.clearance import Load, Surroundings, hand_height
-from core.tabletop.panda_spheres import SPHERES
-from core.tabletop.scene import Item, Scene
 
 SHAPES = ("cube", "cylinder", "sphere")
 OPENING = 0.06

@@ -6,11 +6,11 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.base.legs import straight_leg, turn_leg
+from core.base.route import Route
+from core.base.route_clearance import first_too_near, measure_walls, route_clearance
+from core.base.walls import walls_of
 from core.geometry import Pose
-from core.navigation.legs import straight_leg, turn_leg
-from core.navigation.route import Route
-from core.navigation.survey import first_too_near, measure_walls, survey
-from core.navigation.walls import walls_of
 from tests.support.floors import START, box_zone, door, room, straight
 
 PILLAR = (3.0, 1.5, 3.5, 2.5)
@@ -31,7 +31,7 @@ def test_the_distance_to_a_wall_is_the_whole_bodys(x, y, yaw, way):
 
 
 def test_the_gap_is_from_wall_to_wall_beside_the_body_wherever_it_is_between_them():
-    measured = survey(straight(start=Pose(1.01, 2.05)), room(*door(0.4)))
+    measured = route_clearance(straight(start=Pose(1.01, 2.05)), room(*door(0.4)))
     beside = np.flatnonzero(np.isfinite(measured.gap))
     assert measured.gap[beside].tolist() == [0.4] * len(beside)
     assert (beside[0], beside[-1]) == (74, 89)
@@ -46,7 +46,7 @@ def test_a_centre_in_a_wall_is_half_a_width_worse():
 
 def test_room_counts_forbidden_zones_as_far_off_as_any_margin_reaches():
     zones = [box_zone(2, 2.63, 3, 3), box_zone(2, 1, 3, 2, max_speed=0.1), box_zone(4, 2.65, 5, 3)]
-    measured = survey(straight(), room(zones=zones))
+    measured = route_clearance(straight(), room(zones=zones))
     assert [zone for zone, _ in measured.to_zones] == zones[:2]
     assert measured.room[[0, 60]] == pytest.approx([math.inf, 0.53])
     assert (measured.passable, measured.entered) == (True, [])
@@ -55,9 +55,9 @@ def test_room_counts_forbidden_zones_as_far_off_as_any_margin_reaches():
 
 def test_a_route_is_impassable_for_a_zone_or_a_wall():
     zone = box_zone(2, 1, 3, 3)
-    measured = survey(straight(), room(zones=[zone]))
+    measured = route_clearance(straight(), room(zones=[zone]))
     assert (measured.passable, measured.entered) == (False, [zone])
-    assert not survey(straight(), room(PILLAR)).passable
+    assert not route_clearance(straight(), room(PILLAR)).passable
 
 
 @pytest.mark.parametrize(

@@ -13,11 +13,11 @@ import shapely
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
+from core.arm.panda import TOOL, link_frames
+from core.arm.panda_spheres import SPHERES
+from core.arm.scene import Item, Scene
 from core.geometry import Floats
 from core.site import Shape, Zone
-from core.tabletop.panda import TOOL, link_frames
-from core.tabletop.panda_spheres import SPHERES
-from core.tabletop.scene import Item, Scene
 
 FAR = 0.07  # longer distances are not measured, and to objects only those up to _NEAR
 _NEAR = 0.02

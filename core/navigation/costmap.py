@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from scipy import ndimage
 from scipy.spatial import KDTree
 
+from core.base.walls import room_in, walls_of
 from core.geometry import Floats
 from core.limits import BaseLimits
-from core.navigation.grid import FREE, OccupancyGrid
-from core.navigation.walls import room_in, walls_of
+from core.occupancy_grid import FREE, OccupancyGrid
 from core.site import Floor, Zone
 
 # Each outweighs any length of the one before.

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+from core.base.route import Leg, Route
+from core.base.self_report import SelfReport
+from core.base.state import BaseState
 from core.geometry import Floats, Pose
 from core.light import Light
-from core.navigation.base_state import BaseState
-from core.navigation.route import Leg, Route
-from core.navigation.self_report import SelfReport
 from core.site import Floor
 
 

@@ -12,13 +12,13 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from core.base.footprint import body_distance, in_body_frames, outlines
+from core.base.route import Route
+from core.base.state import BaseState
+from core.base.walls import Walls, walls_of
+from core.base.way_out import leaves_directly
 from core.geometry import Floats
 from core.limits import BaseLimits
-from core.navigation.base_state import BaseState
-from core.navigation.footprint import body_distance, in_body_frames, outlines
-from core.navigation.route import Route
-from core.navigation.walls import Walls, walls_of
-from core.navigation.way_out import leaves_directly
 from core.site import Floor, Zone
 
 # Room for the errors in the pose and in following the route.
@@ -45,7 +45,7 @@ class Contact:
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class RouteClearance:
     gap: Floats  # from wall to wall across the body; infinite where wide, or turning on the spot
     in_wall: NDArray[np.bool_]  # the body's centre is
     tight: Contact
@@ -73,7 +73,7 @@ class Survey:
 
 
 @lru_cache(maxsize=16)
-def survey(route: Route, floor: Floor) -> Survey:
+def route_clearance(route: Route, floor: Floor) -> RouteClearance:
     walls = walls_of(floor.grid)
     gap, to_wall = measure_walls(route.poses, walls, floor.limits)
     for leg, span in zip(route.legs, route.spans, strict=True):
@@ -86,7 +86,9 @@ def survey(route: Route, floor: Floor) -> Survey:
             zones.append((zone, contact := _contact(zone, at, route, floor)))
             distance[: contact.leaves_by] = distance[contact.leaves_by]  # judged as a way out
     room = np.min([to_wall, *(to for zone, to in to_zones if zone.forbidden)], axis=0)
-    return Survey(gap, in_wall, _tight(gap, to_wall, floor.limits), tuple(zones), to_zones, room)
+    return RouteClearance(
+        gap, in_wall, _tight(gap, to_wall, floor.limits), tuple(zones), to_zones, room
+    )
 
 
 def measure_walls(poses: Floats, walls: Walls, limits: BaseLimits) -> tuple[Floats, Floats]:
