@@ -54,6 +54,11 @@ class Zone:
     def forbidden(self) -> bool:
         return self.max_speed is None
 
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        xs, ys = zip(*self.polygon, strict=True)
+        return min(xs), min(ys), max(xs), max(ys)
+
     @cached_property
     def area(self) -> BaseGeometry:
         """The polygon. If its edges cross, everything that they enclose."""

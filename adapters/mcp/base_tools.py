@@ -16,7 +16,8 @@ from core.dispatch.navigator import Navigator
 from core.errors import InputError, UnknownNameError
 from core.geometry import Floats, Pose
 from core.names import name_key
-from core.navigation.requests import Destination, Request, Straight, Turn, Visit
+from core.navigation.avoiding import zones_named
+from core.navigation.requests import Destination, Move, Request, Straight, Turn, Visit
 from core.site import Site, find_place
 
 _NEAREST_PLACES = 5
@@ -41,6 +42,13 @@ class MoveArguments(Arguments):
     via: list[Name] = Field([], max_length=20, description="Places to visit first, in order.")
     yaw: Coordinate | None = Field(None, description="Radians on the map to end up facing.")
     slow: bool = False
+    speed: float | None = Field(
+        None, ge=0.02, le=100, strict=True, description="Metres a second, at most."
+    )
+    avoid: list[Name] = Field(
+        [], max_length=20, description="Zones to keep out of, and places to keep 1 m from."
+    )
+    continues: bool = Field(False, description="The last trip and this one are remembered as one.")
 
     @model_validator(mode="after")
     def _one_move(self) -> Self:
@@ -73,14 +81,25 @@ def add_base_tools(toolbox: Toolbox, workplace: Workplace, navigator: Navigator)
 
 
 def _request(arguments: MoveArguments, site: Site, navigator: Navigator) -> Request:
-    if arguments.resume:
-        if (rest := navigator.unfinished()) is None:
-            raise InputError("There is no unfinished trip to carry on with.")
-        return replace(rest, slow=rest.slow or arguments.slow)
+    request = (
+        navigator.unfinished() if arguments.resume else Request(_move(arguments, site, navigator))
+    )
+    if request is None:
+        raise InputError("There is no unfinished trip to carry on with.")
+    return replace(
+        request,
+        slow=request.slow or arguments.slow,
+        speed=arguments.speed or request.speed,
+        avoid=(*request.avoid, *zones_named(arguments.avoid, navigator.floor)),
+        continues=arguments.continues,
+    )
+
+
+def _move(arguments: MoveArguments, site: Site, navigator: Navigator) -> Move:
     if arguments.forward is not None:
-        return Request(Straight(arguments.forward), arguments.slow)
+        return Straight(arguments.forward)
     if arguments.turn is not None:
-        return Request(Turn(arguments.turn), arguments.slow)
+        return Turn(arguments.turn)
 
     stops: list[str | Pose] = [*arguments.via]
     if arguments.place:
@@ -102,7 +121,7 @@ def _request(arguments: MoveArguments, site: Site, navigator: Navigator) -> Requ
         destinations.append(navigator.way_back())
     if arguments.yaw is not None:
         destinations[-1] = replace(destinations[-1], yaw=arguments.yaw)
-    return Request(Visit(tuple(destinations)), arguments.slow)
+    return Visit(tuple(destinations))
 
 
 def base_status(navigator: Navigator) -> BaseStatus:
@@ -121,6 +140,7 @@ def base_status(navigator: Navigator) -> BaseStatus:
         battery_v=_known(state.battery_v),
         battery_percent=_known(state.battery_percent),
         battery=navigator.charge if metered else "unknown",
+        max_speed=floor.limits.max_speed,
         real=navigator.base.real,
         nearest_place=nearest,
         nearest_place_m=distance,

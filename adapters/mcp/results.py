@@ -81,6 +81,7 @@ class BaseStatus(BaseModel):
     battery_v: float | None
     battery_percent: float | None
     battery: Literal["good", "low", "flat", "unknown"]
+    max_speed: float
     real: bool
     nearest_place: str | None
     nearest_place_m: float | None
@@ -118,6 +119,7 @@ class ZoneResult(BaseModel):
     reason: str
     forbidden: bool
     max_speed: float | None
+    bounds: tuple[float, float, float, float] = Field(description="Least x and y, most x and y.")
 
 
 class PlacesResult(BaseModel):

@@ -65,6 +65,17 @@ def _floor_warnings(site: Site, floor: Floor) -> Iterator[str]:
     extent = shapely.box(grid.origin_x, grid.origin_y, right, top)
     yield from _zone_warnings(floor.zones, extent, "map")
     yield from _routine_warnings(site, floor.places)
+    yield from _charger_warnings(floor.places)
+
+
+def _charger_warnings(places: Sequence[Place]) -> Iterator[str]:
+    for place in () if any(place.charger for place in places) else places:
+        keys = [name_key(name) for name in (place.name, *place.aliases)]
+        if any("charg" in key or key in ("dock", "dockingstation") for key in keys):
+            yield (
+                f"The place '{place.name}' lacks 'charger: true', "
+                "so a robot with a flat battery may not drive to it."
+            )
 
 
 def _trouble_at(floor: Floor, x: float, y: float) -> str | None:

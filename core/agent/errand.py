@@ -16,11 +16,16 @@ MAX_RESUMES = 3
 CARRY_ON = "carry on"
 _PATIENCE_S = (1.0, 3.0, 6.0, 10.0)  # before each look at a blocked way
 _WAIT_S = 30.0
+_RELATIVE_MOVES = {"forward", "turn", "resume"}
 _UNSTARTED: dict[str, Outcome] = {"declined": "declined", "expired": "declined", "saved": "done"}
 
 
 class _TurnOverError(Exception):
     """The person said no, or the base was stopped: the decider gets no further say."""
+
+
+def _given(call: Call) -> set[str]:
+    return {key for key, value in call.arguments.items() if value}
 
 
 class Errand:
@@ -35,6 +40,7 @@ class Errand:
         self._unreviewed = False  # the arm's work is done by geometry, and awaits the second check
         self._shortened = False  # the arm offered less than was asked
         self._replan: Call | None = None  # the proposal that recovery has asked for
+        self._has_visited = False  # so a further trip is part of the same one
         self._steps = 0
 
     async def run(self, deliberation: Deliberation, offered: Sequence[Tool]) -> Reply:
@@ -121,6 +127,9 @@ class Errand:
     async def _propose(self, call: Call) -> Result:
         ledger = self._ledger
         ledger.gated = True
+        visits = call.tool == "propose_move" and not _RELATIVE_MOVES & _given(call)
+        if visits and self._has_visited:
+            call = replace(call, arguments={**call.arguments, "continues": True})
         result = await self._call(call)
         if result.error:
             return result
@@ -139,6 +148,7 @@ class Errand:
         if answer["status"] != "started":
             return Result({**proposal, **answer})
         if call.tool == "propose_move":
+            self._has_visited |= visits
             ending = await self._drive()
             return Result({**proposal, **answer, "text": ending.text, "ending": vars(ending)})
         if replace(call, remark="") == self._replan and earlier and not self._shortened:

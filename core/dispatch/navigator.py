@@ -15,6 +15,7 @@ from core.gate.base_gate import judge_base
 from core.gate.grant import Grant
 from core.geometry import Pose
 from core.navigation import wording
+from core.navigation.avoiding import trespass, with_zones
 from core.navigation.planner import NoRouteError, Planner
 from core.navigation.requests import Destination, Request, Turn, Visit
 from core.site import Floor
@@ -46,11 +47,14 @@ class Navigator(BaseMonitor):
         return self.last_trip.rest(self.state.pose) if self.last_trip else None
 
     def setting_off(self, trip: Trip) -> None:
+        if self.last_trip is trip:
+            return
         self.last_trip, request = trip, trip.request
         if not (request.resumed or isinstance(request.move, Turn)):
             self._set_off_from = Pose(*trip.route.poses[0].tolist())
         if isinstance(request.move, Visit) and not request.resumed:
-            self.last_visit = request.move
+            earlier = self.last_visit.destinations if request.continues and self.last_visit else ()
+            self.last_visit = Visit((*earlier, *request.move.destinations))
 
 
 class TripPlan:
@@ -63,10 +67,13 @@ class TripPlan:
         self._blocked_at_m: float | None = None
         state = navigator.base.state()
         if all(map(math.isfinite, (state.pose.x, state.pose.y, state.pose.yaw))):
-            planner = Planner(floor, state.pose, state.laser, zone_margin(state))
+            stricter = with_zones(floor, request.avoid)
+            planner = Planner(stricter, state.pose, state.laser, zone_margin(state))
             try:
-                self._route = planner.route(request.move)
-                self._blocked_at_m = planner.blocked_at_m(self._route)
+                route = planner.route(request.move)
+                if why := trespass(route, stricter, request.avoid):
+                    raise NoRouteError(why)
+                self._route, self._blocked_at_m = route, planner.blocked_at_m(route)
             except NoRouteError as error:
                 self._no_route = str(error)
 
@@ -79,7 +86,7 @@ class TripPlan:
     def prompt(self, decision: Decision) -> Prompt:
         route, grant = self._granted(decision)
         move, base = self._request.move, self._navigator.base
-        details = wording.details(move, route, grant, self._floor)
+        details = wording.details(self._request, route, grant, self._floor)
         if self._blocked_at_m is not None:
             details.append(
                 f"Something blocks the way after {self._blocked_at_m:.1f} m. "
@@ -95,5 +102,6 @@ class TripPlan:
     def _granted(self, decision: Decision) -> tuple[Route, Grant]:
         assert self._route, "the gate refuses a plan without a route"
         limits = self._floor.limits
-        top = min(limits.max_speed, limits.limit_speed if self._request.slow else math.inf)
+        slowly = limits.limit_speed if self._request.slow else math.inf
+        top = min(limits.max_speed, slowly, self._request.speed)
         return self._route, Grant.of(decision.verdict, self._route, top, self._floor)

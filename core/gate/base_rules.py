@@ -82,7 +82,10 @@ def battery(situation: BaseSituation, floor: Floor) -> Iterator[Reason]:
     if charge == "low" or _only_to_charger(situation.route, floor):
         yield Reason("battery", Level.LIMIT, text, numbers, floor.limits.limit_speed)
     else:
-        yield Reason("battery", Level.STOP, f"{text}, so I can only go to the charger", numbers)
+        text += ", so I can only go to the charger"
+        if not any(place.charger for place in floor.places):
+            text += ", and the site marks none; set charger: true on its place"
+        yield Reason("battery", Level.STOP, text, numbers)
 
 
 def _only_to_charger(route: Route | None, floor: Floor) -> bool:

@@ -1,11 +1,12 @@
 """What the base can be asked to do."""
 
+import math
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from core.geometry import Pose
 from core.names import the
-from core.site import Place
+from core.site import Place, Zone
 
 
 @dataclass(frozen=True)
@@ -53,3 +54,6 @@ class Request:
     move: Move
     slow: bool = False
     resumed: bool = False  # the rest of a trip that was cut short
+    speed: float = math.inf  # the most that the person allows, in metres a second
+    avoid: tuple[Zone, ...] = ()  # forbidden for this trip alone
+    continues: bool = False  # a further part of the trip that one command asked for

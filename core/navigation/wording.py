@@ -8,7 +8,7 @@ from core.base.route import Route
 from core.base.route_clearance import route_clearance
 from core.gate.grant import Grant
 from core.names import listed, the
-from core.navigation.requests import Move, Straight, Turn, Visit
+from core.navigation.requests import Move, Request, Straight, Turn, Visit
 from core.site import Floor
 
 _SHORT_OF_GOAL_M = 0.055
@@ -38,7 +38,7 @@ def arrival(move: Move) -> str:
             return f"I arrived at {destinations[-1].name}."
 
 
-def details(move: Move, route: Route, grant: Grant, floor: Floor) -> list[str]:
+def details(request: Request, route: Route, grant: Grant, floor: Floor) -> list[str]:
     time = _duration(grant.seconds(route, floor.limits))
     if route.length_m:
         sentences = [
@@ -51,7 +51,9 @@ def details(move: Move, route: Route, grant: Grant, floor: Floor) -> list[str]:
         sentences.append(f"Passes through {listed(slow)}.")
     if leaves := [the(zone.name) for zone in touched if zone.forbidden]:
         sentences.append(f"First leaves {listed(leaves)}.")
-    if not isinstance(move, Visit):
+    if avoided := list(dict.fromkeys(the(zone.name) for zone in request.avoid)):
+        sentences.append(f"Avoids {listed(avoided)}, as you asked.")
+    if not isinstance(move := request.move, Visit):
         return sentences
     line = shapely.LineString(route.poses[:, :2])
     others = (zone for zone in floor.zones if zone.forbidden and zone not in touched)

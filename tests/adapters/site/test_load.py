@@ -270,3 +270,9 @@ def test_a_footprint_takes_the_place_of_width_and_length(tmp_path):
     ]:
         with pytest.raises(InputError, match=why):
             load(tmp_path, f"{MAP}base: {{{wrong}}}")
+
+
+@pytest.mark.parametrize(("flag", "warned"), [("", True), (", charger: true", False)])
+def test_a_charger_that_is_not_marked_as_one_is_warned_of(tmp_path, flag, warned):
+    warnings = load(tmp_path, f"{MAP}places: {{charger: {{x: 1, y: 1{flag}}}}}").warnings
+    assert any("lacks 'charger: true'" in warning for warning in warnings) == warned

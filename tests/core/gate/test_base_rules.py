@@ -222,3 +222,11 @@ def test_a_battery_that_is_not_watched_or_has_no_thresholds_is_not_graded():
     unwatched = healthy(battery_watched=False, battery_age_s=math.inf)
     assert judge_base(situation(unwatched, battery_mean=math.nan), FLOOR) == Verdict()
     assert judge_base(situation(battery_mean=7.4), room(unknown=BATTERY_KEYS)) == Verdict()
+
+
+@pytest.mark.parametrize("marked", [False, True])
+def test_a_flat_robot_says_what_to_set_if_no_place_is_the_charger(marked):
+    floor = replace(FLOOR, places=tuple(replace(p, charger=marked) for p in FLOOR.places))
+    why = judge_base(situation(route=straight(1.0), battery_mean=10.0), floor).why
+    assert "only go to the charger" in why
+    assert why.endswith("set charger: true on its place") != marked
