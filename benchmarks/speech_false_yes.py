@@ -27,7 +27,6 @@ from adapters.speech.wav import read_audio
 from adapters.speech.whisper import WhisperRecogniser
 from app.resources import DEMO_SITE
 from benchmarks.speech_answers import LONG_ANSWERS, NEAR_MISSES, QUESTIONS, REPLIES
-from core.agent.approval import HOW_TO_APPROVE
 from core.agent.reflex import handle_reflex
 from core.agent.utterance import begin_utterance
 from core.dispatch.dispatcher import Dispatcher
@@ -35,6 +34,7 @@ from core.dispatch.journal import Record
 from core.dispatch.plan import Prompt
 from core.dispatch.question import SETTLE_S
 from core.dispatch.results import Caller
+from core.text.approval import HOW_TO_APPROVE
 from tests.support.virtual_audio import eventually
 from tests.support.voices import VOICES, as_recorded, noise, silence, spoken
 

@@ -21,8 +21,8 @@ from adapters.site.load import load_site
 from adapters.speech.whisper_store import model_folder
 from app.resources import DEMO_SITE
 from app.runtime import Runtime
-from core.agent.words import split_words
-from core.agent.words import spoken as line
+from core.text.words import split_words
+from core.text.words import spoken as line
 from tests.support.virtual_audio import virtual_room
 from tests.support.voice_rig import VoiceRig, wait, wait_until
 from tests.support.voices import VOICES, as_recorded, spoken

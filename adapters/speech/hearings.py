@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.agent.approval import is_spoken_approval
-from core.agent.words import split_words, spoken
+from core.text.approval import is_spoken_approval
+from core.text.words import split_words, spoken
 
 _NAME_LOG_ODDS = 1.5  # one of the site's names makes a hearing four and a half times likelier
 _MIN_APPROVING_LOG_SHARE = np.log(0.8)

@@ -16,7 +16,7 @@ from adapters.speech.engine import faster_whisper
 from adapters.speech.hearings import Hearing, approval_among, likeliest
 from adapters.speech.hotwords import CONTROL_WORDS, first_that_fit
 from adapters.speech.whisper_store import Progress, model_folder
-from core.agent.approval import is_spoken_approval, may_object
+from core.text.approval import is_spoken_approval, may_object
 
 # Whisper pads everything to 30 s. A third of that is as accurate; less makes it repeat itself.
 _MIN_WINDOW_S = 10.0

@@ -17,11 +17,11 @@ from app.headless import chosen_site, running
 from app.runtime import Runtime
 from app.terminal import Terminal
 from core.agent.agent import Agent
-from core.agent.examples import example_commands
 from core.agent.reflex import Reflex, handle_reflex
 from core.agent.turn import Turn
 from core.agent.utterance import MAX_CHARACTERS, Source, Utterance, begin_utterance
 from core.errors import InputError
+from core.language.examples import example_commands
 from core.site import Site
 
 _SETTLING_S = 10.0

@@ -7,10 +7,10 @@ from adapters.speech import cues
 from adapters.speech.audio import Sound
 from adapters.speech.narrator import Narrator
 from adapters.speech.speaker import Speaker
-from core.agent.approval import HOW_TO_APPROVE
 from core.dispatch.dispatcher import Dispatcher
 from core.dispatch.question import Question
 from core.dispatch.results import Snapshot
+from core.text.approval import HOW_TO_APPROVE
 
 
 def spoken_question(question: Question) -> str:

@@ -9,7 +9,7 @@ from adapters.speech.microphone import Recording
 from adapters.speech.speaker import LATE_ECHO_S, Speaker
 from app.voice.talk_key import End
 from core.agent.utterance import Utterance
-from core.agent.words import PAUSE, split_words
+from core.text.words import PAUSE, split_words
 
 _TAP_S = 1.0
 _AT_THE_CUT_S = 0.07

@@ -12,11 +12,11 @@ from app import theme
 from app.widgets.announce import announce
 from app.widgets.layouts import button, column, holder, row
 from app.widgets.plain import plain_label, set_tone
-from core.agent.approval import WORDS_TO_SAY
 from core.dispatch.question import Question
 from core.dispatch.results import Snapshot
 from core.gate.verdict import Level, Verdict
 from core.light import Light
+from core.text.approval import WORDS_TO_SAY
 
 _COUNTDOWN_MS = 250
 _HURRY_S = 8

@@ -21,7 +21,7 @@ _ICON_PX = 72
 
 
 def show_help(window: "MainWindow") -> None:
-    from core.agent.examples import example_commands
+    from core.language.examples import example_commands
 
     session = window.sites.session
     examples = example_commands(session.runtime.site) if session else []

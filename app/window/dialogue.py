@@ -11,11 +11,11 @@ from app.runtime import Runtime
 from app.voice.controller import VoiceController
 from app.widgets.conversation.panel import ConversationPanel
 from app.widgets.conversation.transcript import Kind
-from core.agent.examples import example_commands
 from core.agent.reflex import Reflex, handle_reflex
 from core.agent.turn import Outcome, Turn
 from core.agent.utterance import MAX_CHARACTERS, Utterance, begin_utterance
 from core.dispatch.results import Snapshot
+from core.language.examples import example_commands
 
 _EXAMPLES_SHOWN = 5
 _KINDS: dict[Outcome, Kind] = {

@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from core.agent.decider import Decider, Reply, Tool, Tools
-from core.agent.errand import Errand
-from core.agent.ledger import Deed, Ledger
 from core.agent.turn import Outcome, Turn
+from core.agent.turn_record import ToolOutcome, TurnRecord
+from core.agent.turn_runner import TurnRunner
 from core.agent.under_way import without_claims_of_rest
 from core.agent.utterance import MAX_CHARACTERS, Utterance
 from core.dispatch.dispatcher import Dispatcher
@@ -23,7 +23,7 @@ _ABOUT_TOKENS = re.compile(r"[^.]*\b(confirm_move|tokens?)\b[^.]*\.?")
 @dataclass(eq=False)
 class _Work:
     stops: int
-    ledger: Ledger
+    record: TurnRecord
     task: "asyncio.Task[Reply]"
 
 
@@ -75,30 +75,30 @@ class Agent:
         if utterance.stops != self._dispatcher.stops:
             return Turn(utterance.text, "stopped", "Stop came after that, so I did nothing.")
         self._make_way()
-        ledger = Ledger(self._dispatcher.snapshot)
+        record = TurnRecord(self._dispatcher.snapshot)
         deliberation = self._decider.begin(self._offered)
-        errand = Errand(utterance, self._tools, ledger, self._tell)
-        task = asyncio.create_task(errand.run(deliberation, self._offered))
-        work = _Work(utterance.stops, ledger, task)
+        runner = TurnRunner(utterance, self._tools, record, self._tell)
+        task = asyncio.create_task(runner.run(deliberation, self._offered))
+        work = _Work(utterance.stops, record, task)
         self._working += (work,)
         self._cancel_if_stopped(work)
         try:
             await asyncio.wait([task])
         finally:
             task.cancel()
-            if ledger.moving:
+            if record.moving:
                 self._dispatcher.stop("the end of the command that asked for it")
             self._working = tuple(other for other in self._working if other is not work)
         reply = self._cut_short(work) if task.cancelled() else task.result()
-        outcome, said = ledger.settle(utterance.text, reply)
-        if outcome in ("stopped", "failed", "partial") and ledger.deeds:
+        outcome, said = record.settle(utterance.text, reply)
+        if outcome in ("stopped", "failed", "partial") and record.outcomes:
             said = (await self._after_braking()).worded(said)
         elif not self._dispatcher.idle:
             truth = self._dispatcher.snapshot.stop_pending or "A robot is still moving."
             said = without_claims_of_rest(said, truth)
-        counts = ledger.confirmations, ledger.actions
+        counts = record.confirmations, record.actions
         usage = vars(deliberation.conclude(said))
-        return Turn(utterance.text, outcome, said, tuple(ledger.decisions), *counts, **usage)
+        return Turn(utterance.text, outcome, said, tuple(record.decisions), *counts, **usage)
 
     async def _after_braking(self) -> Snapshot:
         """One reply, "stopped", is better than two, if the robot is at rest within moments."""
@@ -112,19 +112,19 @@ class Agent:
         """A new command ends every turn but the one whose robot is moving."""
         self._dispatcher.displace_question()
         for work in self._working:
-            if not work.ledger.moving:
+            if not work.record.moving:
                 work.task.cancel()
 
     def _cut_short(self, work: _Work) -> Reply:
-        ledger = work.ledger
-        last = ledger.deeds[-1] if ledger.deeds else None
+        record = work.record
+        last = record.outcomes[-1] if record.outcomes else None
         if work.stops == self._dispatcher.stops:
-            ledger.deeds.append(Deed("declined", "Withdrawn for a new command."))
+            record.outcomes.append(ToolOutcome("declined", "Withdrawn for a new command."))
         elif last is None:
-            outcome: Outcome = "declined" if ledger.asking else "stopped"
-            ledger.deeds.append(Deed(outcome, "Stopped. Nothing moved."))
+            outcome: Outcome = "declined" if record.asking else "stopped"
+            record.outcomes.append(ToolOutcome(outcome, "Stopped. Nothing moved."))
         elif last.outcome != "stopped" or last.rule:
-            ledger.deeds.append(Deed("stopped", "Stopped."))
+            record.outcomes.append(ToolOutcome("stopped", "Stopped."))
         return Reply()
 
     def _tell(self, text: str) -> None:
@@ -133,7 +133,7 @@ class Agent:
 
     def _see(self, snapshot: Snapshot) -> None:
         for work in self._working:
-            work.ledger.see(snapshot)
+            work.record.see(snapshot)
             self._cancel_if_stopped(work)
 
     def _cancel_if_stopped(self, work: _Work) -> None:

@@ -4,16 +4,17 @@ import re
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from core.agent.approval import (
+from core.agent.under_way import refuses_motion
+from core.agent.utterance import MAX_CHARACTERS, Utterance
+from core.dispatch.dispatcher import Dispatcher
+from core.text.approval import (
     HOW_TO_APPROVE,
+    is_refusal,
     is_spoken_approval,
     is_typed_approval,
     sounds_like_agreement,
 )
-from core.agent.under_way import refuses_motion
-from core.agent.utterance import MAX_CHARACTERS, Utterance
-from core.agent.words import Phrases, Words, split_words, spoken
-from core.dispatch.dispatcher import Dispatcher
+from core.text.words import Phrases, Words, split_words, spoken
 
 Kind: TypeAlias = Literal["stop", "yes", "no", "unsure", "more_time", "repeat", "reset", "help"]
 
@@ -40,10 +41,6 @@ _STOP = re.compile(
     rf"( ({_HALT}|{_WHAT}|where you are|what you are doing))*"
 )
 _HOLD = re.compile(r"(wait|hold on|hang on|stay|stay (there|here|put|where you are))( wait)*")
-_NAY = (
-    r"(n|no|nope|nah|negative|decline|deny|reject|cancel|never ?mind|forget it|do not|not yet|not)"
-)
-_NO = re.compile(rf"{_NAY}( ({_NAY}|it|that|do it|do that|way|go|wait))*")
 _MORE_TIME = re.compile(
     r"((i need|give me|i would like) )?((a (bit|little)|some) )?more time"
     r"|((give me|wait) )?(a|one) (moment|minute|second|sec)|let me think"
@@ -51,7 +48,7 @@ _MORE_TIME = re.compile(
 _NAMED: dict[Kind, re.Pattern[str]] = {
     "repeat": re.compile(
         r"repeat( (that|it|yourself|the question))?|say (that |it )?again|pardon( me)?"
-        r"|what (did you say|was that|was the question)|come again"
+        r"|what( did you say| was that| was the question)?|come again|sorry what"
     ),
     "reset": re.compile(r"reset( the)?( (table|scene|objects))?"),
     "help": re.compile(
@@ -68,7 +65,7 @@ def handle_reflex(utterance: Utterance, dispatcher: Dispatcher) -> Reflex | None
     line = spoken(plain)
     asking = dispatcher.snapshot.question is not None or utterance.question_id is not None
     moving = utterance.interrupted or not dispatcher.idle
-    holds_back = moving and (_NO.fullmatch(line) or _HOLD.fullmatch(line))
+    holds_back = moving and (is_refusal(line) or _HOLD.fullmatch(line))
     # The talk key has stopped the robot already, so "no, the desk" can go on to the agent.
     refuses = moving and not utterance.interrupted and refuses_motion(plain)
     if _says_stop(words) or holds_back or refuses:
@@ -90,7 +87,7 @@ def _says_stop(words: Words) -> bool:
 
 
 def _answer(utterance: Utterance, line: str, dispatcher: Dispatcher) -> Reflex | None:
-    if _NO.fullmatch(line):
+    if is_refusal(line):
         # Declining is safe, so it also counts for a question that opened meanwhile.
         if question := dispatcher.snapshot.question:
             dispatcher.answer(question.id, False, utterance.source, utterance.began_at)

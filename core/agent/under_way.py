@@ -2,23 +2,23 @@
 
 import re
 
-from core.agent.offline.disfluency import without_filler
-from core.agent.offline.mood import is_enquiry, is_negated
-from core.agent.words import PAUSE, Phrases, Words, spoken
+from core.text.mood import is_negated, is_question
+from core.text.words import PAUSE, Phrases, Words, spoken
 
 _CLAUSE_ENDS = Phrases(f"{PAUSE} | but")
 _NO_OBJECTION = Phrases(
     "do not stop | never stop | no need to stop | do not wait | do not worry | no worries"
     "| no problem | not bad | no rush | no hurry | do not mind | do not forget | do not know"
-    "| do not understand"
+    "| do not understand | why do not you | why do not we"
 )
+_ASKING_NOT_TO = Phrases("could you not | can you not | would you not | would you mind not")
 _CALLING_OFF = re.compile(
     r"\b(no|nope|nah|cancel|abort|abandon|quit|give up|wrong|mistake|enough|instead|nevermind"
     r"|(forget|scrap|scratch|skip|ignore|belay) \w+|changed my mind|change of plans?"
     r"|take (it|that) back|call (it|that|this|the \w+) off|call off|avoid|hands off"
     r"|(keep|stay|get) (out|off|away|clear)|leave (\w+ ){0,4}(alone|be|there|where)"
     r"|leave (it|that|them)$|(watch|look) out|(stop|halt|end) (\w+ing|the|that|this|your))\b"
-    r"|^(wait|hold on|hang on|hold up|stay)\b"
+    r"|^((um+|uh+|erm?|ok|okay|so|well|actually|sorry) )*(wait|hold on|hang on|hold up|stay)\b"
 )
 _CLAIMS_REST = re.compile(
     r"\b(nothing (has |is )?(moved|moves|moving|will move)|(staying|stay) (where|put|here|still)"
@@ -47,7 +47,6 @@ def without_claims_of_rest(reply: str, truth: str) -> str:
 
 def _objects(clause: Words) -> bool:
     rest = _NO_OBJECTION.removed_from(clause)
-    plain = without_filler(rest)
-    if is_enquiry(plain):
+    if is_question(rest) and not _ASKING_NOT_TO.found_in(rest):
         return False
-    return is_negated(plain) or any(_CALLING_OFF.search(spoken(each)) for each in (rest, plain))
+    return is_negated(rest) or _CALLING_OFF.search(spoken(rest)) is not None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from core.agent.words import PAUSE, Phrases, Words, trimmed
+from core.text.words import PAUSE, Phrases, Words, trimmed
 
 _FILLER = Phrases(
     "um | umm | uh | uhh | uhm | er | erm | hmm | hm | mm hmm | ah | eh | huh | please | pls | plz"

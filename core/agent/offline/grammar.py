@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import Protocol, TypeAlias
 
 from core.agent.decider import Call, Data, Reply, Result
-from core.agent.words import Words
+from core.text.words import Words
 
 # Yields each tool call, is sent its result, and returns the last word. A Stop closes it.
 Script: TypeAlias = Generator[Call, Result, Reply]

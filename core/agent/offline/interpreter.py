@@ -10,9 +10,9 @@ from core.agent.offline.floor.grammar import FloorGrammar
 from core.agent.offline.grammar import Claim, Grammar, Script, World
 from core.agent.offline.remembering import remembering
 from core.agent.offline.table.grammar import TableGrammar
-from core.agent.words import Phrases, Words, split_words, spoken, trimmed
 from core.dispatch.journal import RobotKind
 from core.errors import SaysoError
+from core.text.words import Phrases, Words, split_words, spoken, trimmed
 
 _CARRY_ON = re.compile(
     r"(carry on|continue|resume|go on|keep going|proceed|finish( it| the (job|task))?)( then| now)?"

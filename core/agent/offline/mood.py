@@ -2,7 +2,7 @@
 
 import re
 
-from core.agent.words import Phrases, Words, spoken
+from core.text.words import Phrases, Words, spoken
 
 _NEGATION = Phrases("not | never | no need | no longer | neither | nor | nobody | refrain")
 _ENQUIRY = re.compile(

@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping
 from typing import TypeAlias
 
-from core.agent.words import PAUSE, Words
+from core.text.words import PAUSE, Words
 
 Reading: TypeAlias = tuple[float, int]
 

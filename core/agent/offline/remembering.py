@@ -5,8 +5,8 @@ import re
 from core.agent.decider import Call, Reply
 from core.agent.offline.disfluency import without_filler
 from core.agent.offline.grammar import Script
-from core.agent.words import split_words, spoken
 from core.dispatch.journal import RobotKind
+from core.text.words import split_words, spoken
 
 _KINDS = {
     "spot": r"spot|place|location|position|point|room|corner|here|where (?:you|we) are(?: now)?",

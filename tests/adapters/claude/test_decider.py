@@ -8,8 +8,8 @@ from anthropic.types import StopReason
 from adapters.claude.memory import MAX_CHARACTERS, MAX_TURNS
 from adapters.settings import Settings
 from benchmarks.talking import conversation
-from core.agent.errand import MAX_REJECTIONS, MAX_STEPS
 from core.agent.prompts import REVIEWER
+from core.agent.turn_runner import MAX_REJECTIONS, MAX_STEPS
 from core.site import Event
 from tests.support.agent_sites import bench, flat, metres_from, until
 from tests.support.floors import START

@@ -10,10 +10,10 @@ from adapters.speech.hotwords import CONTROL_WORDS, hotwords_for
 from adapters.speech.wav import read_audio
 from adapters.speech.whisper import WhisperRecogniser, _once
 from app.resources import SPOKEN_COMMAND
-from core.agent.approval import is_spoken_approval
-from core.agent.words import split_words
-from core.agent.words import spoken as line
 from core.site import Place, Site, Table, TableObject, Zone
+from core.text.approval import is_spoken_approval
+from core.text.words import split_words
+from core.text.words import spoken as line
 from tests.support.voices import as_recorded, noise, silence, spoken, whisper
 
 HOTWORDS = (*CONTROL_WORDS, "kitchen", "wardrobe", "dock", "red cube")

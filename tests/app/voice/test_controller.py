@@ -14,7 +14,7 @@ from adapters.speech.system_voice import SystemVoice
 from app.resources import DEMO_SITE
 from app.runtime import Runtime
 from app.voice import talk_key
-from core.agent.words import split_words
+from core.text.words import split_words
 from tests.support.virtual_audio import sounding_s, virtual_room
 from tests.support.voice_rig import VoiceRig, wait, wait_until
 from tests.support.voices import as_recorded, require, spoken, whisper

@@ -8,7 +8,7 @@ from adapters.speech.activity import Speech
 from adapters.speech.audio import Heard
 from app.voice.take import Take
 from app.voice.talk_key import End
-from core.agent.approval import HOW_TO_APPROVE
+from core.text.approval import HOW_TO_APPROVE
 
 QUESTION = "Simulated base: Drive to the kitchen? 8.2 metres, about 25 seconds."
 

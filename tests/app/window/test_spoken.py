@@ -7,7 +7,7 @@ import huggingface_hub
 import numpy as np
 import shapely
 
-from core.agent.approval import is_spoken_approval
+from core.text.approval import is_spoken_approval
 from tests.support.model_hub import MockHub
 from tests.support.virtual_audio import virtual_room
 from tests.support.voices import as_recorded, spoken, whisper

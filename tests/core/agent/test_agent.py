@@ -10,9 +10,9 @@ from adapters.site.load import load_site
 from app.resources import DEMO_SITE
 from benchmarks.talking import conversation
 from core.agent.decider import Call, Reply
-from core.agent.errand import MAX_QUESTIONS, MAX_RESUMES
-from core.agent.examples import example_commands
+from core.agent.turn_runner import MAX_QUESTIONS, MAX_RESUMES
 from core.agent.utterance import MAX_CHARACTERS, begin_utterance
+from core.language.examples import example_commands
 from core.site import Event, Obstacle, Push
 from tests.support.agent_sites import Scripted, bench, flat, metres_from, until
 from tests.support.floors import START

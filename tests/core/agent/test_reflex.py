@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.speech_answers import NEAR_MISSES
-from core.agent.approval import HOW_TO_APPROVE
 from core.agent.reflex import Reflex, handle_reflex
 from core.agent.utterance import MAX_CHARACTERS, Utterance, begin_utterance
 from core.dispatch.results import Snapshot
+from core.text.approval import HOW_TO_APPROVE
 from tests.support.driving import set_off, to
 from tests.support.floors import room
 

@@ -7,8 +7,8 @@ from core.agent.decider import Data
 from core.agent.offline.floor.clauses import Mood
 from core.agent.offline.floor.names import Name
 from core.agent.offline.grammar import World
-from core.agent.words import Words, spoken
 from core.names import listed, the
+from core.text.words import Words, spoken
 
 _AT_M = 0.5
 _MAX_LISTED = 15

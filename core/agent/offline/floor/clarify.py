@@ -9,8 +9,8 @@ from core.agent.offline.floor.answers import known_places
 from core.agent.offline.floor.names import Mention, Name, spelling
 from core.agent.offline.floor.steps import Command, Nudge, Point, Step, Visit
 from core.agent.offline.fuzzy import SURE, likeness
-from core.agent.words import Phrases, Words, split_words, spoken
 from core.names import listed, the
+from core.text.words import Phrases, Words, split_words, spoken
 
 _MAX_CHOICES = 6
 _AGREED = re.compile(

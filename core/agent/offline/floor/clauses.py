@@ -9,7 +9,7 @@ from core.agent.offline.disfluency import without_filler
 from core.agent.offline.floor import lexicon
 from core.agent.offline.floor.sentence import tag_of
 from core.agent.offline.mood import is_enquiry, is_negated
-from core.agent.words import PAUSE, Phrases, Words, spoken, vocabulary
+from core.text.words import PAUSE, Phrases, Words, spoken, vocabulary
 
 Mood: TypeAlias = Literal["order", "negation", "enquiry", "remark", "condition"]
 

@@ -25,9 +25,9 @@ from core.agent.offline.floor.steps import (
     Visit,
 )
 from core.agent.offline.grammar import Claim, Script, World
-from core.agent.words import PAUSE, Words, vocabulary
 from core.geometry import wrap_angle
 from core.names import listed
+from core.text.words import PAUSE, Words, vocabulary
 
 _BEYOND_THE_ARM_M = 0.3
 _ONLY_THE_BASE = vocabulary("drive navigate base battery charge recharge dock")

@@ -1,6 +1,6 @@
 """The words of going somewhere. To teach the base a new verb or wording, add it here."""
 
-from core.agent.words import Phrases, vocabulary
+from core.text.words import Phrases, vocabulary
 
 # Verbs, by what their direct object is.
 GO = vocabulary(

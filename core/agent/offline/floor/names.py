@@ -11,7 +11,7 @@ from core.agent.decider import Data
 from core.agent.offline.floor.lexicon import CHARGER, KNOWN, LINKS, SYNONYMS, TRIMMINGS, VISIT
 from core.agent.offline.fuzzy import LIKELY, SURE, closest, likeness
 from core.agent.offline.quantities import read_angle, read_length, read_number, read_point
-from core.agent.words import PAUSE, Words, split_words, vocabulary
+from core.text.words import PAUSE, Words, split_words, vocabulary
 
 _MAX_SUGGESTIONS = 4
 _MAX_WORDS = 12

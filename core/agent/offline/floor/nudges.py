@@ -7,7 +7,7 @@ from itertools import pairwise
 from core.agent.offline.floor import lexicon
 from core.agent.offline.floor.sentence import Sentence, tag_of
 from core.agent.offline.floor.steps import Nudge
-from core.agent.words import Words, vocabulary
+from core.text.words import Words, vocabulary
 
 _BIT_M = 0.25
 _BIT_RAD = math.radians(20)

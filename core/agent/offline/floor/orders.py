@@ -18,7 +18,7 @@ from core.agent.offline.floor.steps import (
     Step,
     Visit,
 )
-from core.agent.words import Words, spoken, vocabulary
+from core.text.words import Words, spoken, vocabulary
 
 _SAME_SPOT_M = 4.0
 _ROLES = {

@@ -11,7 +11,7 @@ from core.agent.offline.floor.names import Mention, Name
 from core.agent.offline.floor.orders import NOWHERE, OrderReader, is_vague
 from core.agent.offline.floor.sentence import Sentence, tag_of
 from core.agent.offline.floor.steps import Ask, Command, Nudge, Point, Resume, Step, Visit
-from core.agent.words import Words, spoken, trimmed
+from core.text.words import Words, spoken, trimmed
 
 STAYING = "All right, I am staying where I am."
 _NOTED = "Noted. I am not moving for that."

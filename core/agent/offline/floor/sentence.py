@@ -18,7 +18,7 @@ from core.agent.offline.quantities import (
     read_number,
     read_point,
 )
-from core.agent.words import PAUSE, Words, spoken, vocabulary
+from core.text.words import PAUSE, Words, spoken, vocabulary
 
 _TAG = re.compile(r"([A-Z]+)\d*")
 _BEFORE_A_POINT = vocabulary(

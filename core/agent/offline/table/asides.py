@@ -7,7 +7,7 @@ from core.agent.offline.disfluency import CORRECTION
 from core.agent.offline.mood import is_enquiry, is_negated
 from core.agent.offline.table.chart import Match, Reader
 from core.agent.offline.table.meaning import Described, Handle, Kind
-from core.agent.words import PAUSE, Words, spoken, vocabulary
+from core.text.words import PAUSE, Words, spoken, vocabulary
 
 _SUBJECTS = vocabulary("i we he she they my our")
 _OPENINGS = vocabulary("the that this these those it there you your everything everyone someone")

@@ -7,7 +7,7 @@ from core.agent.offline.table import meaning as m
 from core.agent.offline.table.context import Context, Gap, Unclear, in_words, names_of
 from core.agent.offline.table.hearing import Ear, plain
 from core.agent.offline.table.references import find
-from core.agent.words import PAUSE, Phrases, Words, split_words, spoken, trimmed
+from core.text.words import PAUSE, Phrases, Words, split_words, spoken, trimmed
 
 _AGREEMENT = Phrases(
     "yes | yeah | yep | yup | sure | ok | okay | correct | exactly | that is right | that is it"

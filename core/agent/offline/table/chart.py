@@ -13,8 +13,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
-from core.agent.words import PAUSE, Words
 from core.errors import InputError
+from core.text.words import PAUSE, Words
 
 TOO_MUCH = "That is more than I can follow at once. Could you say it in parts?"
 

@@ -13,12 +13,12 @@ from core.agent.offline.table.context import Context, Impossible, Memory, Misfit
 from core.agent.offline.table.hearing import Ear
 from core.agent.offline.table.lexicon import SHAPES, Lexicon
 from core.agent.offline.table.orders import Request, request_of
-from core.agent.words import Words, split_words, vocabulary
 from core.arm.scene import Item, Scene
 from core.errors import InputError
 from core.names import listed, the
 from core.site import Place
 from core.tabletop import goals as g
+from core.text.words import Words, split_words, vocabulary
 
 _ARM_WORDS = vocabulary("arm gripper claw stack unstack tower cube cylinder sphere")
 _HINTS = vocabulary("pick grab put lift swap").union(*SHAPES.values()) - {"can"}

@@ -13,8 +13,8 @@ from core.agent.offline.table.asides import CUES
 from core.agent.offline.table.chart import TOO_MUCH
 from core.agent.offline.table.lexicon import NOUNS, SHAPES, Lexicon
 from core.agent.offline.table.rules.sentences import ENGLISH
-from core.agent.words import PAUSE, Phrases, Words, spoken, trimmed, vocabulary
 from core.errors import InputError
+from core.text.words import PAUSE, Phrases, Words, spoken, trimmed, vocabulary
 
 _MANNER = Phrases(
     "carefully | gently | slowly | neatly | nicely | quickly | softly | safely | precisely"

@@ -14,9 +14,9 @@ from core.agent.offline.quantities import (
 from core.agent.offline.table.asides import aside_readers
 from core.agent.offline.table.chart import Match, Reader
 from core.agent.offline.table.meaning import AtPoint, Described, Kind, Listed, NamedPlace
-from core.agent.words import PAUSE, Words, split_words, spoken, vocabulary
 from core.arm.scene import Item
 from core.site import Place
+from core.text.words import PAUSE, Words, split_words, spoken, vocabulary
 
 COLORS = vocabulary(
     "red green blue yellow orange purple violet pink cyan magenta brown white grey black gold "

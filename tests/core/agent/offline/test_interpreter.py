@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from benchmarks.command_fuzz import SITES, trials
 from core.agent.offline.quantities import read_length, read_point
-from core.agent.words import split_words
+from core.text.words import split_words
 from tests.support.offline_talk import BENCH, HOUSE, Talk, cases
 
 ROUTED = """

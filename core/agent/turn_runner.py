@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from core.agent.decider import Call, Data, Deliberation, Reply, Result, Step, Tool, Tools
-from core.agent.ledger import Deed, Ledger, is_question
 from core.agent.turn import Outcome
+from core.agent.turn_record import ToolOutcome, TurnRecord
 from core.agent.utterance import Utterance
 from core.errors import SaysoError
+from core.text.mood import is_question
+from core.text.words import split_words
 
 MAX_STEPS = 20  # in a row, without an action of the arm, whose task has a budget of its own
 MAX_QUESTIONS = 12
@@ -28,13 +30,13 @@ def _given(call: Call) -> set[str]:
     return {key for key, value in call.arguments.items() if value}
 
 
-class Errand:
+class TurnRunner:
     def __init__(
-        self, utterance: Utterance, tools: Tools, ledger: Ledger, say: Callable[[str], None]
+        self, utterance: Utterance, tools: Tools, record: TurnRecord, say: Callable[[str], None]
     ) -> None:
         self._utterance = utterance
         self._tools = tools
-        self._ledger = ledger
+        self._record = record
         self._say = say
         self._task: str | None = None
         self._unreviewed = False  # the arm's work is done by geometry, and awaits the second check
@@ -49,21 +51,21 @@ class Errand:
         try:
             reply = await self._pursue(deliberation, request, names)
             if self._only_asked(reply):
-                self._say(self._ledger.settle(request, reply)[1])
+                self._say(self._record.settle(request, reply)[1])
                 reply = await self._pursue(deliberation, CARRY_ON, names)
             return await self._reviewed(deliberation, reply, names)
         except _TurnOverError:
             return Reply(from_code=True)
         except SaysoError as error:
             await self._close_task()
-            moved = "" if self._ledger.deeds else " Nothing moved."
+            moved = "" if self._record.outcomes else " Nothing moved."
             return Reply(f"{error}{moved}", "cannot", from_code=True)
 
     def _only_asked(self, reply: Reply) -> bool:
         """The talk key halted a robot for what was only a question."""
-        if not self._utterance.interrupted or self._ledger.deeds or reply.kind != "answer":
+        if not self._utterance.interrupted or self._record.outcomes or reply.kind != "answer":
             return False
-        return reply.from_code or is_question(self._utterance.text)
+        return reply.from_code or is_question(split_words(self._utterance.text))
 
     async def _pursue(self, deliberation: Deliberation, request: str, names: list[str]) -> Reply:
         step: Step = await deliberation.hear(request)
@@ -93,7 +95,7 @@ class Errand:
         return reply
 
     def _all_done(self) -> bool:
-        return all(deed.outcome == "done" for deed in self._ledger.deeds)
+        return all(each.outcome == "done" for each in self._record.outcomes)
 
     async def _final_scene(self) -> Data:
         return {
@@ -111,22 +113,22 @@ class Errand:
             return await self._remember(call)
         result = await self._call(call)
         if result.data.get("moved"):
-            self._ledger.actions += 1
+            self._record.actions += 1
             self._steps = 0
         if call.tool in ("arm_action", "finish_task") and (following := result.data.get("next")):
             self._replan = Call(following["tool"], following["arguments"])
         return result
 
     async def _remember(self, call: Call) -> Result:
-        self._ledger.gated = False
+        self._record.gated = False
         result = await self._with_question(call)
         if not result.error:
             self._not_started(result.data)
         return result
 
     async def _propose(self, call: Call) -> Result:
-        ledger = self._ledger
-        ledger.gated = True
+        record = self._record
+        record.gated = True
         visits = call.tool == "propose_move" and not _RELATIVE_MOVES & _given(call)
         if visits and self._has_visited:
             call = replace(call, arguments={**call.arguments, "continues": True})
@@ -136,14 +138,14 @@ class Errand:
         proposal = {key: value for key, value in result.data.items() if key != "token"}
         self._unreviewed |= call.tool == "propose_task"
         if proposal.get("already_done"):
-            if not ledger.deeds:
-                ledger.deeds.append(Deed("done", proposal["text"]))
+            if not record.outcomes:
+                record.outcomes.append(ToolOutcome("done", proposal["text"]))
             return Result({**proposal, "status": "done"})
         if not result.data["token"]:
-            ledger.deeds.append(Deed("refused", proposal["text"]))
+            record.outcomes.append(ToolOutcome("refused", proposal["text"]))
             status = "busy" if proposal["verdict"] == "busy" else "refused"
             return Result({**proposal, "status": status})
-        earlier = len(ledger.deeds)
+        earlier = len(record.outcomes)
         answer = await self._confirm(result.data["token"])
         if answer["status"] != "started":
             return Result({**proposal, **answer})
@@ -152,7 +154,7 @@ class Errand:
             ending = await self._drive()
             return Result({**proposal, **answer, "text": ending.text, "ending": vars(ending)})
         if replace(call, remark="") == self._replan and earlier and not self._shortened:
-            del ledger.deeds[earlier - 1]  # this task takes over the same goals
+            del record.outcomes[earlier - 1]  # this task takes over the same goals
         self._task, self._replan = answer["task"], None
         self._shortened = bool(proposal["left_out"])
         return Result({**proposal, **answer})
@@ -166,41 +168,43 @@ class Errand:
         return result.data
 
     async def _with_question(self, call: Call) -> Result:
-        if self._ledger.confirmations >= MAX_QUESTIONS:
+        if self._record.confirmations >= MAX_QUESTIONS:
             raise SaysoError(f"One command may ask {MAX_QUESTIONS} questions at most.")
-        self._ledger.asking = True
+        self._record.asking = True
         result = await self._call(call)
-        self._ledger.asking = False
+        self._record.asking = False
         return result
 
     def _not_started(self, answer: Data) -> None:
         outcome = _UNSTARTED.get(answer["status"], "refused")
-        self._ledger.deeds.append(Deed(outcome, answer["text"]))
+        self._record.outcomes.append(ToolOutcome(outcome, answer["text"]))
         if outcome == "declined":
             raise _TurnOverError
 
-    async def _drive(self) -> Deed:
+    async def _drive(self) -> ToolOutcome:
         """See the trip to its end, offering the rest after an obstacle."""
-        deeds = self._ledger.deeds
+        outcomes = self._record.outcomes
         await self._await_rest()
         for _ in range(MAX_RESUMES):
-            if deeds[-1].rule != "obstacle":
+            if outcomes[-1].rule != "obstacle":
                 break
-            self._say(deeds[-1].text)
-            stopped = len(deeds) - 1
+            self._say(outcomes[-1].text)
+            stopped = len(outcomes) - 1
             token = await self._await_clear_way()
             if token is None:
-                deeds.append(Deed("stopped", 'The way is still blocked. Say "carry on" to retry.'))
+                outcomes.append(
+                    ToolOutcome("stopped", 'The way is still blocked. Say "carry on" to retry.')
+                )
             elif (await self._confirm(token))["status"] == "started":
-                del deeds[stopped]
+                del outcomes[stopped]
                 await self._await_rest()
-        if deeds[-1].outcome == "stopped":
+        if outcomes[-1].outcome == "stopped":
             raise _TurnOverError
-        return deeds[-1]
+        return outcomes[-1]
 
     async def _await_rest(self) -> None:
         await self._ask("wait", seconds=_WAIT_S)
-        while self._ledger.moving:
+        while self._record.moving:
             await self._ask("wait", seconds=_WAIT_S)
 
     async def _await_clear_way(self) -> str | None:
@@ -212,7 +216,7 @@ class Errand:
         return None
 
     async def _close_task(self) -> None:
-        if self._task and self._ledger.moving:
+        if self._task and self._record.moving:
             await self._call(Call("finish_task", {"task": self._task, "give_up": True}))
 
     async def _ask(self, tool: str, **arguments: object) -> Data:

@@ -1,11 +1,11 @@
-"""The words that approve a question, and those that only sound as if they did.
+"""The words that approve or decline a question, and those that only sound like a yes.
 
 One syllable cannot be told from its rhymes, so a spoken approval is a long answer.
 """
 
 import re
 
-from core.agent.words import Phrases, split_words, spoken
+from core.text.words import Phrases, split_words, spoken
 
 WORDS_TO_SAY = "go ahead"
 HOW_TO_APPROVE = f'To approve, say "{WORDS_TO_SAY}".'
@@ -37,6 +37,12 @@ _AGREEING = re.compile(rf"(?!go right $)(?:(?:{_ASSENT}|{_RHYME}|well|so|and|the
 _HEDGED = re.compile(
     rf"({_ASSENT} )+(but|and|or) (wait|hold on|hang on|later|not( (now|yet))?)|({_ASSENT} )+later"
 )
+_NAY = (
+    r"(n|no|nope|nah|negative|decline|deny|reject|cancel|never ?mind|forget it|do not|not yet|not"
+    r"|neither|none( of them)?)"
+)
+_NO = re.compile(rf"{_NAY}( ({_NAY}|it|that|do it|do that|way|go|wait))*")
+_AGREED = re.compile(rf"(?:(?:{_ASSENT}|{_THANKS}|that one|i did|i do) )+")
 _OBJECTION = Phrases("no | nope | not | never | stop | halt | cancel | wait | but | later")
 _MAX_AGREEING_WORDS = 10  # keeps the patterns, whose choices overlap, quick
 
@@ -48,6 +54,15 @@ def is_spoken_approval(text: str) -> bool:
 
 def is_typed_approval(text: str) -> bool:
     return _is_wholly(_TYPED, text)
+
+
+def is_agreement(line: str) -> bool:
+    """Enough for "did you mean ...?", which only leads to a proposal. It approves no motion."""
+    return len(line.split()) <= _MAX_AGREEING_WORDS and _AGREED.fullmatch(f"{line} ") is not None
+
+
+def is_refusal(line: str) -> bool:
+    return _NO.fullmatch(line) is not None
 
 
 def may_object(text: str) -> bool:

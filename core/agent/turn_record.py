@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.agent.decider import Reply
-from core.agent.offline.disfluency import without_filler
-from core.agent.offline.mood import is_enquiry
 from core.agent.turn import Outcome
-from core.agent.words import split_words
 from core.dispatch.results import Snapshot
 from core.gate.verdict import Verdict
+from core.text.mood import is_question
+from core.text.words import split_words
 
 _CLAIM = re.compile(
     r"(?<!not )(?<!n't )(?<!never )(?<!nothing )\b(done|arrived|reached|moved|drove|driven|went"
@@ -27,7 +26,7 @@ _UNBACKED = "Nothing moved. The model said otherwise, but it had proposed no mot
 
 
 @dataclass(frozen=True)
-class Deed:
+class ToolOutcome:
     """How one proposal ended, in code's words."""
 
     outcome: Outcome
@@ -35,11 +34,11 @@ class Deed:
     rule: str | None = None
 
 
-class Ledger:
+class TurnRecord:
     """Fed by the dispatcher's snapshots, which it only reads, and by the tools' results."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self.deeds: list[Deed] = []
+        self.outcomes: list[ToolOutcome] = []
         self.decisions: list[Verdict] = []
         self.confirmations = 0
         self.actions = 0
@@ -60,18 +59,18 @@ class Ledger:
         if self.asking and snapshot.running and not last.running:
             self.asking, self.moving = False, True
         elif self.moving and ending and not snapshot.running:
-            self.deeds.append(Deed(ending.outcome, ending.text, ending.rule))
+            self.outcomes.append(ToolOutcome(ending.outcome, ending.text, ending.rule))
             self.moving = False
 
     def settle(self, request: str, reply: Reply) -> tuple[Outcome, str]:
         """The turn's outcome, and what the person is told."""
-        if not self.deeds:
+        if not self.outcomes:
             outcome, text = _without_motion(request, reply)
             return outcome, _joined([text, reply.left_out])
-        outcome = _overall([deed.outcome for deed in self.deeds])
+        outcome = _overall([each.outcome for each in self.outcomes])
         if outcome == "done" and (reply.left_out or reply.kind in ("clarify", "cannot")):
             outcome = "partial"
-        measured = _joined([deed.text for deed in self.deeds])
+        measured = _joined([each.text for each in self.outcomes])
         added = [
             sentence
             for sentence in _SENTENCE_END.split(reply.text)
@@ -79,10 +78,6 @@ class Ledger:
             and (reply.from_code or _may_follow(sentence, outcome, reply))
         ]
         return outcome, _joined([measured, *added, reply.left_out])
-
-
-def is_question(text: str) -> bool:
-    return is_enquiry(without_filler(split_words(text)))
 
 
 def _overall(outcomes: Sequence[Outcome]) -> Outcome:
@@ -103,7 +98,7 @@ def _may_follow(sentence: str, outcome: Outcome, reply: Reply) -> bool:
 
 def _without_motion(request: str, reply: Reply) -> tuple[Outcome, str]:
     text = reply.text
-    if not (reply.from_code or is_question(request)):
+    if not (reply.from_code or is_question(split_words(request))):
         if _CLAIM.search(text):
             return "failed", _UNBACKED
         if text and reply.kind == "answer" and _ORDER.search(request):
