@@ -126,7 +126,7 @@ class Runtime:
         with self.dispatcher.editing():
             self.navigator.set_pose(pose)
         text = f"Pose set to ({pose.x:.2f}, {pose.y:.2f}), heading {pose.yaw:.2f} rad"
-        self.journal.note(Record("notice", text, vars(pose)))
+        self.journal.note(Record("notice", text, {"x": pose.x, "y": pose.y, "yaw": pose.yaw}))
 
     def apply(self, site_file: SiteFile) -> None:
         """Take on an edited site that has the same robots. Refused during motion."""
@@ -169,7 +169,13 @@ class Runtime:
         if self.navigator:
             state = self.navigator.state
             motion = {"speed": state.speed, "turn_rate": state.turn_rate}
-            found["base"] = {**vars(state.pose), **motion, "age_s": state.pose_age_s}
+            found["base"] = {
+                "x": state.pose.x,
+                "y": state.pose.y,
+                "yaw": state.pose.yaw,
+                **motion,
+                "age_s": state.pose_age_s,
+            }
         if self.sim_arm:
             tool = dict(zip("xyz", self.sim_arm.state.tool, strict=True))
             found["arm"] = {**tool, "moving": self.sim_arm.moving}

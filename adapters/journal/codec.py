@@ -6,12 +6,15 @@ import json
 import re
 import zlib
 from collections.abc import Callable
-from typing import Any, TypeVar, get_origin
+from dataclasses import fields, is_dataclass
+from functools import cache
+from typing import Any, TypeVar, get_origin, get_type_hints
 
 import cattrs
 import numpy as np
 from numpy.typing import NDArray
 
+from adapters.journal.keys import KEYS, REQUIRED, Key
 from core.gate.verdict import Level
 from core.geometry import Pose
 
@@ -31,10 +34,18 @@ class Encoder:
         self.arrays: dict[str, Array] = {}
         self._converter = cattrs.Converter()
         self._converter.register_unstructure_hook_func(_is_array, self._refer)
+        self._converter.register_unstructure_hook_func(is_dataclass, self._by_key)
         self._converter.register_unstructure_hook(Level, lambda level: level.name)
 
     def encode(self, value: object) -> str:
         return to_json(self._converter.unstructure(value))
+
+    def _by_key(self, value: object) -> dict[str, object]:
+        kind: type = type(value)
+        return {
+            key.name: self._converter.unstructure(getattr(value, field), field_kind)
+            for key, field, field_kind in stored_fields(kind)
+        }
 
     def _refer(self, array: Array) -> dict[str, str]:
         array = np.asarray(array, order="C")
@@ -48,14 +59,32 @@ class Decoder:
     def __init__(self, array: Callable[[str], Array]) -> None:
         self._converter = converter = cattrs.Converter(detailed_validation=False)
         converter.register_structure_hook_func(_is_array, lambda value, _: array(value["$array"]))
+        converter.register_structure_hook_func(is_dataclass, self._by_key)
         converter.register_structure_hook(Level, lambda name, _: Level[name])
         converter.register_structure_hook_func(
             lambda kind: kind == str | Pose,
-            lambda stop, _: stop if isinstance(stop, str) else Pose(**stop),
+            lambda stop, _: stop if isinstance(stop, str) else self.decode(stop, Pose),
         )
 
     def decode(self, values: object, kind: type[T]) -> T:
         return self._converter.structure(values, kind)
+
+    def _by_key(self, stored: dict[str, object], kind: type) -> object:
+        values = {}
+        for key, field, field_kind in stored_fields(kind):
+            value = stored[key.name] if key.absent is REQUIRED else stored.get(key.name, key.absent)
+            values[field] = self.decode(value, field_kind)
+        return kind(**values)
+
+
+@cache
+def stored_fields(kind: type) -> list[tuple[Key, str, Any]]:
+    """Each key, with its field's name and type. A field left out would be lost to a replay."""
+    keys = {key.field or key.name: key for key in KEYS.get(kind, ())}
+    if undecided := sorted(keys.keys() ^ {field.name for field in fields(kind)}):
+        raise TypeError(f"adapters/journal/keys.py and {kind.__name__} differ in {undecided}")
+    kinds = get_type_hints(kind)
+    return [(key, field, kinds[field]) for field, key in keys.items()]
 
 
 def to_json(value: object) -> str:
