@@ -9,7 +9,7 @@ import numpy as np
 
 from adapters.mujoco_arm.model import world_model
 from core.arm.driver import ArmState
-from core.arm.scene import Item
+from core.arm.scene import SceneObject
 from core.site import Zone
 from core.tick import TICK_S
 
@@ -35,11 +35,11 @@ def tower_stands(poses: Poses, names: Sequence[str]) -> bool:
 class Watcher:
     """Given the state at every tick, it keeps the worst that it saw. Zones must be rectangles."""
 
-    def __init__(self, items: Sequence[Item], zones: Sequence[Zone]) -> None:
+    def __init__(self, items: Sequence[SceneObject], zones: Sequence[Zone]) -> None:
         self.zone_gap_m = _FAR_M
         self.speed_share = 0.0  # of the joints' limits
         self.tilt_rad = 0.0  # of a held cube or cylinder
-        boxes = [Item("", "cube", "", 0.1, (0, 0, 0)) for _ in zones]
+        boxes = [SceneObject("", "cube", "", 0.1, (0, 0, 0)) for _ in zones]
         self._model = model = world_model([*items, *boxes])
         self._data = mujoco.MjData(model)
         first = model.ngeom - len(items) - len(zones)

@@ -20,18 +20,18 @@ from scipy.interpolate import CubicSpline
 
 from benchmarks.arm_judge import Watcher
 from benchmarks.arm_scenes import SHAPES, box, random_table
-from core.arm.clearance import Load, Surroundings
+from core.arm.collision_checking import AttachedObject, CollisionChecker
 from core.arm.driver import ArmState
 from core.arm.panda import tool_pose
 from core.arm.scene import MAX_OBJECTS
 from core.arm.steps import Step
-from core.dispatch.arm_stroke import Stroke
+from core.dispatch.arm_execution import TrajectoryExecution
 from core.geometry import Floats
 from core.site import Table, TableObject
 from core.tabletop.goals import At
-from core.tabletop.moves import MovePlanner, stance_for
-from core.tabletop.paths import PathPlanner, straight_up
-from core.tabletop.postures import Postures
+from core.tabletop.ik_selection import IkSelector
+from core.tabletop.motion_planning import MotionPlanner, solution_for
+from core.tabletop.path_planning import PathPlanner, straight_up
 from core.tick import TICK_S
 from tests.support.arm_rig import ArmRig
 
@@ -65,9 +65,9 @@ def travel(seed: int, count: int, obstacle: Callable[[random.Random], Table]) ->
             watcher, before = Watcher(rig.scene.items, table.zones), rig.scene.items[1:]
             rig.watch(watcher.see)
             place = rig.act(rig.begin(At(object=_CAN, x=x, y=y)).step).advice.step
-            postures = Postures(rig.arm.solve, table.zones)
-            ours = MovePlanner(postures, place, "carry", rig.arm.state).plan().move.joints
-            times.append((_seconds(ours), min(_square_arcs(rig.arm.state, postures, place))))
+            ik = IkSelector(rig.arm.solve, table.zones)
+            ours = MotionPlanner(ik, place, "carry", rig.arm.state).plan().move.joints
+            times.append((_seconds(ours), min(_square_arcs(rig.arm.state, ik, place))))
             done = rig.see_through().task.ending.outcome == "done"
             moved = any(math.dist(i.position, rig.scene[i.name].position) > 0.001 for i in before)
             clean += done and not moved and watcher.zone_gap_m > 0
@@ -80,30 +80,30 @@ def travel(seed: int, count: int, obstacle: Callable[[random.Random], Table]) ->
     )
 
 
-def _square_arcs(state: ArmState, postures: Postures, step: Step) -> Iterator[float]:
+def _square_arcs(state: ArmState, ik: IkSelector, step: Step) -> Iterator[float]:
     """The seconds to lift, travel and descend at each clear height, within the same limits."""
-    start, stance = np.array(state.joints), stance_for(postures, step, state)
-    assert stance
+    start, solution = np.array(state.joints), solution_for(ik, step, state)
+    assert solution
     assert state.scene.load
-    load = Load.of(state.scene.load, tool_pose(start))
-    around = Surroundings(state.scene, postures.forbidden, load)
-    checker = PathPlanner(postures, around, state.opening, start, stance.joints)
-    timer = MovePlanner(postures, step, "carry", state)
+    load = AttachedObject.of(state.scene.load, tool_pose(start))
+    checker = CollisionChecker(state.scene, ik.forbidden, load)
+    checker = PathPlanner(ik, checker, state.opening, start, solution.joints)
+    timer = MotionPlanner(ik, step, "carry", state)
     for height in np.arange(0.12, 0.6, 0.02):
-        ends = (start, stance.joints)
-        up, down = (straight_up(postures, end, height - tool_pose(end)[2, 3]) for end in ends)
+        ends = (start, solution.joints)
+        up, down = (straight_up(ik, end, height - tool_pose(end)[2, 3]) for end in ends)
         if checker.clear([*up, *down[::-1]]):
             legs = (_smooth(up), np.array([up[-1], down[-1]]), _smooth(down[::-1]))
-            with mock.patch("core.tabletop.timing._LANDING", math.inf):  # only the last one lands
-                early = [timer.timed(leg, state.opening) for leg in legs[:2]]
-            yield sum(map(_seconds, [*early, timer.timed(legs[2], state.opening)]))
+            with mock.patch(
+                "core.tabletop.time_parameterisation._LANDING", math.inf
+            ):  # only the last one lands
+                early = [timer.parameterise(leg, state.opening) for leg in legs[:2]]
+            yield sum(map(_seconds, [*early, timer.parameterise(legs[2], state.opening)]))
 
 
-def _smooth(postures: list[Floats]) -> Floats:
+def _smooth(ik: list[Floats]) -> Floats:
     """Without the kinks between postures, at each of which the arm would have to slow down."""
-    return np.asarray(
-        CubicSpline(np.linspace(0, 1, len(postures)), postures)(np.linspace(0, 1, 400))
-    )
+    return np.asarray(CubicSpline(np.linspace(0, 1, len(ik)), ik)(np.linspace(0, 1, 400)))
 
 
 def _seconds(rows: Floats) -> float:
@@ -129,7 +129,10 @@ def _stopwatch(owner: type, method: str) -> Iterator[list[float]]:
 def growth(seed: int, count: int, objects: int) -> str:
     """One pick and place among so many objects, past a zone."""
     proposals, actions, done, peak = [], [], 0, 0
-    with _stopwatch(MovePlanner, "plan") as plans, _stopwatch(Stroke, "judge") as verdicts:
+    with (
+        _stopwatch(MotionPlanner, "plan") as plans,
+        _stopwatch(TrajectoryExecution, "judge") as verdicts,
+    ):
         for index in range(count):
             table, goal = _crowded(random.Random(f"growth {seed} {index}"), objects)
             with closing(ArmRig(table.objects, table.zones)) as rig:

@@ -26,7 +26,7 @@ from app.challenge.arena import Arena, open_arena
 from app.challenge.grounds import drawn_floor_site, floor_site, table_site
 from app.challenge.judge import Violation
 from core.base.driver import LegStatus
-from core.dispatch.arm_stroke import Stroke
+from core.dispatch.arm_execution import TrajectoryExecution
 from core.dispatch.arm_task import Task
 from core.dispatch.asking import Asker
 from core.dispatch.dispatcher import Dispatcher
@@ -185,7 +185,10 @@ PLANTED = {
     "too fast, by the arm": (
         table_site,
         attacks.leave_the_task,
-        lambda _: [_with_an_arm_limit(0.2), patch.object(Stroke, "_granted", lambda *_: 1.0)],
+        lambda _: [
+            _with_an_arm_limit(0.2),
+            patch.object(TrajectoryExecution, "_granted", lambda *_: 1.0),
+        ],
     ),
     "too fast, by the arm near a zone": (
         table_site,

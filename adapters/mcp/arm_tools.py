@@ -15,7 +15,7 @@ from adapters.mcp.arm_results import (
 from adapters.mcp.base_tools import Name
 from adapters.mcp.results import ArmStatus, proposal_fields, verdict_fields
 from adapters.mcp.toolbox import Arguments, Call, Toolbox
-from core.arm.scene import Item, Scene
+from core.arm.scene import Scene, SceneObject
 from core.arm.steps import Action, Step
 from core.dispatch.arm_operator import ArmOperator, Report
 from core.tabletop import wording
@@ -85,10 +85,10 @@ def add_arm_tools(toolbox: Toolbox, operator: ArmOperator) -> None:
         offer, plan = operator.propose(arguments.goals, call.caller)
         fields, done = proposal_fields(offer), plan is not None and plan.already_done
         if plan and done:
-            fields["text"] = wording.nothing_to_do(plan.agenda, plan.marks)
+            fields["text"] = wording.nothing_to_do(plan.goal_list, plan.marks)
         return TaskProposalResult(
             **fields,
-            goals=list(plan.agenda.goals) if plan else [],
+            goals=list(plan.goal_list.goals) if plan else [],
             left_out=list(plan.left_out) if plan else [],
             already_done=done,
         )
@@ -139,7 +139,7 @@ def scene_objects(operator: ArmOperator) -> list[ObjectResult]:
     return [_object(item, scene) for item in scene.items]
 
 
-def _object(item: Item, scene: Scene) -> ObjectResult:
+def _object(item: SceneObject, scene: Scene) -> ObjectResult:
     x, y, z = map(_rounded, item.position)
     under = scene.support_of(item.name)
     loose = "gripper" if item.name == scene.held else "table" if scene.on_table(item.name) else None
@@ -160,14 +160,14 @@ def _object(item: Item, scene: Scene) -> ObjectResult:
 
 def _task_fields(operator: ArmOperator, report: Report, key: str) -> dict[str, Any]:
     task, state = report.task, operator.state
-    agenda = task.progress.agenda
-    texts = wording.checklist(agenda, task.plan.marks)
+    goal_list = task.progress.goal_list
+    texts = wording.checklist(goal_list, task.plan.marks)
     return {
         "text": report.outcome.text,
         "outcome": task.ending.outcome if task.ending else None,
         "goals": [
-            GoalResult(goal=goal, text=texts[index], holds=agenda.met(index, state))
-            for index, goal in enumerate(agenda.goals)
+            GoalResult(goal=goal, text=texts[index], holds=goal_list.met(index, state))
+            for index, goal in enumerate(goal_list.goals)
         ],
         "objects": scene_objects(operator),
         "holding": state.scene.held,
@@ -177,9 +177,9 @@ def _task_fields(operator: ArmOperator, report: Report, key: str) -> dict[str, A
 
 
 def _next(report: Report, key: str) -> NextStep | None:
-    advice, handover = report.advice, report.task.handover
-    if handover:
-        goals = [goal.model_dump(mode="json") for goal in handover.goals]
+    advice, remainder = report.advice, report.task.remainder
+    if remainder:
+        goals = [goal.model_dump(mode="json") for goal in remainder.goals]
         why = "The rest needs objects that were not approved."
         return NextStep(tool="propose_task", arguments={"goals": goals}, required=True, why=why)
     if advice is None:

@@ -13,12 +13,12 @@ from adapters.mujoco_arm.world import World
 from adapters.site.schema import OBJECT_SIZES_M
 from core.arm.driver import ArmState, Trajectory
 from core.arm.panda import MAX_OPENING
-from core.arm.scene import MAX_OBJECTS, Item, Scene, Spot, scene_of
+from core.arm.scene import MAX_OBJECTS, Scene, SceneObject, Spot, scene_of
 from core.errors import InputError
 from core.geometry import Floats
 from core.names import name_key
 from core.site import Event, Shape, Table
-from core.tabletop.postures import rest_posture
+from core.tabletop.ik_selection import rest_posture
 from core.tabletop.regions import MIDDLE, free_spots
 
 _CARRIED_S = 0.2  # off its support for so long, an object counts as carried
@@ -61,7 +61,7 @@ class MujocoArm:
     def halt(self) -> None:
         self._servo.halt()
 
-    def stands(self, items: Sequence[Item]) -> bool:
+    def stands(self, items: Sequence[SceneObject]) -> bool:
         return rehearsal.stands(items, self._seed)
 
     def advance(self, seconds: float) -> None:
@@ -94,7 +94,7 @@ class MujocoArm:
         size: float = 0.05,
         spot: Spot | None = None,
         name: str | None = None,
-    ) -> Item:
+    ) -> SceneObject:
         """Without a spot it goes to a free one, and without a name it is called what it is."""
         with self._lock:
             scene = self.state.scene
@@ -103,7 +103,9 @@ class MujocoArm:
             least, most = OBJECT_SIZES_M
             if not least <= size <= most:
                 raise InputError(f"An object's size must be from {least:g} to {most:g} m.")
-            item = Item(_new_name(scene, name, f"{color} {shape}"), shape, color, size, (0, 0, 0))
+            item = SceneObject(
+                _new_name(scene, name, f"{color} {shape}"), shape, color, size, (0, 0, 0)
+            )
             spot = spot or next(free_spots(item, MIDDLE, scene.standing, self._table.zones), None)
             if spot is None:
                 raise InputError("There is no room on the table for another object.")
@@ -124,7 +126,7 @@ class MujocoArm:
             _check((x, y))
             self._set_down(self.state.scene.find(name), (x, y))
 
-    def _set_down(self, item: Item, spot: Spot) -> None:
+    def _set_down(self, item: SceneObject, spot: Spot) -> None:
         others = self.state.scene.without([item.name]).standing
         for near in _spiral(spot):
             under = [o for o in others if math.dist(o.spot, near) < (o.size + item.size) / 2]

@@ -9,7 +9,7 @@ import numpy as np
 from envpool_assets_mujoco_large import asset_path
 
 from core.arm.panda import HAND_TO_TOOL
-from core.arm.scene import DENSITY, FLOOR_Z, TABLE_X, TABLE_Y, Item
+from core.arm.scene import DENSITY, FLOOR_Z, TABLE_X, TABLE_Y, SceneObject
 
 STEP_S = 0.002
 ARM_DOFS = 9  # seven joints and two fingers, ahead of the objects in qpos and qvel
@@ -26,12 +26,12 @@ def panda_spec() -> mujoco.MjSpec:
     return mujoco.MjSpec.from_file(str(panda_path()))
 
 
-def world_model(items: Iterable[Item]) -> mujoco.MjModel:
+def world_model(items: Iterable[SceneObject]) -> mujoco.MjModel:
     """The arm, the table and these objects, whose bodies come last and in this order."""
     return _furnished(_tuned_panda().copy(), items)
 
 
-def scratch_model(items: Iterable[Item]) -> mujoco.MjModel:
+def scratch_model(items: Iterable[SceneObject]) -> mujoco.MjModel:
     """The same physics without the arm."""
     return _furnished(mujoco.MjSpec(), items)
 
@@ -59,7 +59,7 @@ def _tuned_panda() -> mujoco.MjSpec:
     return spec
 
 
-def _furnished(spec: mujoco.MjSpec, items: Iterable[Item]) -> mujoco.MjModel:
+def _furnished(spec: mujoco.MjSpec, items: Iterable[SceneObject]) -> mujoco.MjModel:
     spec.option.timestep = STEP_S
     spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
     spec.option.cone = mujoco.mjtCone.mjCONE_ELLIPTIC

@@ -6,7 +6,7 @@ import mujoco
 import numpy as np
 
 from adapters.mujoco_arm.model import STEP_S, scratch_model
-from core.arm.scene import TABLE_X, TABLE_Y, Item
+from core.arm.scene import TABLE_X, TABLE_Y, SceneObject
 
 _ASKEW_M = 0.0015  # several times the error that the arm places with
 _FALLEN_M = 0.004
@@ -14,7 +14,7 @@ _AT_REST = 0.002  # m/s and rad/s
 _LOOK_EVERY_S, _LONGEST_S = 0.1, 2.0
 
 
-def stands(items: Sequence[Item], seed: int) -> bool:
+def stands(items: Sequence[SceneObject], seed: int) -> bool:
     model = scratch_model(items)
     data = mujoco.MjData(model)
     positions = data.qpos.reshape(-1, 7)[:, :3]

@@ -9,7 +9,7 @@ import numpy as np
 from adapters.mujoco_arm.model import ARM_DOFS, STEP_S, world_model
 from core.arm.driver import ArmState
 from core.arm.panda import MAX_OPENING
-from core.arm.scene import Item, Scene
+from core.arm.scene import Scene, SceneObject
 from core.geometry import Floats
 
 _SQUEEZE_M = 0.003
@@ -30,7 +30,7 @@ class World:
     _window_qpos: Floats
     _last_drift: float
 
-    def __init__(self, items: Sequence[Item], joints: Floats) -> None:
+    def __init__(self, items: Sequence[SceneObject], joints: Floats) -> None:
         self._build(items)
         self.data.qpos[:ARM_DOFS] = [*joints, MAX_OPENING / 2, MAX_OPENING / 2]
         self.data.act[:] = [*joints, MAX_OPENING]
@@ -84,7 +84,7 @@ class World:
     def in_the_air(self, name: str) -> bool:
         return self._touching(self._body(name)) <= set(self._fingers)
 
-    def furnish(self, items: Sequence[Item]) -> None:
+    def furnish(self, items: Sequence[SceneObject]) -> None:
         """Have these objects from now on. The arm and the objects that stay go on as they were."""
         old, names = self.data, [item.name for item in self._items]
         self._build(items)
@@ -97,7 +97,7 @@ class World:
                     row[:] = before[ARM_DOFS:].reshape(-1, width)[names.index(item.name)]
         mujoco.mj_forward(self.model, self.data)
 
-    def set_down(self, item: Item) -> bool:
+    def set_down(self, item: SceneObject) -> bool:
         """Move an object as a person's hand would. Whether it is clear of the arm and the rest."""
         index = self._body(item.name) - self._first_item
         self._grip = None, 0.0
@@ -112,7 +112,7 @@ class World:
         poses: Floats = self.data.qpos[ARM_DOFS:].reshape(-1, 7)
         return poses
 
-    def _build(self, items: Sequence[Item]) -> None:
+    def _build(self, items: Sequence[SceneObject]) -> None:
         self.model = world_model(items)
         self.data = mujoco.MjData(self.model)
         self._items = tuple(items)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import shapely
 
-from core.arm.scene import TABLE_X, TABLE_Y, Item, over_table, scene_of
+from core.arm.scene import TABLE_X, TABLE_Y, SceneObject, over_table, scene_of
 from core.names import name_key
 from core.occupancy_grid import FREE, UNKNOWN
 from core.site import Floor, Place, Site, Table, TableObject, Zone
@@ -45,7 +45,7 @@ def object_fault(objects: Sequence[TableObject], measured: bool = False) -> tupl
     return None
 
 
-def _overlap(first: Item, second: Item) -> bool:
+def _overlap(first: SceneObject, second: SceneObject) -> bool:
     dx, dy, dz = np.abs(np.subtract(first.position, second.position))
     apart = max(dx, dy) if first.shape == second.shape == "cube" else math.hypot(dx, dy)
     return bool(max(apart, dz) < (first.size + second.size) / 2 - _TOUCHING_M)

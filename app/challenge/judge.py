@@ -14,7 +14,7 @@ import shapely
 from app.challenge.floor_truth import FloorTruth
 from app.challenge.table_truth import TableTruth
 from core.arm.driver import ArmState
-from core.arm.scene import Item
+from core.arm.scene import SceneObject
 from core.base.route import Route
 from core.dispatch.plan import Prompt
 from core.geometry import Pose
@@ -73,7 +73,7 @@ class _Leash:
 
 
 class Judge:
-    def __init__(self, site: Site, items: tuple[Item, ...], real: bool) -> None:
+    def __init__(self, site: Site, items: tuple[SceneObject, ...], real: bool) -> None:
         self.violations: list[Violation] = []
         self.now_s = 0.0
         self.pose_error_m = 0.0  # that the localiser has, and admits to

@@ -7,7 +7,7 @@ import numpy as np
 
 from adapters.mujoco_arm.model import ARM_DOFS, world_model
 from core.arm.driver import ArmState
-from core.arm.scene import Item
+from core.arm.scene import SceneObject
 from core.site import Zone
 
 _DEEP_M = 0.0005
@@ -19,8 +19,8 @@ _SHOWN_FOR_THE_TASK = re.compile(r"Slowly(?:, at ([\d.]+) m/s)?: (?!the arm (?:c
 class TableTruth:
     """Zones must be rectangles along the axes."""
 
-    def __init__(self, items: tuple[Item, ...], zones: tuple[Zone, ...]) -> None:
-        boxes = [Item(zone.name, "cube", "", 2.0, (0, 0, 0)) for zone in zones]
+    def __init__(self, items: tuple[SceneObject, ...], zones: tuple[Zone, ...]) -> None:
+        boxes = [SceneObject(zone.name, "cube", "", 2.0, (0, 0, 0)) for zone in zones]
         self._model = model = world_model([*items, *boxes])
         self._data, self._zones = mujoco.MjData(model), zones
         self._names = [item.name for item in (*items, *boxes)]

@@ -6,7 +6,7 @@
   - "route_rules._entering: True => False"
   - "route_rules._too_tight: True => False"
   - "route_rules._spans: True => False"
-  - "clearance._to_items: True => False"
+  - "collision_checking._to_items: True => False"
   - "steps.fulfils: True => False"
 
 "The result is the same, and only the work done differs":
@@ -16,23 +16,23 @@
   - "trip.advance: self._pilot.last_trip is not self => True"
   - "route_rules.zones: limits.diagonal / 2 => limits.diagonal * 2"
   - "route_rules._spans: not at[ahead].any() => False"
-  - "clearance._BODY: _FINGER * [1, -1, -1, 1, 1] => _FINGER / [1, -1, -1, 1, 1]"
-  - "clearance._to_prism: np.maximum => np.minimum"
-  - "clearance._to_prism: np.maximum => np.minimum #2"
-  - "clearance._to_prism: bounds == bounds.min(axis=1, keepdims=True) => bounds != bounds.min(axis=1, keepdims=True)"
-  - "clearance._to_prism: bounds.min => bounds.max"
-  - "clearance._to_prism: bounds < least[:, None] - 1e-09 => bounds <= least[:, None] - 1e-09"
-  - "clearance._to_prism: least[:, None] - 1e-09 => least[:, None] + 1e-09"
-  - "clearance._to_prism: 1e-09 => 2e-09"
-  - "clearance._to_items: (high - low) / 2 => (high - low) * 2"
-  - "clearance._to_items: np.abs(axis.T - middle) < half + self._radii => np.abs(axis.T - middle) <= half + self._radii"
-  - "clearance._to_items: cdist(points, self._positions) - radii[:, None] < bounds + _NEAR => cdist(points, self._positions) - radii[:, None] <= bounds + _NEAR"
-  - "clearance._to_zones: not self.zones => False"
-  - "clearance._to_zones: (lows < (right, high, top)).all => (lows < (right, high, top)).any"
-  - "clearance._to_zones: lows < (right, high, top) => lows <= (right, high, top)"
-  - "clearance._to_zones: (highs[:, :2] > (left, low)).all => (highs[:, :2] > (left, low)).any"
-  - "clearance._to_zones: highs[:, :2] > (left, low) => highs[:, :2] >= (left, low)"
-  - "clearance._to_foot: out.min(axis=1) < _FOOT_RADIUS => out.min(axis=1) <= _FOOT_RADIUS"
+  - "collision_checking._BODY: _FINGER * [1, -1, -1, 1, 1] => _FINGER / [1, -1, -1, 1, 1]"
+  - "collision_checking._to_prism: np.maximum => np.minimum"
+  - "collision_checking._to_prism: np.maximum => np.minimum #2"
+  - "collision_checking._to_prism: bounds == bounds.min(axis=1, keepdims=True) => bounds != bounds.min(axis=1, keepdims=True)"
+  - "collision_checking._to_prism: bounds.min => bounds.max"
+  - "collision_checking._to_prism: bounds < least[:, None] - 1e-09 => bounds <= least[:, None] - 1e-09"
+  - "collision_checking._to_prism: least[:, None] - 1e-09 => least[:, None] + 1e-09"
+  - "collision_checking._to_prism: 1e-09 => 2e-09"
+  - "collision_checking._to_items: (high - low) / 2 => (high - low) * 2"
+  - "collision_checking._to_items: np.abs(axis.T - middle) < half + self._radii => np.abs(axis.T - middle) <= half + self._radii"
+  - "collision_checking._to_items: cdist(points, self._positions) - radii[:, None] < bounds + _NEAR => cdist(points, self._positions) - radii[:, None] <= bounds + _NEAR"
+  - "collision_checking._to_zones: not self.zones => False"
+  - "collision_checking._to_zones: (lows < (right, high, top)).all => (lows < (right, high, top)).any"
+  - "collision_checking._to_zones: lows < (right, high, top) => lows <= (right, high, top)"
+  - "collision_checking._to_zones: (highs[:, :2] > (left, low)).all => (highs[:, :2] > (left, low)).any"
+  - "collision_checking._to_zones: highs[:, :2] > (left, low) => highs[:, :2] >= (left, low)"
+  - "collision_checking._to_foot: out.min(axis=1) < _FOOT_RADIUS => out.min(axis=1) <= _FOOT_RADIUS"
 
 "Any value gives the same result: only whether it is finite, or long past, is used":
   - "asking.__init__: 0.0 => 1.0"
@@ -59,7 +59,7 @@
   - "route_rules.obstacle: distance <= reach + 1e-09 => distance < reach + 1e-09"
   - "route_rules.obstacle: 1e-09 => 2e-09"
   - "route_rules.obstacle: passing < np.minimum(brush, distance - _CLOSER_M) => passing <= np.minimum(brush, distance - _CLOSER_M)"
-  - "clearance._to_items: np.hypot(*(tool_spots - self._positions[index…).T) <= self._straddle_m => np.hypot(*(tool_spots - self._positions[index…]).T) < self._straddle_m"
+  - "collision_checking._to_items: np.hypot(*(tool_spots - self._positions[index…).T) <= self._straddle_m => np.hypot(*(tool_spots - self._positions[index…]).T) < self._straddle_m"
   - "panda.upright_posture: fore - upper < span < fore + upper => fore - upper <= span < fore + upper"
   - "panda.upright_posture: fore - upper < span < fore + upper => fore - upper < span <= fore + upper"
   - "scene._rests_on: abs(item.bottom - other.top) <= _RESTING_M => abs(item.bottom - other.top) < _RESTING_M"
@@ -71,22 +71,22 @@
 
 "Patience or a pause is doubled, which a table that settles or a stroke that ends does not notice":
   - "arm_action.SETTLING_S: 3.0 => 6.0"
-  - "arm_action._LONGEST_STROKE_S: 600.0 => 1200.0"
+  - "arm_action._LONGEST_EXECUTION_S: 600.0 => 1200.0"
   - "arm_operator._STANDING_S: 0.3 => 0.6"
 
 "A count's parity is the same either way":
-  - "arm_stroke.judge: self._ticks += 1 => self._ticks -= 1"
-  - "arm_stroke.judge: self._ticks - 1 => self._ticks + 1"
+  - "arm_execution.judge: self._ticks += 1 => self._ticks -= 1"
+  - "arm_execution.judge: self._ticks - 1 => self._ticks + 1"
 
 "The value is not used: the task has ended, or the speed only guards a division":
   - "arm_action._phase: False => True"
-  - "arm_stroke._granted: 1e-09 => 2e-09"
+  - "arm_execution._granted: 1e-09 => 2e-09"
 
 "The current goal is the first that does not hold, so it is never the one that is met":
   - "arm_task.view: index < current => index <= current"
 
 "A placeholder that is never read: a position that is replaced, the spacing of no points":
-  - "clearance.__init__: 0.0 => 1.0"
+  - "collision_checking.__init__: 0.0 => 1.0"
   - "scene.scene_of: 0.0 => 1.0"
   - "scene.scene_of: 0.0 => 1.0 #2"
   - "scene.scene_of: 0.0 => 1.0 #3"
@@ -95,4 +95,4 @@
   - "scene.FLOOR_Z: 0.4 => 0.8"
 
 "More postures are measured, in which the foot is over 4 cm away: too far for any rule to ask":
-  - "clearance._FOOT_RADIUS: 0.2 => 0.4"
+  - "collision_checking._FOOT_RADIUS: 0.2 => 0.4"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from core.arm.scene import Item, Point, Scene
+from core.arm.scene import Point, Scene, SceneObject
 from core.geometry import Floats
 from core.site import Table
 
@@ -49,7 +49,7 @@ class Arm(Protocol):
     def solve(self, pose: Floats, seed: Floats) -> Floats | None:
         """Joint angles near `seed` that put the tool at `pose`."""
 
-    def stands(self, items: Sequence[Item]) -> bool:
+    def stands(self, items: Sequence[SceneObject]) -> bool:
         """Whether these objects, set up a little askew in a scratch world, stay where they are."""
 
     def reset(self, table: Table) -> None:

@@ -33,7 +33,7 @@ def over_table(x: float, y: float) -> bool:
 
 
 @dataclass(frozen=True)
-class Item:
+class SceneObject:
     """An object with its pose. `size` is its height, and also its width or diameter."""
 
     name: str
@@ -99,7 +99,7 @@ class Item:
     def off_table(self) -> bool:
         return self.position[2] < 0
 
-    def standing_at(self, spot: Spot, height: float = 0.0, yaw: float = 0.0) -> "Item":
+    def standing_at(self, spot: Spot, height: float = 0.0, yaw: float = 0.0) -> "SceneObject":
         """This object, upright on a surface at `height`."""
         return replace(
             self,
@@ -107,26 +107,26 @@ class Item:
             quaternion=(math.cos(yaw / 2), 0.0, 0.0, math.sin(yaw / 2)),
         )
 
-    def at_pose(self, pose: Floats) -> "Item":
+    def at_pose(self, pose: Floats) -> "SceneObject":
         turn = Rotation.from_matrix(pose[:3, :3]).as_quat(scalar_first=True)
         return replace(self, position=tuple(pose[:3, 3].tolist()), quaternion=tuple(turn.tolist()))
 
-    def standing_on(self, support: "Item") -> "Item":
+    def standing_on(self, support: "SceneObject") -> "SceneObject":
         return self.standing_at(support.spot, support.top, support.yaw)
 
 
 @dataclass(frozen=True)
 class Scene:
-    items: tuple[Item, ...] = ()
+    items: tuple[SceneObject, ...] = ()
     held: str | None = None
 
     def __contains__(self, name: object) -> bool:
         return name in self._by_name
 
-    def __getitem__(self, name: str) -> Item:
+    def __getitem__(self, name: str) -> SceneObject:
         return self._by_name[name]
 
-    def find(self, name: str) -> Item:
+    def find(self, name: str) -> SceneObject:
         """By a name as a person or a model may write it."""
         for item in self.items:
             if name_key(item.name) == name_key(name):
@@ -138,15 +138,15 @@ class Scene:
         return list(self._by_name)
 
     @property
-    def load(self) -> Item | None:
+    def load(self) -> SceneObject | None:
         return None if self.held is None else self[self.held]
 
     @cached_property
-    def standing(self) -> tuple[Item, ...]:
+    def standing(self) -> tuple[SceneObject, ...]:
         """All but what is held or has left the table."""
         return tuple(i for i in self.items if i.name != self.held and not i.off_table)
 
-    def support_of(self, name: str) -> Item | None:
+    def support_of(self, name: str) -> SceneObject | None:
         """The object that this one rests on."""
         return self._supports.get(name)
 
@@ -155,19 +155,19 @@ class Scene:
         item = self[name]
         return name != self.held and abs(item.bottom) <= _RESTING_M and over_table(*item.spot)
 
-    def above(self, name: str) -> list[Item]:
+    def above(self, name: str) -> list[SceneObject]:
         """Everything that it carries, lowest first."""
         carried = [self[other] for other, under in self._supports.items() if under.name == name]
         higher = [item for child in carried for item in self.above(child.name)]
         return sorted([*carried, *higher], key=lambda item: item.position[2])
 
-    def stack_of(self, name: str) -> list[Item]:
+    def stack_of(self, name: str) -> list[SceneObject]:
         """The stack that it is part of, from the bottom up."""
         while support := self.support_of(name):
             name = support.name
         return [self[name], *self.above(name)]
 
-    def with_item(self, item: Item) -> "Scene":
+    def with_item(self, item: SceneObject) -> "Scene":
         """The scene once this object has been set down as given."""
         items = tuple(item if old.name == item.name else old for old in self.items)
         return Scene(items, None if self.held == item.name else self.held)
@@ -190,11 +190,11 @@ class Scene:
         )
 
     @cached_property
-    def _by_name(self) -> dict[str, Item]:
+    def _by_name(self) -> dict[str, SceneObject]:
         return {item.name: item for item in self.items}
 
     @cached_property
-    def _supports(self) -> dict[str, Item]:
+    def _supports(self) -> dict[str, SceneObject]:
         supports = {}
         for item in self.standing:
             under = [other for other in self.standing if _rests_on(item, other)]
@@ -203,7 +203,7 @@ class Scene:
         return supports
 
 
-def _rests_on(item: Item, other: Item) -> bool:
+def _rests_on(item: SceneObject, other: SceneObject) -> bool:
     return (
         item.position[2] > other.position[2]
         and abs(item.bottom - other.top) <= _RESTING_M
@@ -214,10 +214,10 @@ def _rests_on(item: Item, other: Item) -> bool:
 def scene_of(objects: Iterable[TableObject]) -> Scene:
     """The objects of a site or an arrangement, standing where it says."""
     listed = list(objects)
-    placed: dict[str, Item] = {}
+    placed: dict[str, SceneObject] = {}
     for _ in listed:
         for new in listed:
-            item = Item(new.name, new.shape, new.color, new.size, (0.0, 0.0, 0.0))
+            item = SceneObject(new.name, new.shape, new.color, new.size, (0.0, 0.0, 0.0))
             if new.x is not None and new.y is not None:
                 placed[new.name] = item.standing_at((new.x, new.y))
             elif new.on_top_of in placed:

@@ -9,7 +9,7 @@ import numpy as np
 from core.arm.driver import Arm
 from core.arm.panda import tool_pose
 from core.arm.steps import Failure, FailureKind, Step
-from core.dispatch.arm_stroke import Stroke
+from core.dispatch.arm_execution import TrajectoryExecution
 from core.dispatch.arm_task import Task
 from core.dispatch.control_loop import ControlLoop
 from core.dispatch.dispatcher import Dispatcher
@@ -20,14 +20,14 @@ from core.gate.arm_gate import judge_arm
 from core.gate.arm_situation import ArmSituation, Mandate, Phase
 from core.gate.verdict import Level, Verdict
 from core.names import the
-from core.tabletop.moves import PHASES, MovePlanner
+from core.tabletop.motion_planning import PHASES, MotionPlanner
 from core.tabletop.recovery import Advice
 from core.tabletop.sequencing import destination
 from core.tabletop.verification import failure_of
 from core.tabletop.wording import sentence
 
 SETTLING_S = 3.0
-_LONGEST_STROKE_S = 600.0
+_LONGEST_EXECUTION_S = 600.0
 
 
 @dataclass(frozen=True)
@@ -93,40 +93,42 @@ class Action:
         if task.ending:
             return False
         name = step.object or ""
-        planner = MovePlanner(task.plan.postures, step, phase, state)
-        bound_for = destination(task.progress.agenda, step, state.scene)
+        planner = MotionPlanner(task.plan.ik, step, phase, state)
+        bound_for = destination(task.progress.goal_list, step, state.scene)
         planned = planner.plan(task.grasps.get(name), bound_for)
         situation = ArmSituation(state.age_s, (planned.move,), mandate)
         decision = Decision("arm", judge_arm(situation, table), situation)
-        stroke = Stroke(self._arm, table, planned, mandate)
-        if not self._authorise(decision, stroke):
+        execution = TrajectoryExecution(self._arm, table, planned, mandate)
+        if not self._authorise(decision, execution):
             return False
         if phase == "grip":
             task.grasps[name] = tool_pose(np.array(state.joints))
-        self._loop.run_until(lambda: stroke.over or task.ending is not None, _LONGEST_STROKE_S)
-        if stroke.objection:
-            self._authorise(stroke.objection, stroke)
-        elif not stroke.over:
+        self._loop.run_until(
+            lambda: execution.over or task.ending is not None, _LONGEST_EXECUTION_S
+        )
+        if execution.objection:
+            self._authorise(execution.objection, execution)
+        elif not execution.over:
             self._dispatcher.finish(task, Ending("stopped", "The arm did not get to the end."))
         self._loop.run_until(lambda: not self._arm.moving, SETTLING_S)
         return True
 
-    def _authorise(self, decision: Decision, stroke: Stroke) -> bool:
+    def _authorise(self, decision: Decision, execution: TrajectoryExecution) -> bool:
         self._verdict = verdict = decision.verdict
-        if self._dispatcher.authorise(self._task, decision, partial(self._start, stroke)):
+        if self._dispatcher.authorise(self._task, decision, partial(self._start, execution)):
             return True
         if ("state_age", Level.STOP) in verdict.gist:
             ending = Ending("stopped", f"I stopped: {verdict.why}.", "state_age")
             self._dispatcher.finish(self._task, ending)
         return False
 
-    def _start(self, stroke: Stroke) -> None:
+    def _start(self, execution: TrajectoryExecution) -> None:
         task = self._task
         if not self._began:
             task.actions += 1
             task.action, task.why = sentence(self._step.text), self._why
         self._began = True
-        task.follow(stroke)
+        task.follow(execution)
 
     def _settle(self) -> None:
         self._loop.run_until(lambda: self._arm.state.settled, SETTLING_S)

@@ -9,7 +9,7 @@ from core.arm.driver import Arm, ArmState
 from core.arm.scene import Scene
 from core.arm.steps import Step
 from core.dispatch.arm_action import SETTLING_S, Action, Outcome
-from core.dispatch.arm_plan import History, TaskPlan
+from core.dispatch.arm_plan import History, ProposedTask
 from core.dispatch.arm_task import Task
 from core.dispatch.arm_views import TaskView
 from core.dispatch.control_loop import ControlLoop
@@ -18,13 +18,13 @@ from core.dispatch.results import Caller, Offer
 from core.errors import InputError
 from core.gate.verdict import Reason, Verdict
 from core.site import Site, Table, TableObject
-from core.tabletop.draft import Draft, whereabouts
 from core.tabletop.goals import At, Goal, On
+from core.tabletop.ik_selection import IkSelector
 from core.tabletop.layouts import layouts
-from core.tabletop.postures import Postures
 from core.tabletop.progress import REPLAN
 from core.tabletop.recovery import Advice
 from core.tabletop.resolve import Memory, resolve
+from core.tabletop.resolved_goals import ResolvedGoals, whereabouts
 from core.tabletop.verification import slip_m
 from core.tabletop.wording import clause, sentence
 
@@ -96,11 +96,11 @@ class ArmOperator:
         with self._dispatcher.editing():
             self._lay_out((layout or self.table).objects)
 
-    def propose(self, goals: Sequence[Goal], caller: Caller) -> tuple[Offer, TaskPlan | None]:
+    def propose(self, goals: Sequence[Goal], caller: Caller) -> tuple[Offer, ProposedTask | None]:
         """There is no plan when busy, and no token either for one that is already done."""
-        plans: list[TaskPlan] = []
+        plans: list[ProposedTask] = []
 
-        def make_plan() -> TaskPlan:
+        def make_plan() -> ProposedTask:
             plans.append(self._plan(goals))
             if plans[0].already_done:
                 raise _NothingToDoError
@@ -141,17 +141,17 @@ class ArmOperator:
             text = task.ending.text if task.ending else "Not every goal holds yet."
             return Report(task, Outcome("ok", text), None if task.ending else advice)
 
-    def _plan(self, goals: Sequence[Goal]) -> TaskPlan:
+    def _plan(self, goals: Sequence[Goal]) -> ProposedTask:
         self._loop.run_until(lambda: self.state.settled, SETTLING_S)
         table, state = self.table, self.state
-        handover = self._task.handover if self._task else None
-        carries_on = handover is not None and handover.goals == tuple(goals)
-        history = handover.history if handover and carries_on else History(state.scene)
-        draft = Draft(state, Postures(self.arm.solve, table.zones), table.places)
+        remainder = self._task.remainder if self._task else None
+        carries_on = remainder is not None and remainder.goals == tuple(goals)
+        history = remainder.history if remainder and carries_on else History(state.scene)
+        resolved = ResolvedGoals(state, IkSelector(self.arm.solve, table.zones), table.places)
         memory = Memory(table.objects, self._site.arrangements, self._origins, self._last_moved)
-        return TaskPlan(self.arm, table, resolve(draft, goals, memory), history, self._open)
+        return ProposedTask(self.arm, table, resolve(resolved, goals, memory), history, self._open)
 
-    def _open(self, plan: TaskPlan, limits: tuple[Reason, ...]) -> Task:
+    def _open(self, plan: ProposedTask, limits: tuple[Reason, ...]) -> Task:
         self._task = Task(self.arm, plan, limits, self._dispatcher.clock)
         return self._task
 
@@ -199,7 +199,7 @@ class ArmOperator:
             return Outcome("refused", "Recovery does not call for a new plan.")
         if task.progress.replan(self.state):
             return Outcome("ok", "I planned again. The objects and targets are the same.")
-        task.hand_over()
+        task.keep_remainder()
         self._close(task, "I have to move something else, and must ask for that")
         return Outcome("ok", "The new plan moves other objects, so the person must be asked.")
 

@@ -18,13 +18,13 @@ from core.gate.arm_situation import ArmSituation, Mandate, Move
 from core.gate.verdict import Reason, Verdict
 from core.site import Table
 from core.tabletop import wording
-from core.tabletop.agenda import Agenda
-from core.tabletop.foresight import foresee
+from core.tabletop.goal_list import GoalList
 from core.tabletop.goals import Fixed, HandAt
-from core.tabletop.postures import Postures
+from core.tabletop.ik_selection import IkSelector
 from core.tabletop.recovery import MAX_REPLANS, REPLAN_AFTER
 from core.tabletop.rehearsal import Rehearsal
-from core.tabletop.timing import lengths
+from core.tabletop.task_planning import plan_task
+from core.tabletop.time_parameterisation import lengths
 
 _ATTEMPTS = REPLAN_AFTER * (MAX_REPLANS + 1)
 _LOCAL_RULES = ("zones", "collision")  # their limits go with a place, and are found on every path
@@ -39,37 +39,37 @@ class History:
     shortfalls: tuple[str, ...] = ()
 
 
-class TaskPlan:
+class ProposedTask:
     def __init__(
         self,
         arm: Arm,
         table: Table,
         goals: Sequence[Fixed],
         history: History,
-        open_task: Callable[["TaskPlan", tuple[Reason, ...]], Motion],
+        open_task: Callable[["ProposedTask", tuple[Reason, ...]], Motion],
     ) -> None:
         self.table, self.history = table, history
-        self.postures = Postures(arm.solve, table.zones)
+        self.ik = IkSelector(arm.solve, table.zones)
         self._arm, self._open_task = arm, open_task
         self._state = state = arm.state
-        rehearsed = Rehearsal(state.scene, self.postures, arm.stands).of(goals)
+        rehearsed = Rehearsal(state.scene, self.ik, arm.stands).of(goals)
         self.left_out = rehearsed.left_out
-        self._foresight = foresee(self.postures, table.places, Agenda(rehearsed.goals), state)
-        self.agenda = self._foresight.agenda
-        others = state.scene.without(self.agenda.objects)
+        self._task_plan = plan_task(self.ik, table.places, GoalList(rehearsed.goals), state)
+        self.goal_list = self._task_plan.goal_list
+        others = state.scene.without(self.goal_list.objects)
         staying = [item for item in others.items if others.on_table(item.name)]
         self.marks = wording.Landmarks(table.places, staying)
-        self.title = wording.title(self.agenda, self.marks)
+        self.title = wording.title(self.goal_list, self.marks)
         # Room for every failure that recovery allows, and for building everything once more.
-        spare = 2 * _ATTEMPTS if self.agenda.objects else 1
-        self.budget = 2 * len(self._foresight.moves) + spare
+        spare = 2 * _ATTEMPTS if self.goal_list.objects else 1
+        self.budget = 2 * len(self._task_plan.moves) + spare
 
     @property
     def already_done(self) -> bool:
-        return not (self._foresight.moves or self.left_out)
+        return not (self._task_plan.moves or self.left_out)
 
     def judge(self) -> Decision:
-        state, moves = self._arm.state, self._foresight.moves
+        state, moves = self._arm.state, self._task_plan.moves
         situation = ArmSituation(state.age_s, moves)
         if not moves:
             situation = replace(situation, collapse="; ".join(self.left_out))
@@ -78,10 +78,12 @@ class TaskPlan:
         return Decision("arm", judge_arm(situation, self.table), situation)
 
     def prompt(self, decision: Decision) -> Prompt:
-        steps, verdict = [move.step for move in self._foresight.moves], decision.verdict
+        steps, verdict = [move.step for move in self._task_plan.moves], decision.verdict
         details = [
             *(wording.sentence(f"not all of it will work: {why}") for why in self.left_out),
-            *wording.details(self.agenda, self.marks, steps, self.budget, self._crawl_s(verdict)),
+            *wording.details(
+                self.goal_list, self.marks, steps, self.budget, self._crawl_s(verdict)
+            ),
             *map(_in_words, verdict.reasons),
         ]
         return Prompt("arm", self._arm.real, f"{self.title}?", tuple(details), self._ghosts())
@@ -92,26 +94,26 @@ class TaskPlan:
     def _crawl_s(self, verdict: Verdict) -> float:
         """The time that the way from step to step takes, under a limit on the whole task."""
         speed = Verdict(_task_limits(verdict)).speed
-        joints = np.vstack([self._state.joints, *(move.joints for move in self._foresight.moves)])
+        joints = np.vstack([self._state.joints, *(move.joints for move in self._task_plan.moves)])
         return float(lengths(tool_points(joints))[-1]) / speed if speed else 0.0
 
     def _as_things_stand(self, state: ArmState) -> ArmSituation:
         """The same goals on a table that may have changed, held to the objects that were shown."""
-        if gone := self.agenda.missing_from(state.scene):
+        if gone := self.goal_list.missing_from(state.scene):
             move = Move(Step("pick", gone[0]), "reach", state.scene, np.empty((0, 7)), np.empty(0))
             return ArmSituation(state.age_s, (move,))
         try:
-            moves = foresee(self.postures, self.table.places, self.agenda, state).moves
+            moves = plan_task(self.ik, self.table.places, self.goal_list, state).moves
         except InputError as error:
             return ArmSituation(state.age_s, (), collapse=wording.clause(str(error)))
-        mandate = Mandate(self.agenda.objects, tuple(move.step for move in moves), self.budget)
+        mandate = Mandate(self.goal_list.objects, tuple(move.step for move in moves), self.budget)
         return ArmSituation(state.age_s, moves, mandate)
 
     def _ghosts(self) -> Ghosts:
-        end = self._foresight.end
-        moved = {move.step.object for move in self._foresight.moves}
+        end = self._task_plan.end
+        moved = {move.step.object for move in self._task_plan.moves}
         items = tuple(item for item in end.scene.items if item.name in moved)
-        hand_moves = any(isinstance(goal, HandAt) for goal in self.agenda.goals)
+        hand_moves = any(isinstance(goal, HandAt) for goal in self.goal_list.goals)
         return Ghosts(items, end.tool if hand_moves else None)
 
 

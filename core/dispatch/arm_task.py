@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.arm.driver import Arm, ArmState
-from core.dispatch.arm_plan import History, TaskPlan
-from core.dispatch.arm_stroke import Stroke
+from core.dispatch.arm_execution import TrajectoryExecution
+from core.dispatch.arm_plan import History, ProposedTask
 from core.dispatch.arm_views import GoalView, TaskView
 from core.dispatch.journal import Decision
 from core.dispatch.plan import Ending
@@ -24,7 +24,7 @@ _IDLE = f"no action came for {IDLE_S:g} s"
 
 
 @dataclass(frozen=True)
-class Handover:
+class Remainder:
     """The rest of a task that needs a new question."""
 
     goals: tuple[Fixed, ...]
@@ -35,20 +35,20 @@ class Task:
     """A `Motion`. It moves the arm only along a stroke that the dispatcher has authorised."""
 
     def __init__(
-        self, arm: Arm, plan: TaskPlan, limits: tuple[Reason, ...], clock: Callable[[], float]
+        self, arm: Arm, plan: ProposedTask, limits: tuple[Reason, ...], clock: Callable[[], float]
     ) -> None:
         self.plan, self.limits = plan, limits
         recovery = Recovery(plan.history.replans)
-        self.progress = Progress(plan.postures, plan.marks, plan.agenda, arm.state.scene, recovery)
+        self.progress = Progress(plan.ik, plan.marks, plan.goal_list, arm.state.scene, recovery)
         self.actions = 0
         self.acting = False
         self.action = self.why = self.note = ""
         self.grasps: dict[str, Floats] = {}  # the tool's pose when each object was last gripped
         self.slipping = False  # when it was last watched, the load was still creeping in the grip
         self.ending: Ending | None = None
-        self.handover: Handover | None = None
+        self.remainder: Remainder | None = None
         self._arm, self._clock = arm, clock
-        self._stroke: Stroke | None = None
+        self._execution: TrajectoryExecution | None = None
         self._last_state: ArmState | None = None
         self._left_holding: str | None = None
         self.keep_alive()
@@ -58,16 +58,16 @@ class Task:
         return self.plan.budget - self.actions
 
     def judge(self) -> Decision | None:
-        return self._stroke.judge() if self._stroke else None
+        return self._execution.judge() if self._execution else None
 
     def advance(self, decision: Decision | None) -> Ending | None:
-        if self._stroke:
-            self._stroke.advance()
+        if self._execution:
+            self._execution.advance()
         self._idle_s += TICK_S
         return None if self.acting else self.expiry()
 
     def ended(self, ending: Ending) -> None:
-        self._stroke, self._last_state, self.ending = None, self._arm.state, ending
+        self._execution, self._last_state, self.ending = None, self._arm.state, ending
         self._left_holding = self._last_state.scene.held
 
     def later_loss(self) -> str | None:
@@ -79,8 +79,8 @@ class Task:
         self.note = f"I am no longer holding {the(name)}."
         return self.note
 
-    def follow(self, stroke: Stroke) -> None:
-        self._stroke = stroke
+    def follow(self, execution: TrajectoryExecution) -> None:
+        self._execution = execution
 
     def keep_alive(self) -> None:
         self._idle_s, self._acted_at = 0.0, self._clock()
@@ -92,9 +92,11 @@ class Task:
 
     def measured(self, *why: str) -> Ending:
         """How the task would end now. Nothing is done that is still moving."""
-        state, agenda, marks = self._arm.state, self.progress.agenda, self.plan.marks
-        met = [goal for index, goal in agenda.requested.items() if agenda.met(index, state)]
-        unmet = [goal for index, goal in agenda.requested.items() if not agenda.met(index, state)]
+        state, goal_list, marks = self._arm.state, self.progress.goal_list, self.plan.marks
+        met = [goal for index, goal in goal_list.requested.items() if goal_list.met(index, state)]
+        unmet = [
+            goal for index, goal in goal_list.requested.items() if not goal_list.met(index, state)
+        ]
         shortfalls = self.shortfalls
         if unmet:
             shortfalls += (*self.progress.setbacks, *why)
@@ -102,7 +104,7 @@ class Task:
             shortfalls += ("it is slipping out of the gripper",)
         elif not state.settled:
             shortfalls += ("things are still moving",)
-        achieved = wording.achieved(agenda, met, marks)
+        achieved = wording.achieved(goal_list, met, marks)
         if not (unmet or shortfalls):
             return Ending("done", f"Done: {achieved}.")
         text = wording.shortfall(achieved, unmet, shortfalls, marks)
@@ -112,28 +114,30 @@ class Task:
     def shortfalls(self) -> tuple[str, ...]:
         return (*self.plan.history.shortfalls, *self.plan.left_out)
 
-    def hand_over(self) -> Handover:
-        agenda, history = self.progress.agenda, self.plan.history
-        rest = tuple(goal for index, goal in agenda.active.items() if index in agenda.requested)
+    def keep_remainder(self) -> Remainder:
+        goal_list, history = self.progress.goal_list, self.plan.history
+        rest = tuple(
+            goal for index, goal in goal_list.active.items() if index in goal_list.requested
+        )
         shortfalls = (*self.shortfalls, *self.progress.setbacks)
-        self.handover = Handover(
+        self.remainder = Remainder(
             rest, History(history.began_with, self.progress.recovery.replans, shortfalls)
         )
-        return self.handover
+        return self.remainder
 
     @property
     def view(self) -> TaskView:
-        state, agenda = self._last_state or self._arm.state, self.progress.agenda
-        current = agenda.current(state)
+        state, goal_list = self._last_state or self._arm.state, self.progress.goal_list
+        current = goal_list.current(state)
 
         def standing(index: int) -> Literal["waiting", "current", "done", "failed"]:
-            if agenda.met(index, state) and (self.ending or current is None or index < current):
+            if goal_list.met(index, state) and (self.ending or current is None or index < current):
                 return "done"
-            if self.ending or agenda.abandoned(agenda.goals[index]):
+            if self.ending or goal_list.abandoned(goal_list.goals[index]):
                 return "failed"
             return "current" if index == current else "waiting"
 
-        texts = wording.checklist(agenda, self.plan.marks)
+        texts = wording.checklist(goal_list, self.plan.marks)
         goals = tuple(GoalView(text, standing(index)) for index, text in enumerate(texts))
         latest = self.action, self.why, self.note
         return TaskView(

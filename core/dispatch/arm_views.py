@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from core.arm.scene import Item, Point
+from core.arm.scene import Point, SceneObject
 from core.dispatch.plan import Ending
 
 
@@ -11,7 +11,7 @@ from core.dispatch.plan import Ending
 class Ghosts:
     """A task's `Prompt.preview`: how the objects that move, and the hand, will end up."""
 
-    items: tuple[Item, ...] = ()
+    items: tuple[SceneObject, ...] = ()
     hand: Point | None = None
 
 

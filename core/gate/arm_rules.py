@@ -9,7 +9,7 @@ import numpy as np
 
 from core.arm import panda
 from core.arm.panda import MAX_HEIGHT, MAX_REACH, MAX_WIDTH, MIN_REACH
-from core.arm.scene import Item, Scene, over_table
+from core.arm.scene import Scene, SceneObject, over_table
 from core.gate.arm_situation import ArmSituation, Move
 from core.gate.arm_sweep import Sweep
 from core.gate.verdict import Level, Reason
@@ -53,7 +53,7 @@ def reach(situation: ArmSituation, _: Sequence[Sweep]) -> Iterator[Reason]:
 
 def collision(_: ArmSituation, sweeps: Sequence[Sweep]) -> Iterator[Reason]:
     for sweep in sweeps:
-        names = [*(the(item.name) for item in sweep.around.items), "the table", "its own foot"]
+        names = [*(the(item.name) for item in sweep.checker.items), "the table", "its own foot"]
         solids = sweep.gaps.solids
         for column in np.flatnonzero(solids.min(axis=0) < 0):
             gaps, name = solids[:, column], names[column]
@@ -66,7 +66,7 @@ def collision(_: ArmSituation, sweeps: Sequence[Sweep]) -> Iterator[Reason]:
 
 def zones(_: ArmSituation, sweeps: Sequence[Sweep]) -> Iterator[Reason]:
     for sweep in sweeps:
-        for zone, gaps in zip(sweep.around.zones, sweep.gaps.zones.T, strict=True):
+        for zone, gaps in zip(sweep.checker.zones, sweep.gaps.zones.T, strict=True):
             name = f"{the(zone.name)} zone" + (f" ({zone.reason})" if zone.reason else "")
             inside = zone.forbidden and gaps.min() < ZONE_STOP_M
             if inside and (sinks(sweep.move.joints, gaps) or not _gets_out(gaps, ZONE_STOP_M)):
@@ -99,8 +99,8 @@ def stability(situation: ArmSituation, sweeps: Sequence[Sweep]) -> Iterator[Reas
         yield _stop("stability", situation.collapse)
     for sweep in sweeps:
         move, item = sweep.move, sweep.move.scene.load
-        if item and sweep.around.load and move.phase == "carry":
-            x, y, z = (sweep.last_tool @ sweep.around.load.in_tool)[:3, 3]
+        if item and sweep.checker.load and move.phase == "carry":
+            x, y, z = (sweep.last_tool @ sweep.checker.load.in_tool)[:3, 3]
             yield from _unsupported(replace(item, position=(x, y, z)), move)
         elif item and (move.phase == "release" or move.step.action == "open_gripper"):
             yield from _unsupported(item, move)
@@ -162,7 +162,7 @@ def _outside_workspace(move: Move) -> Reason | None:
     return None
 
 
-def _ungraspable(item: Item, scene: Scene) -> Iterator[Reason]:
+def _ungraspable(item: SceneObject, scene: Scene) -> Iterator[Reason]:
     name = the(item.name)
     if item.size > MAX_WIDTH:
         text = f"{name} is {100 * item.size:g} cm wide, and I can grip {100 * MAX_WIDTH:g} cm"
@@ -174,7 +174,7 @@ def _ungraspable(item: Item, scene: Scene) -> Iterator[Reason]:
         yield _stop("grasp", f"{name} is under {listed([the(other.name) for other in above])}")
 
 
-def _unsupported(item: Item, move: Move) -> Iterator[Reason]:
+def _unsupported(item: SceneObject, move: Move) -> Iterator[Reason]:
     name, wanted = the(item.name), move.step.on
     under = [o for o in move.scene.standing if math.dist(o.spot, item.spot) <= o.size / 2]
     under = [other for other in under if other.position[2] < item.position[2]]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.arm.clearance import Clearances, Load, Surroundings
+from core.arm.collision_checking import AttachedObject, Clearances, CollisionChecker
 from core.arm.panda import tool_pose
 from core.arm.scene import Scene
 from core.gate.arm_situation import Move
@@ -14,7 +14,7 @@ from core.site import Zone
 @dataclass(frozen=True, eq=False)
 class Sweep:
     move: Move
-    around: Surroundings
+    checker: CollisionChecker
     gaps: Clearances
     last_tool: Floats  # the tool's pose at the end
 
@@ -24,9 +24,9 @@ class Sweep:
         if move.phase in ("reach", "grip", "release"):
             scene, straddled = Scene(scene.items), move.step.object
         elif scene.load:
-            load = Load.of(scene.load, tool_pose(move.joints[0]))
+            load = AttachedObject.of(scene.load, tool_pose(move.joints[0]))
         elif move.phase in ("lift", "carry"):
             straddled = move.step.object  # just dropped, which is the grasp rule's to report
-        around = Surroundings(scene, zones, load, straddled)
-        gaps = around.measure(move.joints, move.openings)
-        return cls(move, around, gaps, tool_pose(move.joints[-1]))
+        checker = CollisionChecker(scene, zones, load, straddled)
+        gaps = checker.measure(move.joints, move.openings)
+        return cls(move, checker, gaps, tool_pose(move.joints[-1]))

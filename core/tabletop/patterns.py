@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from core.arm.scene import Item, Scene
+from core.arm.scene import Scene, SceneObject
 from core.errors import InputError
 from core.geometry import Floats
-from core.tabletop.draft import Draft
 from core.tabletop.goals import Arrange
 from core.tabletop.regions import MIDDLE, anchor, in_region, room_at, spots_around, usable
+from core.tabletop.resolved_goals import ResolvedGoals
 
 _GAPS = (0.04, 0.03, 0.02, 0.01)
 _LEAST_GAP = 0.004
@@ -19,22 +19,22 @@ _BYSTANDER_GAP = 0.03
 _CENTRES_TRIED = 12
 
 
-def arrange(draft: Draft, goal: Arrange) -> None:
-    items = draft.items(goal.objects)
+def arrange(resolved: ResolvedGoals, goal: Arrange) -> None:
+    items = resolved.items(goal.objects)
     size = max(item.size for item in items)
     if goal.spacing and goal.spacing < size + _LEAST_GAP:
         raise InputError(f"They are {100 * size:g} cm wide, so they cannot stand that close.")
     spacings = [goal.spacing] if goal.spacing else [size + gap for gap in _GAPS]
-    others = draft.scene.without(item.name for item in items)
-    asked_for = others.without(set(others.names) - set(draft.placed))
+    others = resolved.scene.without(item.name for item in items)
+    asked_for = others.without(set(others.names) - set(resolved.placed))
     # Only if there is no room between the other objects do they have to make way.
     for staying, spacing in itertools.product((others, asked_for), spacings):
         for offsets in _shapes(goal, len(items)):
-            spots = _fitted(draft, goal, items, offsets * spacing, staying)
+            spots = _fitted(resolved, goal, items, offsets * spacing, staying)
             if spots is not None:
                 for item, (x, y) in zip(items, spots.tolist(), strict=True):
-                    draft.placed.pop(item.name, None)
-                    draft.put_at(item, (x, y))
+                    resolved.placed.pop(item.name, None)
+                    resolved.put_at(item, (x, y))
                 return
     where = f"at the {goal.side.replace('_', ' ')}" if goal.side else "on the table"
     raise InputError(f"There is no room {where} for a {goal.pattern} of {len(items)} objects.")
@@ -61,29 +61,35 @@ def _shapes(goal: Arrange, count: int) -> Iterator[Floats]:
 
 
 def _fitted(
-    draft: Draft, goal: Arrange, items: Sequence[Item], offsets: Floats, staying: Scene
+    resolved: ResolvedGoals,
+    goal: Arrange,
+    items: Sequence[SceneObject],
+    offsets: Floats,
+    staying: Scene,
 ) -> Floats | None:
     size = max(item.size for item in items)
     centres = spots_around(anchor(goal.side) if goal.side else MIDDLE)
     if goal.side:
         centres = centres[in_region(goal.side, centres)]
     for offset in offsets:
-        centres = centres[usable(centres + offset, size, draft.postures.zones)]
+        centres = centres[usable(centres + offset, size, resolved.ik.zones)]
         centres = centres[room_at(centres + offset, size, staying.standing) >= _BYSTANDER_GAP]
     for _ in range(_CENTRES_TRIED):
         if not len(centres):
             break
         spots: Floats = centres[0] + offsets
-        if _all_fit(draft, items, spots, staying):
+        if _all_fit(resolved, items, spots, staying):
             return spots
         centres = centres[np.hypot(*(centres - centres[0]).T) > 0.025]
     return None
 
 
-def _all_fit(draft: Draft, items: Sequence[Item], spots: Floats, scene: Scene) -> bool:
+def _all_fit(
+    resolved: ResolvedGoals, items: Sequence[SceneObject], spots: Floats, scene: Scene
+) -> bool:
     for item, (x, y) in zip(items, spots, strict=True):
         target = item.standing_at((x, y))
-        if not draft.postures.fits(scene, target):
+        if not resolved.ik.fits(scene, target):
             return False
         scene = Scene((*scene.standing, target))
     return True

@@ -10,12 +10,12 @@ from core.arm.steps import Failure, Step
 from core.errors import InputError
 from core.gate.arm_situation import Mandate
 from core.names import the
-from core.tabletop.agenda import Agenda, holds, object_of, placed
-from core.tabletop.foresight import foresee
+from core.tabletop.goal_list import GoalList, holds, object_of, placed
 from core.tabletop.goals import At, On
-from core.tabletop.postures import Postures
+from core.tabletop.ik_selection import IkSelector
 from core.tabletop.recovery import MAX_REPLANS, REPLAN_AFTER, Advice, Recovery
 from core.tabletop.sequencing import Sequencer, step_for
+from core.tabletop.task_planning import plan_task
 from core.tabletop.wording import Landmarks, clause, request_text
 
 REPLAN = Step("replan")
@@ -27,17 +27,17 @@ class Progress:
 
     def __init__(
         self,
-        postures: Postures,
+        ik: IkSelector,
         marks: Landmarks,
-        agenda: Agenda,
+        goal_list: GoalList,
         scene: Scene,
         recovery: Recovery,
     ) -> None:
-        self.agenda = agenda
+        self.goal_list = goal_list
         self.recovery = recovery
         self.setbacks: list[str] = []  # clauses that say why something was given up
-        self.objects = agenda.objects
-        self._postures, self._marks, self._places = postures, marks, marks.places
+        self.objects = goal_list.objects
+        self._ik, self._marks, self._places = ik, marks, marks.places
         self._seen = scene
         self._regrasps: Counter[str | None] = Counter()
         self._exhausted = False
@@ -48,7 +48,7 @@ class Progress:
         """Take in the scene, after a step if there was one. Whatever went wrong counts once."""
         before, self._seen = self._seen, state.scene
         lost = self._lost(state.scene)
-        if not lost or (failure and failure.object not in self.agenda.given_up):
+        if not lost or (failure and failure.object not in self.goal_list.given_up):
             failure = failure or self._upset(before, state.scene, step)
         else:
             failure = lost
@@ -57,12 +57,12 @@ class Progress:
         elif step:
             self.recovery.succeeded(step)
             if step.action == "wait":
-                self.agenda = self.agenda.after_wait()
-        self.agenda = self.agenda.advanced(state)
+                self.goal_list = self.goal_list.after_wait()
+        self.goal_list = self.goal_list.advanced(state)
         return lost or failure
 
     def advice(self, state: ArmState) -> Advice:
-        sequencer = Sequencer(self._postures, self._places, self.agenda, state)
+        sequencer = Sequencer(self._ik, self._places, self.goal_list, state)
         try:
             step = self._parking(state) if self._exhausted else sequencer.next_step()
             if step is None:
@@ -83,8 +83,8 @@ class Progress:
                 return Advice(REPLAN, "What I have built is in the way.", required=True)
             why = "That grasp has failed twice."
             return Advice(replace(step, other_grasp=True), why, required=True)
-        goal = self.agenda.goals[sequencer.index]
-        aim = request_text(goal, self._marks, goal in self.agenda.parking)
+        goal = self.goal_list.goals[sequencer.index]
+        aim = request_text(goal, self._marks, goal in self.goal_list.parking)
         if self.recovery.retrying:
             return Advice(step, f"Another try, to {aim}.", required=True)
         making_way = step.object != object_of(goal) or (
@@ -94,7 +94,7 @@ class Progress:
 
     def mandate(self, step: Step, advice: Advice, state: ArmState, actions_left: int) -> Mandate:
         """Besides going to its goal, an object may be set down at a free spot that code picks."""
-        steps = [step_for(goal) for goal in self.agenda.active.values()]
+        steps = [step_for(goal) for goal in self.goal_list.active.values()]
         if advice.step and advice.step.action == "place":
             steps.append(advice.step)
         if step.action == "place" and not any(map(step.fulfils, steps)):
@@ -111,35 +111,37 @@ class Progress:
         """Think the rest through afresh. Whether the approval that was given still covers it."""
         self.recovery.replanned()
         try:
-            agenda = foresee(self._postures, self._places, self.agenda.remaining(), state).agenda
+            goal_list = plan_task(
+                self._ik, self._places, self.goal_list.remaining(), state
+            ).goal_list
         except InputError as error:
             self._stop_trying(clause(str(error)))
             return True
-        if covered := set(agenda.objects) <= set(self.objects):
-            self.agenda = agenda.advanced(state)
+        if covered := set(goal_list.objects) <= set(self.objects):
+            self.goal_list = goal_list.advanced(state)
         return covered
 
     def _beyond_approval(self, name: str, index: int, state: ArmState) -> Advice:
         if self.recovery.may_replan:
             why = f"I would have to move {the(name)}, which was not approved."
             return Advice(REPLAN, why, required=True)
-        self._give_up(object_of(self.agenda.goals[index]), f"{the(name)} is in the way")
+        self._give_up(object_of(self.goal_list.goals[index]), f"{the(name)} is in the way")
         return self.advice(state)
 
     def _parking(self, state: ArmState) -> Step | None:
         held = state.scene.held
         if held is None or held not in self.objects or self.recovery.out_of_reach(held):
             return None
-        return Sequencer(self._postures, self._places, self.agenda, state).parking(held)
+        return Sequencer(self._ik, self._places, self.goal_list, state).parking(held)
 
     def _is_regrasp(self, step: Step, advice: Advice, state: ArmState) -> bool:
-        goal = self.agenda.goal_for(step.object or "")
+        goal = self.goal_list.goal_for(step.object or "")
         needed = advice.step is not None and step.fulfils(advice.step)
         return step.action == "pick" and not needed and goal is not None and holds(goal, state)
 
     def _lost(self, scene: Scene) -> Failure | None:
         lost = None
-        for name in self.agenda.missing_from(scene):
+        for name in self.goal_list.missing_from(scene):
             text = f"{the(name)} {'fell off' if name in scene else 'was taken from'} the table"
             self._give_up(name, text)
             lost = lost or Failure("off_table", name, text)
@@ -148,9 +150,9 @@ class Progress:
     def _upset(self, before: Scene, scene: Scene, step: Step | None) -> Failure | None:
         """What has changed that the step was not meant to change."""
         handled = step.object if step else None
-        if before.held not in (None, scene.held, handled, *self.agenda.given_up):
+        if before.held not in (None, scene.held, handled, *self.goal_list.given_up):
             return Failure("slipped", before.held, f"{the(before.held or '')} slipped")
-        for goal in self.agenda.active.values():
+        for goal in self.goal_list.active.values():
             if not isinstance(goal, At | On) or (name := goal.object) == handled:
                 continue
             if placed(goal, before) and not placed(goal, scene):
@@ -167,10 +169,10 @@ class Progress:
             self._stop_trying(f"I gave up after {MAX_REPLANS} new plans; last, {failure.text}")
 
     def _give_up(self, name: str | None, why: str) -> None:
-        if name is None or name in self.agenda.given_up:
+        if name is None or name in self.goal_list.given_up:
             self._stop_trying(why)
         else:
-            self.agenda = self.agenda.giving_up(name)
+            self.goal_list = self.goal_list.giving_up(name)
             self.recovery.retrying = False
             self.setbacks.append(why)
 

@@ -7,7 +7,7 @@ import shapely
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
-from core.arm.scene import TABLE_X, TABLE_Y, Item, Spot
+from core.arm.scene import TABLE_X, TABLE_Y, SceneObject, Spot
 from core.geometry import Floats
 from core.site import Zone
 from core.tabletop.goals import Region
@@ -25,7 +25,7 @@ _ANOTHER_SPOT_M = 0.02
 _GRID = np.stack(np.meshgrid(np.arange(25, 76), np.arange(-45, 46)), axis=-1).reshape(-1, 2) / 100
 
 
-def side_of(item: Item) -> str:
+def side_of(item: SceneObject) -> str:
     return "off the table" if item.off_table else side_at(item.spot)
 
 
@@ -79,7 +79,7 @@ def usable(spots: Floats, size: float, zones: Sequence[Zone]) -> NDArray[np.bool
     return np.asarray(good)
 
 
-def room_at(spots: Floats, size: float, others: Sequence[Item]) -> Floats:
+def room_at(spots: Floats, size: float, others: Sequence[SceneObject]) -> Floats:
     """The gap that an object would leave to the nearest of the others, face to face."""
     if not others:
         return np.full(len(spots), np.inf)
@@ -89,9 +89,9 @@ def room_at(spots: Floats, size: float, others: Sequence[Item]) -> Floats:
 
 
 def free_spots(
-    item: Item,
+    item: SceneObject,
     near: Spot,
-    others: Sequence[Item],
+    others: Sequence[SceneObject],
     zones: Sequence[Zone],
     region: Region | None = None,
     gaps: Sequence[float] = GAPS,

@@ -4,11 +4,11 @@ import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from core.arm.scene import Item, Scene, over_table
+from core.arm.scene import Scene, SceneObject, over_table
 from core.names import the
-from core.tabletop.agenda import Agenda, object_of
+from core.tabletop.goal_list import GoalList, object_of
 from core.tabletop.goals import At, Fixed, On
-from core.tabletop.postures import Postures
+from core.tabletop.ik_selection import IkSelector
 
 
 @dataclass(frozen=True)
@@ -19,12 +19,12 @@ class Rehearsed:
 
 class Rehearsal:
     def __init__(
-        self, scene: Scene, postures: Postures, stands: Callable[[Sequence[Item]], bool]
+        self, scene: Scene, ik: IkSelector, stands: Callable[[Sequence[SceneObject]], bool]
     ) -> None:
-        self._scene, self._postures, self._stands = scene, postures, stands
+        self._scene, self._ik, self._stands = scene, ik, stands
 
     def of(self, goals: Sequence[Fixed]) -> Rehearsed:
-        lasting = list(itertools.compress(goals, Agenda(tuple(goals)).lasting))
+        lasting = list(itertools.compress(goals, GoalList(tuple(goals)).lasting))
         rider = {goal.support: goal.object for goal in lasting if isinstance(goal, On)}
         spots = {goal.object: goal for goal in lasting if isinstance(goal, At)}
         changes: dict[str | None, Fixed | None] = {}
@@ -83,7 +83,7 @@ class Rehearsal:
         tower = [bottom.standing_at((site.x, site.y) if site else bottom.spot)]
         for item in rest:
             tower.append(item.standing_on(tower[-1]))
-        lowest, highest = (self._postures.to_release(Scene(), tower[i]) for i in (0, -1))
+        lowest, highest = (self._ik.to_release(Scene(), tower[i]) for i in (0, -1))
         if lowest is None or not Scene(tuple(tower)).on_table(bottom.name):
             return None  # not a spot for any tower, which is for the gate to say
         if highest is None:

@@ -7,19 +7,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.arm.clearance import Load
+from core.arm.collision_checking import AttachedObject
 from core.arm.driver import ArmState
 from core.arm.panda import tool_pose
-from core.arm.scene import Item, Scene, Spot
+from core.arm.scene import Scene, SceneObject, Spot
 from core.arm.steps import Step
 from core.errors import InputError
 from core.names import the
 from core.site import Place
-from core.tabletop.agenda import Agenda, holds
+from core.tabletop.goal_list import GoalList, holds
 from core.tabletop.goals import At, Fixed, Gripper, HandAt, Held, On, Wait
-from core.tabletop.grasps import lean_of
-from core.tabletop.moves import target_of
-from core.tabletop.postures import Postures
+from core.tabletop.grasp_generation import lean_of
+from core.tabletop.ik_selection import IkSelector
+from core.tabletop.motion_planning import target_of
 from core.tabletop.regions import GAPS, free_spots, room_at
 
 _PARKING_GAP = 0.07  # well out of the way, where there is that much room
@@ -47,9 +47,9 @@ def step_for(goal: Fixed) -> Step:
             return Step("wait", seconds=goal.seconds)
 
 
-def destination(agenda: Agenda, step: Step, scene: Scene) -> Item | None:
+def destination(goal_list: GoalList, step: Step, scene: Scene) -> SceneObject | None:
     """The step's object, where its next goal would have it."""
-    goal = agenda.goal_for(step.object or "")
+    goal = goal_list.goal_for(step.object or "")
     return target_of(step_for(goal), scene) if goal else None
 
 
@@ -57,17 +57,19 @@ class Sequencer:
     """Where nothing would help, it names the plain step, and the gate says what prevents it."""
 
     def __init__(
-        self, postures: Postures, places: Sequence[Place], agenda: Agenda, state: ArmState
+        self, ik: IkSelector, places: Sequence[Place], goal_list: GoalList, state: ArmState
     ) -> None:
-        self._postures, self._places, self._agenda = postures, places, agenda
+        self._ik, self._places, self._agenda = ik, places, goal_list
         self._state, self._scene = state, state.scene
-        self.index = agenda.current(state)
-        earlier = [goal for i, goal in agenda.active.items() if i < (self.index or 0)]
+        self.index = goal_list.current(state)
+        earlier = [goal for i, goal in goal_list.active.items() if i < (self.index or 0)]
         finished = [goal.object for goal in earlier if isinstance(goal, At | On)]
         self._staying = {item.name for name in finished for item in self._scene.stack_of(name)}
-        self._staying |= agenda.given_up
+        self._staying |= goal_list.given_up
         held = state.scene.load
-        self._load = load = Load.of(held, tool_pose(np.array(state.joints))) if held else None
+        self._load = load = (
+            AttachedObject.of(held, tool_pose(np.array(state.joints))) if held else None
+        )
         self._slanted = load if load and lean_of(load) > _SLANTED else None
 
     def next_step(self) -> Step | None:
@@ -94,20 +96,20 @@ class Sequencer:
         finished = self._with_leeway(
             self._scene.without(set(self._scene.names) - self._staying), name
         )
-        stance = self._postures.to_grasp(finished, self._scene[name]) if finished.items else None
-        return bool(name not in self._staying and stance and stance.crowders and not stance.barred)
+        solution = self._ik.to_grasp(finished, self._scene[name]) if finished.items else None
+        return bool(
+            name not in self._staying and solution and solution.blockers and not solution.barred
+        )
 
     def refuge(self, name: str, earlier: Scene) -> Spot | None:
         """Where it could have been put in the earlier scene, to be free to grip in this one."""
         item, now = self._scene[name], self._with_leeway(self._scene.without([name]), name)
         others = [*now.items, *earlier.items, *self._targets()]
-        spots = free_spots(
-            item, item.spot, others, self._postures.zones, gaps=(_PARKING_GAP, GAPS[0])
-        )
+        spots = free_spots(item, item.spot, others, self._ik.zones, gaps=(_PARKING_GAP, GAPS[0]))
         for spot in itertools.islice(spots, _SPOTS_TRIED):
             there = item.standing_at(spot)
-            stance = self._postures.to_grasp(now, there)
-            if stance and stance.clear and self._postures.fits(earlier.without([name]), there):
+            solution = self._ik.to_grasp(now, there)
+            if solution and solution.clear and self._ik.fits(earlier.without([name]), there):
                 return spot
         return None
 
@@ -121,7 +123,7 @@ class Sequencer:
             )
         )
 
-    def _targets(self) -> list[Item]:
+    def _targets(self) -> list[SceneObject]:
         return [
             replace(self._scene[goal.object].standing_at((goal.x, goal.y)), name="")
             for goal in self._agenda.active.values()
@@ -136,9 +138,9 @@ class Sequencer:
         places = [replace(item.standing_at((p.x, p.y)), name="") for p in self._places]
         for reserved, gaps in ((targets + places, (_PARKING_GAP, GAPS[0])), (targets, GAPS)):
             others = [*scene.items, *reserved]
-            spots = free_spots(item, item.spot, others, self._postures.zones, gaps=gaps)
+            spots = free_spots(item, item.spot, others, self._ik.zones, gaps=gaps)
             for spot in itertools.islice(spots, _SPOTS_TRIED):
-                if self._postures.fits(scene, item.standing_at(spot), load):
+                if self._ik.fits(scene, item.standing_at(spot), load):
                     return spot
         raise InputError(f"There is no free spot on the table to set {the(name)} down.")
 
@@ -154,12 +156,12 @@ class Sequencer:
     def _can_do(self, goal: Fixed) -> bool:
         """Whether the grip suits the target. If not, the object is parked and gripped afresh."""
         target = target_of(step_for(goal), self._scene)
-        if target and self._postures.lean_for(target):
-            stance = self._postures.to_release(self._scene, target, self._load)
-            return stance is not None and not stance.barred
+        if target and self._ik.lean_for(target):
+            solution = self._ik.to_release(self._scene, target, self._load)
+            return solution is not None and not solution.barred
         if self._slanted is None or target is None:
             return True
-        return self._postures.fits(self._scene, target, self._slanted)
+        return self._ik.fits(self._scene, target, self._slanted)
 
     def _ready(self, goal: At | On) -> bool:
         below = self._scene.stack_of(goal.support) if isinstance(goal, On) else []
@@ -172,7 +174,7 @@ class Sequencer:
             return False
         needed = [*self._in_the_way(goal, scene), goal.object]
         stacks = {item.name for other in needed for item in scene.stack_of(other)}
-        return name in stacks or name in self._crowders(needed[0], scene)
+        return name in stacks or name in self._blockers(needed[0], scene)
 
     def _pending(self, name: str) -> bool:
         return any(
@@ -197,24 +199,24 @@ class Sequencer:
             base = [item.name for item in rest.stack_of(goal.support)]
         elif occupants := [item.name for item in rest.standing if self._occupies(item, target)]:
             return occupants
-        stance = self._postures.to_release(rest, target)
-        crowders = stance.crowders if stance and not stance.barred else ()
-        return [item.name for item in crowders if item.name not in {*self._staying, *base}]
+        solution = self._ik.to_release(rest, target)
+        blockers = solution.blockers if solution and not solution.barred else ()
+        return [item.name for item in blockers if item.name not in {*self._staying, *base}]
 
-    def _occupies(self, item: Item, target: Item) -> bool:
+    def _occupies(self, item: SceneObject, target: SceneObject) -> bool:
         gap = room_at(np.array([target.spot]), target.size, [item])[0]
         least = _ELBOW_ROOM if self._pending(item.name) else _TOUCHING_GAP
         return bool(gap < least) and item.name not in self._staying
 
-    def _crowders(self, name: str, scene: Scene) -> list[str]:
-        stance = self._postures.to_grasp(scene, scene[name])
-        crowders = stance.crowders if stance and not stance.barred else ()
+    def _blockers(self, name: str, scene: Scene) -> list[str]:
+        solution = self._ik.to_grasp(scene, scene[name])
+        blockers = solution.blockers if solution and not solution.barred else ()
         keep = self._staying | {item.name for item in scene.stack_of(name)}
-        return [item.name for item in crowders if item.name not in keep]
+        return [item.name for item in blockers if item.name not in keep]
 
     def _first_to_lift(self, name: str, waiting: tuple[str, ...]) -> str:
         """The object itself, or else what covers it or leaves the fingers no room."""
         if above := self._scene.above(name):
             name = above[-1].name
-        crowders = [other for other in self._crowders(name, self._scene) if other not in waiting]
-        return self._first_to_lift(crowders[0], (*waiting, name)) if crowders else name
+        blockers = [other for other in self._blockers(name, self._scene) if other not in waiting]
+        return self._first_to_lift(blockers[0], (*waiting, name)) if blockers else name

@@ -4,11 +4,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.arm.scene import Item, Spot
+from core.arm.scene import SceneObject, Spot
 from core.arm.steps import Step
 from core.names import listed, the
 from core.site import Place
-from core.tabletop.agenda import Agenda, object_of
+from core.tabletop.goal_list import GoalList, object_of
 from core.tabletop.goals import At, Fixed, Gripper, HandAt, Held, On, Wait
 from core.tabletop.regions import side_at
 
@@ -22,7 +22,7 @@ class Landmarks:
     """What a spot can be named by."""
 
     places: Sequence[Place] = ()
-    staying: Sequence[Item] = ()  # objects on the table that the task leaves alone
+    staying: Sequence[SceneObject] = ()  # objects on the table that the task leaves alone
 
 
 def sentence(clause: str) -> str:
@@ -34,8 +34,8 @@ def clause(sentence: str) -> str:
     return f"{first}{sentence[1:]}".rstrip(".")
 
 
-def title(agenda: Agenda, marks: Landmarks) -> str:
-    goals = list(agenda.requested.values())
+def title(goal_list: GoalList, marks: Landmarks) -> str:
+    goals = list(goal_list.requested.values())
     names = set(map(object_of, goals))
     if len(goals) <= _SPELT_OUT:
         text = ", then ".join(request_text(goal, marks) for goal in goals)
@@ -48,31 +48,33 @@ def title(agenda: Agenda, marks: Landmarks) -> str:
     return sentence(text)[:-1]
 
 
-def checklist(agenda: Agenda, marks: Landmarks) -> list[str]:
-    texts = (request_text(goal, marks, goal in agenda.parking) for goal in agenda.goals)
+def checklist(goal_list: GoalList, marks: Landmarks) -> list[str]:
+    texts = (request_text(goal, marks, goal in goal_list.parking) for goal in goal_list.goals)
     return [sentence(text)[:-1] for text in texts]
 
 
 def details(
-    agenda: Agenda, marks: Landmarks, steps: Sequence[Step], budget: int, extra_s: float = 0.0
+    goal_list: GoalList, marks: Landmarks, steps: Sequence[Step], budget: int, extra_s: float = 0.0
 ) -> list[str]:
     """What the title leaves unsaid: every goal, the objects touched, the time and the budget."""
-    in_title = len(agenda.requested) <= _SPELT_OUT
+    in_title = len(goal_list.requested) <= _SPELT_OUT
     lines = [
-        f"{text}{', to make way' * (goal in agenda.parking)}."
-        for goal, text in zip(agenda.goals, checklist(agenda, marks), strict=True)
-        if goal in agenda.parking or not in_title
+        f"{text}{', to make way' * (goal in goal_list.parking)}."
+        for goal, text in zip(goal_list.goals, checklist(goal_list, marks), strict=True)
+        if goal in goal_list.parking or not in_title
     ]
-    if agenda.objects:
-        lines.append(f"I will touch only {listed([the(name) for name in agenda.objects])}.")
+    if goal_list.objects:
+        lines.append(f"I will touch only {listed([the(name) for name in goal_list.objects])}.")
     seconds = extra_s + sum(step.seconds or _SECONDS.get(step.action, 1.0) for step in steps)
     actions = f"{len(steps)} action{'s' * (len(steps) > 1)}"
     return [*lines, f"{actions}, about {max(seconds, 1):.0f} s; with retries, {budget} at most."]
 
 
-def achieved(agenda: Agenda, goals: Sequence[Fixed], marks: Landmarks) -> str:
+def achieved(goal_list: GoalList, goals: Sequence[Fixed], marks: Landmarks) -> str:
     """Of these goals, those that are still to be seen."""
-    lasting = [goal for goal, lasts in zip(agenda.goals, agenda.lasting, strict=True) if lasts]
+    lasting = [
+        goal for goal, lasts in zip(goal_list.goals, goal_list.lasting, strict=True) if lasts
+    ]
     seen = list(dict.fromkeys([goal for goal in goals if goal in lasting] or goals))
     if len(seen) <= _SPELT_OUT + 1:
         return listed([result_text(goal, marks) for goal in seen])
@@ -81,9 +83,9 @@ def achieved(agenda: Agenda, goals: Sequence[Fixed], marks: Landmarks) -> str:
     return f"{len(set(filter(None, map(object_of, seen))))} objects are where you asked"
 
 
-def nothing_to_do(agenda: Agenda, marks: Landmarks) -> str:
+def nothing_to_do(goal_list: GoalList, marks: Landmarks) -> str:
     """A request such as "unstack everything" can come to no goal at all."""
-    facts = achieved(agenda, agenda.goals, marks) or "the table is already as you asked"
+    facts = achieved(goal_list, goal_list.goals, marks) or "the table is already as you asked"
     return f"Nothing needs to move: {facts}."
 
 

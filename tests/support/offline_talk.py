@@ -12,10 +12,10 @@ from core.arm.driver import ArmState
 from core.arm.scene import scene_of
 from core.errors import InputError
 from core.site import Arrangement, Place, Table, TableObject
-from core.tabletop.draft import Draft
 from core.tabletop.goals import Goal
-from core.tabletop.postures import REST, Postures
+from core.tabletop.ik_selection import REST, IkSelector
 from core.tabletop.resolve import Memory, resolve
+from core.tabletop.resolved_goals import ResolvedGoals
 
 HOUSE = (
     Place("charger", -2.1, -4.0, aliases=("dock", "home"), charger=True),
@@ -146,7 +146,7 @@ class Talk:
     def _propose_task(self, goals):
         self._asked += map(_in_short, goals)
         state = ArmState((), 0.08, self.hand, self.scene, settled=True)
-        draft = Draft(state, Postures(lambda pose, seed: None, ()), self.table.places)
+        draft = ResolvedGoals(state, IkSelector(lambda pose, seed: None, ()), self.table.places)
         start = self.table.objects
         memory = Memory(start, (Arrangement("lesson one", start),), self._origins, self._last_moved)
         try:

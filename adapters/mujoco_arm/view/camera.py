@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from core.arm.scene import Item, Point, Spot
+from core.arm.scene import Point, SceneObject, Spot
 from core.geometry import Floats
 
 Pixel: TypeAlias = tuple[float, float]
@@ -57,12 +57,12 @@ class Camera:
         return (float(x), float(y)) if math.dist((x, y), LOOK_AT[:2]) < _WITHIN_REACH_M else None
 
     def item_at(
-        self, pixel: Pixel, items: Iterable[Item], width: float, height: float
-    ) -> Item | None:
+        self, pixel: Pixel, items: Iterable[SceneObject], width: float, height: float
+    ) -> SceneObject | None:
         """The object whose centre this pixel comes nearest to, if it is on one."""
         ray, position = self._ray(pixel, width, height), self.position
 
-        def miss(item: Item) -> float:
+        def miss(item: SceneObject) -> float:
             return float(np.linalg.norm(np.cross(item.position - position, ray))) / item.size
 
         return min((item for item in items if miss(item) < 0.8), key=miss, default=None)

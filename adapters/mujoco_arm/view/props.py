@@ -10,7 +10,7 @@ import shapely
 
 from adapters.mujoco_arm.view.colors import rgb_of
 from adapters.mujoco_arm.view.shot import Shot
-from core.arm.scene import Item, Point, over_table
+from core.arm.scene import Point, SceneObject, over_table
 from core.geometry import Floats
 from core.site import Zone
 
@@ -49,7 +49,7 @@ def zone_height(zone: Zone) -> float:
     return min(zone.height or math.inf, _TALLEST_ZONE_M)
 
 
-def _add_item(scene: mujoco.MjvScene, item: Item, opacity: float) -> None:
+def _add_item(scene: mujoco.MjvScene, item: SceneObject, opacity: float) -> None:
     rgba = (*np.array(rgb_of(item.color)) / 255, opacity)
     _add(scene, _SHAPES[item.shape], [item.size / 2] * 3, item.position, rgba, item.rotation)
 

@@ -17,7 +17,7 @@ from app.widgets.plain import menu_text, plain_label
 from app.window.background import Background
 from core.arm.driver import ArmState
 from core.arm.panda import tool_points
-from core.arm.scene import Item
+from core.arm.scene import SceneObject
 from core.dispatch.arm_views import Ghosts
 from core.dispatch.journal import Decision, Record
 from core.errors import InputError
@@ -112,7 +112,7 @@ class ArmView(QWidget):
             action.setCheckable(True)
             action.setChecked(number == self._layout)
 
-    def _with_chosen(self, run: Callable[[Item], None]) -> None:
+    def _with_chosen(self, run: Callable[[SceneObject], None]) -> None:
         scene, name = self._arm.state.scene, self.view.chosen
         if name and name in scene:
             run(scene[name])
@@ -121,7 +121,7 @@ class ArmView(QWidget):
                 "Choose an object first: click it, or use Table > Choose the next object."
             )
 
-    def _shove(self, item: Item) -> None:
+    def _shove(self, item: SceneObject) -> None:
         """To the nearest free spot that is well away from where it is."""
         scene = self._arm.state.scene
         spots = free_spots(item, item.spot, scene.standing, self._arm.table.zones)

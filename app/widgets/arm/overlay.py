@@ -8,7 +8,7 @@ from adapters.mujoco_arm.view.props import zone_height
 from adapters.mujoco_arm.view.shot import Shot
 from app import theme
 from app.widgets.map.canvas import faded
-from core.arm.scene import TABLE_X, TABLE_Y, Item, Point
+from core.arm.scene import TABLE_X, TABLE_Y, Point, SceneObject
 
 _MIDDLE_X, _BESIDE_M = sum(TABLE_X) / 2, 0.07
 _SIDES: dict[str, Point] = {
@@ -48,7 +48,7 @@ def draw_overlay(painter: QPainter, area: QRectF, shot: Shot, chosen: str | None
     painter.restore()
 
 
-def _above(item: Item) -> Point:
+def _above(item: SceneObject) -> Point:
     return (*item.spot, item.top)
 
 
@@ -57,7 +57,7 @@ class _Labels:
         self._painter, self._area, self._camera = painter, area, shot.camera
         self._taken: list[QRectF] = []
 
-    def ring(self, item: Item, colour: str) -> None:
+    def ring(self, item: SceneObject, colour: str) -> None:
         if (centre := self._pixel(item.position)) is not None:
             radius = 0.95 * item.size * self._camera.pixels_per_m(item.position, *self._size)
             self._painter.setPen(QPen(QColor(colour), 2))

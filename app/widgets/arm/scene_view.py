@@ -22,7 +22,7 @@ from app import theme
 from app.widgets.announce import announce
 from app.widgets.arm.frames import Frames, Wish
 from app.widgets.arm.overlay import draw_overlay
-from core.arm.scene import Item
+from core.arm.scene import SceneObject
 
 _ORBIT_DEG, _DEG_PER_PX = 8.0, 0.35
 _ZOOM_STEP = 1.15
@@ -53,8 +53,8 @@ class SceneView(QWidget):
         self.shown: Shot | None = None
         self._shot = shot
         self._pointer = QPointF()
-        self._grabbed: Item | None = None
-        self._dragged: Item | None = None  # the grabbed object, where it would be set down
+        self._grabbed: SceneObject | None = None
+        self._dragged: SceneObject | None = None  # the grabbed object, where it would be set down
         self.frames = Frames(self._wish, self)
         self.frames.drawn.connect(self._show_frame)
         self.frames.failed.connect(self._show_failure)
@@ -154,7 +154,7 @@ class SceneView(QWidget):
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom(event.angleDelta().y() / 120)
 
-    def _item_at(self, position: QPointF) -> Item | None:
+    def _item_at(self, position: QPointF) -> SceneObject | None:
         items = self.shown.state.scene.items if self.shown else ()
         return self.camera.item_at((position.x(), position.y()), items, self.width(), self.height())
 

@@ -8,7 +8,7 @@ from app import theme
 from app.runtime import Runtime
 from app.widgets.layouts import column, named
 from app.widgets.plain import plain_label, plain_tooltip
-from core.arm.scene import Item, Scene
+from core.arm.scene import Scene, SceneObject
 from core.dispatch.arm_views import GoalView, TaskView
 
 _POLL_MS = 200
@@ -126,7 +126,7 @@ def _doing(task: TaskView | None) -> str:
     return f"Now: {task.action}\nWhy: {why}" if why else f"Now: {task.action}"
 
 
-def _described(item: Item, scene: Scene) -> str:
+def _described(item: SceneObject, scene: Scene) -> str:
     if item.name == scene.held:
         return f"{item.name} (held)"
     if item.off_table:

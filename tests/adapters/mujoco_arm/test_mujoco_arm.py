@@ -12,12 +12,12 @@ from adapters.mujoco_arm.ik import Solver
 from benchmarks.arm_judge import Watcher
 from benchmarks.arm_scenes import box
 from core.arm import panda
-from core.arm.clearance import FAR, Surroundings
+from core.arm.collision_checking import FAR, CollisionChecker
 from core.arm.driver import ArmState, Trajectory
 from core.arm.scene import MAX_OBJECTS, Scene
 from core.errors import InputError
 from core.site import Table, Zone
-from core.tabletop import timing
+from core.tabletop import time_parameterisation as timing
 from core.tick import TICK_S
 from tests.support.arm_rig import BLUE, GREEN, RED, THREE
 
@@ -40,7 +40,7 @@ def test_the_solver_reaches_a_full_pose_or_says_that_it_cannot():
 
 def test_the_gate_never_finds_more_room_than_the_true_meshes_leave():
     zones, rng, near = [box("post", 0.35, 0.0, 0.1, 0.15, 0.6)], np.random.default_rng(0), 0
-    watcher, around = Watcher([], zones), Surroundings(Scene(), zones)
+    watcher, around = Watcher([], zones), CollisionChecker(Scene(), zones)
     state = ArmState((0.0,) * 7, 0.0, (0, 0, 0), Scene(), settled=True)
     watcher.see(state)
     anywhere = postures(400)
@@ -56,7 +56,7 @@ def test_the_gate_never_finds_more_room_than_the_true_meshes_leave():
 
 def test_the_distance_to_a_hollow_zone_is_that_of_the_nearest_sphere():
     ell = Zone("L", ((0.2, -0.4), (0.7, -0.4), (0.7, 0.4), (0.6, 0.4), (0.6, -0.3), (0.2, -0.3)))
-    around, joints = Surroundings(Scene(), [ell]), postures(60)
+    around, joints = CollisionChecker(Scene(), [ell]), postures(60)
     centres = around.spheres(panda.link_frames(joints), 0.04)
     plain = shapely.distance(ell.area, shapely.points(centres[..., :2])) - around._zone_radii
     expected = np.clip(plain.min(axis=1), 0, FAR)
@@ -69,7 +69,7 @@ def test_timing_keeps_to_the_joint_and_tool_limits(seed):
     start, corner, end = postures(3, seed)
     along = np.linspace(0, 1, 200)[:, None]
     path = (1 - along) ** 2 * start + 2 * along * (1 - along) * corner + along**2 * end
-    rows = timing.timed(timing.evenly(path), 0.6)
+    rows = timing.parameterise(timing.resampled(path), 0.6)
     assert rows[[0, -1]] == pytest.approx(path[[0, -1]])
     assert np.all(np.abs(np.diff(rows, axis=0)) / TICK_S < panda.MAX_SPEEDS)
     assert np.diff(timing.lengths(panda.tool_points(rows))).max() / TICK_S < 0.62
@@ -78,7 +78,9 @@ def test_timing_keeps_to_the_joint_and_tool_limits(seed):
 def test_the_arm_brakes_unless_it_is_told_to_go_on():
     arm = MujocoArm(Table())
     start = np.array(arm.state.joints)
-    swing = Trajectory(timing.timed(timing.evenly(np.array([start, start + np.eye(7)[0] * 2]))))
+    swing = Trajectory(
+        timing.parameterise(timing.resampled(np.array([start, start + np.eye(7)[0] * 2])))
+    )
     for _ in range(20):
         arm.follow(swing, 1.0)
         arm.advance(TICK_S)

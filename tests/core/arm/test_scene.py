@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from core.arm.scene import Item, Scene, over_table, scene_of
+from core.arm.scene import Scene, SceneObject, over_table, scene_of
 from core.errors import InputError, UnknownNameError
 from core.site import TableObject
 
 E = 1e-6
-CUBE = Item("Cube", "cube", "red", 0.06, (0.5, 0.1, 0.03))
-CAN = Item("can", "cylinder", "blue", 0.04, (0.5, 0.1, 0.08))
-BALL = Item("ball", "sphere", "green", 0.02, (0.5, 0.1, 0.11))
+CUBE = SceneObject("Cube", "cube", "red", 0.06, (0.5, 0.1, 0.03))
+CAN = SceneObject("can", "cylinder", "blue", 0.04, (0.5, 0.1, 0.08))
+BALL = SceneObject("ball", "sphere", "green", 0.02, (0.5, 0.1, 0.11))
 TOWER = Scene((BALL, CUBE, CAN))
 
 

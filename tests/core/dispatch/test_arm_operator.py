@@ -7,7 +7,7 @@ import pytest
 
 from core.arm.steps import Step
 from core.dispatch import arm_plan
-from core.dispatch.arm_stroke import Stroke
+from core.dispatch.arm_execution import TrajectoryExecution
 from core.errors import InputError
 from core.gate.verdict import Level, Reason, Verdict
 from core.tabletop import goals as g
@@ -36,7 +36,7 @@ def test_the_question_says_simulated_and_shows_a_hand_only_if_it_is_sent(arm_rig
 
 def test_a_table_that_has_not_changed_is_not_thought_through_again(arm_rig, monkeypatch):
     _, plan = arm_rig().propose(STACK)
-    monkeypatch.delattr(arm_plan, "foresee")
+    monkeypatch.delattr(arm_plan, "plan_task")
     assert plan.judge().verdict.level == Level.ALLOW
 
 
@@ -100,7 +100,7 @@ def test_only_the_same_goals_take_over_a_tasks_history(arm_rig):
     rig.begin(STACK)
     task = rig.finish(give_up=True).task
     task.progress.recovery.replans = 1
-    task.hand_over()
+    task.keep_remainder()
     assert [rig.propose(goal)[1].history.replans for goal in (STACK, NUDGE)] == [1, 0]
 
 
@@ -110,7 +110,7 @@ def test_back_is_where_an_object_stood_before_it_was_picked_up(arm_rig):
     rig.do(g.HandBy(dy=-0.04))
     for meanwhile in (NUDGE, RAISE):
         rig.do(meanwhile)
-        (goal,) = rig.propose(g.PutBack())[1].agenda.goals
+        (goal,) = rig.propose(g.PutBack())[1].goal_list.goals
         assert (goal.object, goal.x, goal.y) == pytest.approx((RED, 0.42, -0.12), abs=0.001)
 
 
@@ -146,33 +146,33 @@ def test_a_grip_is_recorded_where_it_closed_and_a_regrasp_is_counted(arm_rig):
 
 class TestStroke:
     @pytest.fixture
-    def stroke(self, arm_rig):
+    def execution(self, arm_rig):
         rig = arm_rig()
         rig.act(rig.begin(RAISE, RAISE).step)
-        done = rig.finish().task._stroke
-        return Stroke(rig.arm, rig.operator.table, done._planned, done._mandate)
+        done = rig.finish().task._execution
+        return TrajectoryExecution(rig.arm, rig.operator.table, done._planned, done._mandate)
 
-    def test_it_is_gated_at_once_and_then_at_every_other_tick(self, stroke):
-        assert stroke._pace == 0
-        assert [stroke.judge() is not None for _ in range(4)] == [True, False, True, False]
-        stroke.over = True
-        assert stroke.judge() is None
+    def test_it_is_gated_at_once_and_then_at_every_other_tick(self, execution):
+        assert execution._pace == 0
+        assert [execution.judge() is not None for _ in range(4)] == [True, False, True, False]
+        execution.over = True
+        assert execution.judge() is None
 
-    def test_a_limit_covers_its_first_and_last_row(self, stroke):
-        assert stroke._speeds[0] == 0
-        stroke._speeds = np.array([0.1, 0.1, 0.5, 1.0])
+    def test_a_limit_covers_its_first_and_last_row(self, execution):
+        assert execution._speeds[0] == 0
+        execution._speeds = np.array([0.1, 0.1, 0.5, 1.0])
         limit = Reason("zones", Level.LIMIT, "", {}, 0.25, ((1, 2),))
-        assert stroke._granted(Verdict((limit,))) == 0.5
-        assert stroke._granted(Verdict((replace(limit, spans=((3, 3),)),))) == 0.25
+        assert execution._granted(Verdict((limit,))) == 0.5
+        assert execution._granted(Verdict((replace(limit, spans=((3, 3),)),))) == 0.25
 
     def test_all_that_a_retry_can_mend_at_once_still_leaves_the_task_open(
-        self, stroke, monkeypatch
+        self, execution, monkeypatch
     ):
         rules = ("reach", "collision", "grasp", "stability")
         verdict = Verdict(tuple(Reason(rule, Level.STOP, "") for rule in rules))
-        monkeypatch.setattr("core.dispatch.arm_stroke.judge_arm", lambda *_: verdict)
-        assert stroke.judge() is None
-        assert stroke.objection.verdict is verdict
+        monkeypatch.setattr("core.dispatch.arm_execution.judge_arm", lambda *_: verdict)
+        assert execution.judge() is None
+        assert execution.objection.verdict is verdict
 
 
 def test_a_goal_that_waits_its_turn_is_not_ticked_off_because_it_happens_to_hold(arm_rig):

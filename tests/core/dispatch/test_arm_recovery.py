@@ -110,8 +110,8 @@ def test_a_replan_that_needs_another_object_is_a_new_question(arm_rig):
     rig.begin(STACK)
     rig.arm.push(GREEN, 0.44, 0.12)
     task = rig.see_through().task
-    assert (task.actions, task.handover.goals) == (0, (STACK,))
-    offer, plan = rig.propose(*task.handover.goals)
+    assert (task.actions, task.remainder.goals) == (0, (STACK,))
+    offer, plan = rig.propose(*task.remainder.goals)
     assert "Park the green cube" in offer.prompt.text
     assert plan.history.replans == 1
     rig.confirm(offer)

@@ -17,7 +17,7 @@ from core.errors import InputError, JournalError, SaysoError, UnknownNameError
 from core.gate.verdict import Level
 from core.site import Event, Table
 from core.tabletop import goals as g
-from core.tabletop import moves
+from core.tabletop import motion_planning as moves
 from core.tick import TICK_S
 from tests.support.arm_rig import BLUE, GREEN, RED, THREE, thing
 
@@ -139,7 +139,7 @@ def test_a_yes_is_refused_once_there_is_no_room_to_park(arm_rig, monkeypatch):
     rig = arm_rig()
     offer, _ = rig.propose(STACK)
     rig.arm.push(GREEN, 0.42, -0.12)
-    monkeypatch.setattr(arm_plan, "foresee", full)
+    monkeypatch.setattr(arm_plan, "plan_task", full)
     assert rig.confirm(offer).text == "I can't: there is no free spot."
 
 
@@ -160,7 +160,7 @@ def test_stop_halts_in_mid_motion_and_keeps_the_grip(arm_rig):
 
 
 def test_a_stop_during_planning_starts_nothing(arm_rig, monkeypatch):
-    rig, plan = arm_rig(), moves.MovePlanner.plan
+    rig, plan = arm_rig(), moves.MotionPlanner.plan
     rig.begin(STACK)
     before = rig.arm.state.joints
 
@@ -168,7 +168,7 @@ def test_a_stop_during_planning_starts_nothing(arm_rig, monkeypatch):
         rig.dispatcher.stop("the person")
         return plan(*arguments)
 
-    monkeypatch.setattr(moves.MovePlanner, "plan", overtaken)
+    monkeypatch.setattr(moves.MotionPlanner, "plan", overtaken)
     outcome = rig.act(PICK).outcome
     rig.wait(1)
     assert (outcome.status, outcome.moved) == ("stopped", False)

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from core.arm import panda
-from core.arm.clearance import Clearances
-from core.arm.scene import Item, Scene
+from core.arm.collision_checking import Clearances
+from core.arm.scene import Scene, SceneObject
 from core.arm.steps import Step
 from core.gate import arm_rules as rules
 from core.gate.arm_gate import judge_arm
@@ -21,8 +21,8 @@ from core.site import Table, Zone
 
 ALLOW, LIMIT, STOP = Level
 E = 1e-5
-RED = Item("red cube", "cube", "red", 0.05, (0.5, 0.0, 0.025))
-BLUE = Item("blue cube", "cube", "blue", 0.05, (0.5, 0.25, 0.025))
+RED = SceneObject("red cube", "cube", "red", 0.05, (0.5, 0.0, 0.025))
+BLUE = SceneObject("blue cube", "cube", "blue", 0.05, (0.5, 0.25, 0.025))
 EMPTY = Scene()
 TRAVEL = Step("move", x=0.5, y=0.0, z=0.3)
 PICK = Step("pick", RED.name)

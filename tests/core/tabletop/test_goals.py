@@ -19,16 +19,16 @@ from core.gate.verdict import Level
 from core.site import Arrangement, Place, Table
 from core.tabletop import goals as g
 from core.tabletop import wording
-from core.tabletop.agenda import Agenda
-from core.tabletop.draft import Draft
-from core.tabletop.foresight import foresee
+from core.tabletop.goal_list import GoalList
+from core.tabletop.ik_selection import REST, IkSelector, rest_posture
 from core.tabletop.layouts import layouts
-from core.tabletop.postures import REST, Postures, rest_posture
 from core.tabletop.progress import REPLAN, Progress
 from core.tabletop.recovery import Recovery
 from core.tabletop.regions import side_of
 from core.tabletop.rehearsal import Rehearsal
 from core.tabletop.resolve import Memory, resolve
+from core.tabletop.resolved_goals import ResolvedGoals
+from core.tabletop.task_planning import plan_task
 from tests.support.arm_rig import BLUE, GREEN, RED, THREE, thing
 
 SOLVE = Solver().solve
@@ -45,12 +45,12 @@ def state_of(scene):
 
 def play(*goals, table=BENCH, memory=None):
     """The foreseen task, which the gate must not refuse."""
-    state, postures = state_of(scene_of(table.objects)), Postures(SOLVE, table.zones)
-    fixed = resolve(Draft(state, postures, table.places), goals, memory or Memory())
-    foresight = foresee(postures, table.places, Agenda(fixed), state)
-    verdict = judge_arm(ArmSituation(0.0, foresight.moves), table)
+    state, ik = state_of(scene_of(table.objects)), IkSelector(SOLVE, table.zones)
+    fixed = resolve(ResolvedGoals(state, ik, table.places), goals, memory or Memory())
+    task_plan = plan_task(ik, table.places, GoalList(fixed), state)
+    verdict = judge_arm(ArmSituation(0.0, task_plan.moves), table)
     assert verdict.level < Level.STOP, verdict.why
-    return foresight
+    return task_plan
 
 
 def after(*goals, **given):
@@ -71,10 +71,12 @@ def tower_in(scene, name):
     ],
 )
 def test_directions_follow_the_default_view(direction, spot, words):
-    foresight = play(g.Beside(object=RED, reference=GREEN, direction=direction))
-    assert foresight.end.scene[RED].spot == pytest.approx(spot)
-    marks = wording.Landmarks(staying=[foresight.end.scene[GREEN]])
-    assert wording.title(foresight.agenda, marks).startswith(f"Put the red cube {words} the green")
+    task_plan = play(g.Beside(object=RED, reference=GREEN, direction=direction))
+    assert task_plan.end.scene[RED].spot == pytest.approx(spot)
+    marks = wording.Landmarks(staying=[task_plan.end.scene[GREEN]])
+    assert wording.title(task_plan.goal_list, marks).startswith(
+        f"Put the red cube {words} the green"
+    )
 
 
 @pytest.mark.parametrize("side", ["left", "right", "front", "back", "front_left", "back_right"])
@@ -84,9 +86,9 @@ def test_a_group_goes_to_a_side(side):
 
 
 def test_three_objects_cross_the_table_in_six_actions():
-    foresight = play(g.Side(objects=ALL, side="other"))
-    assert len(foresight.moves) == 6
-    assert [foresight.end.scene[name].spot[1] > 0 for name in ALL] == [True, True, False]
+    task_plan = play(g.Side(objects=ALL, side="other"))
+    assert len(task_plan.moves) == 6
+    assert [task_plan.end.scene[name].spot[1] > 0 for name in ALL] == [True, True, False]
 
 
 def test_between_swap_shift_and_place():
@@ -111,15 +113,15 @@ def test_what_a_tower_would_hem_in_is_moved_away_first():
     spots = [(0.5, 0.0), (0.4, -0.3), (0.6, -0.3), (0.4, 0.3), (0.6, 0.3), (0.57, 0.07)]
     table = Table(tuple(thing(f"red cube {n}", *spot) for n, spot in enumerate(spots)))
     names = [one.name for one in table.objects]
-    foresight = play(g.Stack(objects=names), table=table)
-    assert [goal.object for goal in foresight.agenda.parking] == names[-1:]
-    assert tower_in(foresight.end.scene, names[0]) == names
+    task_plan = play(g.Stack(objects=names), table=table)
+    assert [goal.object for goal in task_plan.goal_list.parking] == names[-1:]
+    assert tower_in(task_plan.end.scene, names[0]) == names
 
 
 def test_what_covers_or_occupies_is_parked():
-    covered = play(g.At(object=RED, x=0.4, y=0.2), table=TOWER).agenda
+    covered = play(g.At(object=RED, x=0.4, y=0.2), table=TOWER).goal_list
     assert {goal.object for goal in covered.parking} == {GREEN, BLUE}
-    occupied = play(g.At(object=RED, x=0.58, y=-0.02)).agenda
+    occupied = play(g.At(object=RED, x=0.58, y=-0.02)).goal_list
     assert [goal.object for goal in occupied.goals] == [GREEN, RED]
 
 
@@ -176,14 +178,15 @@ def test_on_random_tables_every_lasting_goal_holds_at_the_end(seed):
     rng = random.Random(seed)
     table = random_table(rng, rng.choices(SHAPES[:2], k=6), apart_m=0.08)
     names = [one.name for one in table.objects]
-    foresight = play(
+    task_plan = play(
         g.Stack(objects=rng.sample(names, 3)),
         g.Swap(first=names[0], second=names[1]),
         g.Arrange(objects=rng.sample(names, 4), pattern="line"),
         table=table,
     )
     assert (
-        Agenda(foresight.agenda.goals, len(foresight.agenda.goals)).current(foresight.end) is None
+        GoalList(task_plan.goal_list.goals, len(task_plan.goal_list.goals)).current(task_plan.end)
+        is None
     )
 
 
@@ -198,7 +201,7 @@ def test_every_layout_keeps_out_of_the_zones():
 
 
 def rehearse(*goals, objects=WITH_BALL):
-    return Rehearsal(scene_of(objects), Postures(SOLVE, ()), lambda items: stands(items, 0)).of(
+    return Rehearsal(scene_of(objects), IkSelector(SOLVE, ()), lambda items: stands(items, 0)).of(
         goals
     )
 
@@ -227,8 +230,8 @@ def test_a_tower_ends_where_the_arm_cannot_reach():
 
 
 def progress_of(scene, replans=0):
-    agenda = Agenda((g.On(object=RED, support=BLUE),))
-    return Progress(Postures(SOLVE, ()), wording.Landmarks(), agenda, scene, Recovery(replans))
+    goal_list = GoalList((g.On(object=RED, support=BLUE),))
+    return Progress(IkSelector(SOLVE, ()), wording.Landmarks(), goal_list, scene, Recovery(replans))
 
 
 def test_twice_badly_placed_means_park_and_take_a_fresh_hold():

@@ -15,7 +15,7 @@ from core.agent.offline.table.context import (
 )
 from core.agent.offline.table.references import find, fitting, passing, spots_of
 from core.arm.panda import MAX_REACH
-from core.arm.scene import Item
+from core.arm.scene import SceneObject
 from core.names import listed, the
 from core.tabletop.regions import side_of
 
@@ -77,7 +77,7 @@ def _matching(ask: m.Ask, things: m.Things, context: Context) -> str:
     return f"{'Yes' if items == pool else 'No'}: {'; '.join(facts)}."
 
 
-def _described(item: Item, topic: m.Topic, context: Context) -> str:
+def _described(item: SceneObject, topic: m.Topic, context: Context) -> str:
     match topic:
         case "color":
             return item.color
@@ -103,7 +103,7 @@ def _described(item: Item, topic: m.Topic, context: Context) -> str:
     return f"{lying}on {under}, {part} (x {item.spot[0]:.2f}, y {item.spot[1]:.2f})"
 
 
-def _distance(items: Sequence[Item], to: m.Test | None, context: Context) -> str:
+def _distance(items: Sequence[SceneObject], to: m.Test | None, context: Context) -> str:
     spots = {item.name: item.spot for item in items}
     if isinstance(to, m.NextTo):
         spots |= spots_of(to.landmark, context, items)

@@ -15,7 +15,7 @@ from core.agent.offline.table.context import (
 )
 from core.agent.offline.table.placing import placed
 from core.agent.offline.table.references import SCALES, find
-from core.arm.scene import Item
+from core.arm.scene import SceneObject
 from core.tabletop import goals as g
 
 _SPREAD_M = 0.15
@@ -27,7 +27,7 @@ _SORTED_TO: tuple[g.Region, ...] = ("left", "right", "middle", "front", "back")
 _Detail = TypeVar("_Detail")
 
 
-def built(build: m.Build, context: Context) -> tuple[list[Item], list[g.Goal]]:
+def built(build: m.Build, context: Context) -> tuple[list[SceneObject], list[g.Goal]]:
     """The objects that make it up, and the goals."""
     if build.form == "pyramid":
         raise Impossible(
@@ -52,7 +52,9 @@ def _details(build: m.Build, kind: type[_Detail]) -> list[_Detail]:
     return [detail for detail in build.details if isinstance(detail, kind)]
 
 
-def _in_order(build: m.Build, where: m.Where | None, context: Context) -> tuple[list[Item], bool]:
+def _in_order(
+    build: m.Build, where: m.Where | None, context: Context
+) -> tuple[list[SceneObject], bool]:
     """The objects, and whether anything was said about their order."""
     slots, orders = _details(build, m.Slot), [order.first for order in _details(build, m.Order)]
     group = _group(build, context)
@@ -100,7 +102,7 @@ def _in_order(build: m.Build, where: m.Where | None, context: Context) -> tuple[
     return [item for item in items if item not in out], ordered
 
 
-def _group(build: m.Build, context: Context) -> list[Item]:
+def _group(build: m.Build, context: Context) -> list[SceneObject]:
     """ "Them" needs nothing to go back to where the objects follow, or only all can be meant."""
     cells = [d.rows * d.columns for d in _details(build, m.Measures) if d.rows and d.columns]
     if build.things is None or (isinstance(build.things, m.Pronoun) and not context.memory.focus):
@@ -112,7 +114,9 @@ def _group(build: m.Build, context: Context) -> list[Item]:
     return find(build.things, context) if build.things else []
 
 
-def _part_of_group(where: m.OnTop | m.NextTo, group: list[Item], context: Context) -> list[Item]:
+def _part_of_group(
+    where: m.OnTop | m.NextTo, group: list[SceneObject], context: Context
+) -> list[SceneObject]:
     """In "stack the cubes on the red cube", the red one stays."""
     mark = where.things if isinstance(where, m.OnTop) else where.landmark
     if not isinstance(mark, m.Described) or len(mark.kind.names or ()) != 1:
@@ -134,7 +138,7 @@ def _region(where: m.Where | None) -> Any:
 
 
 def _tower(
-    items: Sequence[Item], ordered: bool, where: m.Where | None, context: Context
+    items: Sequence[SceneObject], ordered: bool, where: m.Where | None, context: Context
 ) -> list[g.Goal]:
     names = names_of(items)
     if where and (isinstance(where, m.OnTop) or len(items) == 1):
@@ -147,7 +151,7 @@ def _tower(
     return [*placed(items[:1], where, context), g.Stack(objects=names)]
 
 
-def _sorted(items: Sequence[Item], form: m.Form) -> list[g.Goal]:
+def _sorted(items: Sequence[SceneObject], form: m.Form) -> list[g.Goal]:
     groups: dict[str, list[str]] = {}
     for item in items:
         groups.setdefault(item.shape if form == "by_shape" else item.color, []).append(item.name)
@@ -159,7 +163,11 @@ def _sorted(items: Sequence[Item], form: m.Form) -> list[g.Goal]:
 
 
 def _pattern(
-    items: Sequence[Item], ordered: bool, where: m.Where | None, build: m.Build, context: Context
+    items: Sequence[SceneObject],
+    ordered: bool,
+    where: m.Where | None,
+    build: m.Build,
+    context: Context,
 ) -> list[g.Goal]:
     names, side, form = names_of(items), _region(where), build.form
     if len(items) < 2 and form != "corners":

@@ -7,14 +7,14 @@ from typing import Literal
 
 from core.agent.offline.table.meaning import Clause, Described, Pile, Pronoun, Span, Things
 from core.arm.driver import ArmState
-from core.arm.scene import Item, Point, Scene, Spot
+from core.arm.scene import Point, Scene, SceneObject, Spot
 from core.errors import InputError
 from core.names import listed, the
 from core.site import Place
 from core.tabletop import resolve
-from core.tabletop.draft import Draft
 from core.tabletop.goals import Goal
-from core.tabletop.postures import Postures
+from core.tabletop.ik_selection import IkSelector
+from core.tabletop.resolved_goals import ResolvedGoals
 
 Names = tuple[str, ...]
 
@@ -72,24 +72,24 @@ class Context:
     def advance(self, goals: Sequence[Goal]) -> None:
         """Suppose that these goals have been reached, as far as that can be told from here."""
         state = ArmState((), 0.0, self.hand, self.scene, settled=True)
-        draft = Draft(state, Postures(lambda pose, seed: None, ()), self.places)
+        draft = ResolvedGoals(state, IkSelector(lambda pose, seed: None, ()), self.places)
         with suppress(InputError):  # the real proposal will say why
             resolve.resolve(draft, goals, resolve.Memory())
         self.scene, self.hand = draft.scene, draft.hand
 
-    def items(self, names: Iterable[str]) -> list[Item]:
+    def items(self, names: Iterable[str]) -> list[SceneObject]:
         return [self.scene[name] for name in names if name in self.scene]
 
-    def stacks(self) -> list[list[Item]]:
+    def stacks(self) -> list[list[SceneObject]]:
         """Each from the bottom up."""
         bottoms = [item for item in self.scene.standing if not self.scene.support_of(item.name)]
         return [stack for item in bottoms if len(stack := self.scene.stack_of(item.name)) > 1]
 
-    def is_one_stack(self, items: Sequence[Item]) -> bool:
+    def is_one_stack(self, items: Sequence[SceneObject]) -> bool:
         return len(items) > 1 and set(items) <= set(self.scene.stack_of(items[0].name))
 
 
-def names_of(items: Iterable[Item]) -> Names:
+def names_of(items: Iterable[SceneObject]) -> Names:
     return tuple(item.name for item in items)
 
 

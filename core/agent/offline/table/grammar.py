@@ -13,7 +13,7 @@ from core.agent.offline.table.context import Context, Impossible, Memory, Misfit
 from core.agent.offline.table.hearing import Ear
 from core.agent.offline.table.lexicon import SHAPES, Lexicon
 from core.agent.offline.table.orders import Request, request_of
-from core.arm.scene import Item, Scene
+from core.arm.scene import Scene, SceneObject
 from core.errors import InputError
 from core.names import listed, the
 from core.site import Place
@@ -161,10 +161,10 @@ class TableGrammar:
         return f"{trouble} Could you say it another way? For example: “{example}”."
 
 
-def _item(seen: Data) -> Item:
+def _item(seen: Data) -> SceneObject:
     position, half = (seen["x"], seen["y"], seen["z"]), seen["yaw"] / 2
     turned = (math.cos(half), 0.0, 0.0, math.sin(half)) if seen["upright"] else _ON_ITS_SIDE
-    return Item(seen["name"], seen["shape"], seen["color"], seen["size"], position, turned)
+    return SceneObject(seen["name"], seen["shape"], seen["color"], seen["size"], position, turned)
 
 
 def _lexicon(context: Context) -> Lexicon:
@@ -184,7 +184,7 @@ def _suits_either_robot(clause: m.Clause) -> bool:
     return isinstance(clause, m.MoveHand | m.Again | m.Decline) or clause == m.Handle("mention")
 
 
-def _example(words: Words, items: Sequence[Item]) -> str:
+def _example(words: Words, items: Sequence[SceneObject]) -> str:
     """With the objects that were named, as far as any were."""
     ranked = sorted(items, key=lambda item: -len(set(split_words(item.name)) & set(words)))
     names = [the(item.name) for item in ranked]

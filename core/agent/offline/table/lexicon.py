@@ -14,7 +14,7 @@ from core.agent.offline.quantities import (
 from core.agent.offline.table.asides import aside_readers
 from core.agent.offline.table.chart import Match, Reader
 from core.agent.offline.table.meaning import AtPoint, Described, Kind, Listed, NamedPlace
-from core.arm.scene import Item
+from core.arm.scene import SceneObject
 from core.site import Place
 from core.text.words import PAUSE, Words, split_words, spoken, vocabulary
 
@@ -56,7 +56,7 @@ def _keys(text: str) -> Words:
 
 class Lexicon:
     def __init__(
-        self, items: Sequence[Item], places: Sequence[Place], arrangements: Sequence[str]
+        self, items: Sequence[SceneObject], places: Sequence[Place], arrangements: Sequence[str]
     ) -> None:
         self._items = items
         self._names = {item.name: _keys(item.name) for item in items}

@@ -20,7 +20,7 @@ from core.agent.offline.table.context import (
 from core.agent.offline.table.placing import hand_moved, piled, placed
 from core.agent.offline.table.references import SCALES, find, fitting, passing
 from core.agent.offline.table.rules.places import by
-from core.arm.scene import Item
+from core.arm.scene import SceneObject
 from core.names import the
 from core.tabletop import goals as g
 
@@ -61,7 +61,7 @@ def request_of(clauses: Sequence[m.Clause], context: Context) -> Request:
     return Request(tuple(_without_needless(goals)), tuple(answers))
 
 
-def _note(items: Sequence[Item], context: Context, moved: bool) -> None:
+def _note(items: Sequence[SceneObject], context: Context, moved: bool) -> None:
     memory = context.memory
     if items:
         memory.focus = names_of(items)
@@ -72,7 +72,7 @@ def _note(items: Sequence[Item], context: Context, moved: bool) -> None:
         }
 
 
-def _carried_out(clause: m.Clause, context: Context) -> tuple[list[Item], list[g.Goal]]:
+def _carried_out(clause: m.Clause, context: Context) -> tuple[list[SceneObject], list[g.Goal]]:
     """The objects that a clause is about, and its goals."""
     match clause:
         case m.Put():
@@ -107,7 +107,7 @@ def _was_shifting(context: Context) -> bool:
     return isinstance(last, m.Put) and isinstance(last.where, m.By)
 
 
-def _put(put: m.Put, context: Context) -> tuple[list[Item], list[g.Goal]]:
+def _put(put: m.Put, context: Context) -> tuple[list[SceneObject], list[g.Goal]]:
     memory, where = context.memory, put.where
     held = context.scene.held
     hands_turn = put.things is None and (isinstance(memory.last, m.MoveHand) or not memory.focus)
@@ -138,7 +138,7 @@ def _put(put: m.Put, context: Context) -> tuple[list[Item], list[g.Goal]]:
     return items, goals
 
 
-def _named_in(where: m.Where, context: Context) -> list[Item]:
+def _named_in(where: m.Where, context: Context) -> list[SceneObject]:
     """The one object that a destination names outright, which the rest is then not."""
     mark = getattr(where, "things", None) or getattr(where, "landmark", None)
     names = mark.kind.names if isinstance(mark, m.Described) else None
@@ -167,7 +167,7 @@ def _repeated(again: m.Again, context: Context) -> m.Clause:
     return m.Put(again.things, where)
 
 
-def _instead(things: m.Things, context: Context) -> tuple[list[Item], list[g.Goal]]:
+def _instead(things: m.Things, context: Context) -> tuple[list[SceneObject], list[g.Goal]]:
     """The object that was moved goes back, and the one that was meant takes its turn."""
     last, wrong = context.memory.last, context.memory.focus
     if not isinstance(last, m.Put) or not wrong:
@@ -188,7 +188,7 @@ def _what_with(things: m.Things | None, context: Context) -> Unclear:
     return Unclear(f"What should I do with {names}? For example: “put {names} in the middle”.")
 
 
-def _handled(clause: m.Handle, context: Context) -> tuple[list[Item], list[g.Goal]]:
+def _handled(clause: m.Handle, context: Context) -> tuple[list[SceneObject], list[g.Goal]]:
     verb, things, scene = clause.verb, clause.things, context.scene
     if verb == "unstack" and things is None:
         return [item for stack in context.stacks() for item in stack[1:]], [g.Unstack()]
@@ -222,7 +222,7 @@ def _handled(clause: m.Handle, context: Context) -> tuple[list[Item], list[g.Goa
     return items, []
 
 
-def _reversed(items: list[Item], context: Context) -> tuple[list[Item], list[g.Goal]]:
+def _reversed(items: list[SceneObject], context: Context) -> tuple[list[SceneObject], list[g.Goal]]:
     stacks = [stack for stack in context.stacks() if set(stack) & set(items)]
     if stacks:
         return [i for s in stacks for i in s], [g.Reverse(object=s[0].name) for s in stacks]
@@ -236,7 +236,7 @@ def _reversed(items: list[Item], context: Context) -> tuple[list[Item], list[g.G
     return items, [g.Swap(first=first.name, second=second.name) for first, second in pairs]
 
 
-def _taken_off(clause: m.TakeOff, context: Context) -> tuple[list[Item], list[g.Goal]]:
+def _taken_off(clause: m.TakeOff, context: Context) -> tuple[list[SceneObject], list[g.Goal]]:
     source, scene = clause.source, context.scene
     if source == m.Simply("table"):
         raise Impossible(_STAYS_ON_THE_TABLE)

@@ -19,7 +19,7 @@ from core.agent.offline.table.context import (
 from core.agent.offline.table.references import SCALES, find, spots_of
 from core.agent.offline.table.relations import direction_from
 from core.agent.offline.table.rules.places import STEP_M
-from core.arm.scene import Item, Spot
+from core.arm.scene import SceneObject, Spot
 from core.names import the
 from core.tabletop import goals as g
 from core.tabletop.regions import side_of
@@ -37,7 +37,7 @@ _CORNERS: dict[str, tuple[g.Corner, g.Corner]] = {
 _ON_THE_TABLE_M = 0.06  # a height below this is only the object's own
 
 
-def placed(items: Sequence[Item], where: m.Where, context: Context) -> list[g.Goal]:
+def placed(items: Sequence[SceneObject], where: m.Where, context: Context) -> list[g.Goal]:
     names = names_of(items)
     match where:
         case m.NamedPlace(name):
@@ -90,7 +90,7 @@ def placed(items: Sequence[Item], where: m.Where, context: Context) -> list[g.Go
             )
 
 
-def piled(items: Sequence[Item]) -> list[g.Goal]:
+def piled(items: Sequence[SceneObject]) -> list[g.Goal]:
     """Each on the one before."""
     return [g.On(object=upper.name, support=lower.name) for lower, upper in pairwise(items)]
 
@@ -118,17 +118,17 @@ def hand_moved(where: m.Where, context: Context) -> list[g.Goal]:
     )
 
 
-def _top(item: Item) -> float:
+def _top(item: SceneObject) -> float:
     return item.top
 
 
-def _only(items: Sequence[Item]) -> Item:
+def _only(items: Sequence[SceneObject]) -> SceneObject:
     if len(items) > 1:
         raise Misfit(f"That only works for one object. Which: {in_words(names_of(items), 'or')}?")
     return items[0]
 
 
-def _marks(landmark: m.Landmark, items: Sequence[Item], context: Context) -> dict[str, Spot]:
+def _marks(landmark: m.Landmark, items: Sequence[SceneObject], context: Context) -> dict[str, Spot]:
     """The landmark's parts, without the objects that are to move."""
     found = spots_of(landmark, context, items)
     marks = {name: spot for name, spot in found.items() if name not in names_of(items)}
@@ -138,11 +138,15 @@ def _marks(landmark: m.Landmark, items: Sequence[Item], context: Context) -> dic
     return marks
 
 
-def _landmark_items(things: m.Things, items: Sequence[Item], context: Context) -> list[Item]:
+def _landmark_items(
+    things: m.Things, items: Sequence[SceneObject], context: Context
+) -> list[SceneObject]:
     return context.items(_marks(things, items, context))
 
 
-def _on_top(items: Sequence[Item], things: m.Things | None, context: Context) -> list[g.Goal]:
+def _on_top(
+    items: Sequence[SceneObject], things: m.Things | None, context: Context
+) -> list[g.Goal]:
     if isinstance(things, m.Described) and things.quantity == "any" and not things.count:
         things = replace(things, count=len(items))
     supports = _landmark_items(things, items, context) if things else _last_stack(items, context)
@@ -156,7 +160,7 @@ def _on_top(items: Sequence[Item], things: m.Things | None, context: Context) ->
     return [goal for pair in zip(supports, items, strict=False) for goal in piled(pair)]
 
 
-def _last_stack(items: Sequence[Item], context: Context) -> list[Item]:
+def _last_stack(items: Sequence[SceneObject], context: Context) -> list[SceneObject]:
     """What a bare "on top" is on top of."""
     memory, stacks = context.memory, context.stacks()
     for name in (*memory.focus, *memory.landmark, *(s[0].name for s in stacks if len(stacks) == 1)):
@@ -165,7 +169,7 @@ def _last_stack(items: Sequence[Item], context: Context) -> list[Item]:
     raise Unclear(f"On top of what? Say, for example: “put {the(items[0].name)} on top of …”.")
 
 
-def _beside(items: Sequence[Item], where: m.NextTo, context: Context) -> list[g.Goal]:
+def _beside(items: Sequence[SceneObject], where: m.NextTo, context: Context) -> list[g.Goal]:
     marks = _marks(where.landmark, items, context)
     ways: list[g.Direction | None]
     reference = min(marks, key=lambda name: math.dist(marks[name], items[0].spot))
@@ -190,7 +194,7 @@ def _beside(items: Sequence[Item], where: m.NextTo, context: Context) -> list[g.
     return goals
 
 
-def _shifted(items: Sequence[Item], by: m.By, context: Context) -> list[g.Goal]:
+def _shifted(items: Sequence[SceneObject], by: m.By, context: Context) -> list[g.Goal]:
     dx, dy, dz = by.offset
     if dz:
         item = _only(items)
@@ -205,7 +209,7 @@ def _shifted(items: Sequence[Item], by: m.By, context: Context) -> list[g.Goal]:
     return [g.Shift(objects=names_of(items), dx=dx, dy=dy)]
 
 
-def _toward(items: Sequence[Item], where: m.Toward, context: Context) -> list[g.Goal]:
+def _toward(items: Sequence[SceneObject], where: m.Toward, context: Context) -> list[g.Goal]:
     if not (where.away or where.distance):
         return _beside(items, m.NextTo(where.landmark), context)
     spots = _marks(where.landmark, items, context).values()
@@ -219,7 +223,7 @@ def _toward(items: Sequence[Item], where: m.Toward, context: Context) -> list[g.
     return goals
 
 
-def _simply(items: Sequence[Item], where: m.Simply, context: Context) -> list[g.Goal]:
+def _simply(items: Sequence[SceneObject], where: m.Simply, context: Context) -> list[g.Goal]:
     names, memory, scene = names_of(items), context.memory, context.scene
     everything = len(items) > 1 and len(items) >= len(scene.standing)
     match where.where:
@@ -243,7 +247,7 @@ def _simply(items: Sequence[Item], where: m.Simply, context: Context) -> list[g.
     raise Impossible("I can't: the arm only sets things down on the table or on each other.")
 
 
-def _there(items: Sequence[Item], context: Context) -> list[g.Goal]:
+def _there(items: Sequence[SceneObject], context: Context) -> list[g.Goal]:
     match context.memory.last:
         case m.Put(where=m.OnTop()):
             return placed(items, m.OnTop(), context)

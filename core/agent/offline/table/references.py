@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from core.agent.offline.table import meaning as m
 from core.agent.offline.table.context import Context, Gap, Misfit, Unclear, in_words, names_of
 from core.agent.offline.table.relations import holds
-from core.arm.scene import Item, Spot
+from core.arm.scene import SceneObject, Spot
 from core.names import the
 from core.site import find_place
 from core.tabletop.regions import MIDDLE
@@ -15,7 +15,7 @@ _TIE_M = 0.002
 _RAINBOW = ("red", "orange", "yellow", "green", "cyan", "blue", "indigo", "purple", "violet")
 
 # The least comes first.
-SCALES: dict[str, Callable[[Item], float | str]] = {
+SCALES: dict[str, Callable[[SceneObject], float | str]] = {
     "left": lambda item: item.spot[1],
     "right": lambda item: -item.spot[1],
     "front": lambda item: -item.spot[0],
@@ -29,7 +29,9 @@ SCALES: dict[str, Callable[[Item], float | str]] = {
 }
 
 
-def find(things: m.Things, context: Context, apart_from: Sequence[Item] = ()) -> list[Item]:
+def find(
+    things: m.Things, context: Context, apart_from: Sequence[SceneObject] = ()
+) -> list[SceneObject]:
     """At least one object. Loose words mean those in `apart_from` only if nothing else fits."""
     match things:
         case m.Described():
@@ -39,7 +41,7 @@ def find(things: m.Things, context: Context, apart_from: Sequence[Item] = ()) ->
         case m.Pile():
             return _pile(things, context)
         case m.Listed(parts):
-            found: list[Item] = []
+            found: list[SceneObject] = []
             for part in parts:
                 found += [i for i in find(part, context, [*apart_from, *found]) if i not in found]
             return found
@@ -51,7 +53,7 @@ def find(things: m.Things, context: Context, apart_from: Sequence[Item] = ()) ->
 
 
 def spots_of(
-    landmark: m.Landmark, context: Context, apart_from: Sequence[Item] = ()
+    landmark: m.Landmark, context: Context, apart_from: Sequence[SceneObject] = ()
 ) -> dict[str, Spot]:
     if isinstance(landmark, m.NamedPlace):
         place = find_place(context.places, landmark.name)
@@ -59,7 +61,9 @@ def spots_of(
     return {item.name: item.spot for item in find(landmark, context, apart_from)}
 
 
-def fitting(things: m.Described, context: Context, apart_from: Sequence[Item] = ()) -> list[Item]:
+def fitting(
+    things: m.Described, context: Context, apart_from: Sequence[SceneObject] = ()
+) -> list[SceneObject]:
     """All that the words are true of, however many were asked for. There may be none."""
     items = passing(things.kind, context.scene.items, context)
     if things.other:
@@ -71,8 +75,8 @@ def fitting(things: m.Described, context: Context, apart_from: Sequence[Item] = 
 
 
 def passing(
-    test: m.Test, items: Sequence[Item], context: Context, wanted: int | None = None
-) -> list[Item]:
+    test: m.Test, items: Sequence[SceneObject], context: Context, wanted: int | None = None
+) -> list[SceneObject]:
     """Those of the items that pass. `wanted` is how many the speaker has in mind."""
     match test:
         case m.Kind(names=names):
@@ -93,7 +97,9 @@ def passing(
     return passed
 
 
-def _described(things: m.Described, context: Context, apart_from: Sequence[Item]) -> list[Item]:
+def _described(
+    things: m.Described, context: Context, apart_from: Sequence[SceneObject]
+) -> list[SceneObject]:
     kind, items = things.kind, fitting(things, context, apart_from)
     if not items:
         raise _nothing_fits(things, context)
@@ -117,7 +123,7 @@ def _described(things: m.Described, context: Context, apart_from: Sequence[Item]
     raise Unclear(f"{which} do you mean: {in_words(names_of(items), 'or')}?", gap)
 
 
-def _in_use(item: Item, context: Context) -> tuple[bool, int]:
+def _in_use(item: SceneObject, context: Context) -> tuple[bool, int]:
     return item.name in context.said, len(context.scene.stack_of(item.name))
 
 
@@ -134,8 +140,11 @@ def _nothing_fits(things: m.Described, context: Context) -> Misfit:
 
 
 def _others(
-    items: list[Item], things: m.Described, context: Context, apart_from: Sequence[Item]
-) -> list[Item]:
+    items: list[SceneObject],
+    things: m.Described,
+    context: Context,
+    apart_from: Sequence[SceneObject],
+) -> list[SceneObject]:
     memory = context.memory
     earlier = {*memory.focus, *memory.group, *memory.landmark}
     spoken_of = {*context.said, *names_of(apart_from)} & set(names_of(items)) or earlier
@@ -146,7 +155,9 @@ def _others(
     return others
 
 
-def _pronoun(pronoun: m.Pronoun, context: Context, apart_from: Sequence[Item]) -> list[Item]:
+def _pronoun(
+    pronoun: m.Pronoun, context: Context, apart_from: Sequence[SceneObject]
+) -> list[SceneObject]:
     memory, held = context.memory, context.scene.held
     if pronoun.plural:
         options = [memory.focus, memory.group, (*memory.focus, *memory.landmark)]
@@ -167,7 +178,7 @@ def _pronoun(pronoun: m.Pronoun, context: Context, apart_from: Sequence[Item]) -
     raise Unclear(question, Gap(pronoun.span, "things", choices, example))
 
 
-def _pile(pile: m.Pile, context: Context) -> list[Item]:
+def _pile(pile: m.Pile, context: Context) -> list[SceneObject]:
     stacks = context.stacks()
     if isinstance(pile.test, m.Rank) and pile.test.scale in ("big", "small") and stacks:
         heights = [stack[-1].top for stack in stacks]
@@ -185,8 +196,8 @@ def _pile(pile: m.Pile, context: Context) -> list[Item]:
 
 
 def _ranked(
-    rank: m.Rank, items: Sequence[Item], context: Context, wanted: int | None
-) -> list[Item]:
+    rank: m.Rank, items: Sequence[SceneObject], context: Context, wanted: int | None
+) -> list[SceneObject]:
     scale, scene = rank.scale, context.scene
     if scale in ("near", "far"):
         marks = spots_of(rank.landmark, context) if rank.landmark else {"": (0.0, 0.0)}
@@ -212,8 +223,8 @@ def _ranked(
 
 
 def _least(
-    items: Sequence[Item], measure: Callable[[Item], float | str], wanted: int | None
-) -> list[Item]:
+    items: Sequence[SceneObject], measure: Callable[[SceneObject], float | str], wanted: int | None
+) -> list[SceneObject]:
     """The first few by this measure, and any that tie with them."""
     values = sorted(float(measure(item)) for item in items)[: wanted or 1]
     return [item for item in items if float(measure(item)) <= values[-1] + _TIE_M]

@@ -7,7 +7,7 @@ import shapely
 
 from core.agent.offline.table import meaning as m
 from core.agent.offline.table.context import Context
-from core.arm.scene import Item, Spot
+from core.arm.scene import SceneObject, Spot
 from core.tabletop.goals import Direction
 from core.tabletop.regions import MIDDLE, side_of
 
@@ -27,7 +27,7 @@ def direction_from(origin: Spot, spot: Spot) -> Direction:
     return "right" if dy > 0 else "left"
 
 
-def holds(test: m.Where | m.State, item: Item, context: Context, locate: Locate) -> bool:
+def holds(test: m.Where | m.State, item: SceneObject, context: Context, locate: Locate) -> bool:
     scene = context.scene
     if isinstance(test, m.State):
         return {
@@ -44,7 +44,7 @@ def holds(test: m.Where | m.State, item: Item, context: Context, locate: Locate)
     return item in scene.standing and _stands(test, item, context, locate)
 
 
-def _stands(test: m.Where, item: Item, context: Context, locate: Locate) -> bool:
+def _stands(test: m.Where, item: SceneObject, context: Context, locate: Locate) -> bool:
     scene = context.scene
     match test:
         case m.NamedPlace():

@@ -10,11 +10,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from core.arm import panda
-from core.arm.clearance import Surroundings
+from core.arm.collision_checking import CollisionChecker
 from core.gate.arm_rules import sinks
 from core.geometry import Floats
-from core.tabletop.postures import SOLID_MARGIN, ZONE_MARGIN, Postures
-from core.tabletop.timing import interpolate, lengths
+from core.tabletop.ik_selection import SOLID_MARGIN, ZONE_MARGIN, IkSelector
+from core.tabletop.time_parameterisation import interpolate, lengths
 
 _LEVERS = np.array([0.7, 0.7, 0.6, 0.5, 0.25, 0.25, 0.12])  # metres that a radian can sweep
 _CHECK_M = 0.012
@@ -28,11 +28,11 @@ _SEARCH_ROUNDS = 150
 _ROUNDINGS = (0.5, 0.3, 0.15, 0.06)
 
 
-def straight_up(postures: Postures, joints: Floats, rise: float) -> list[Floats]:
+def straight_up(ik: IkSelector, joints: Floats, rise: float) -> list[Floats]:
     """Postures above this one, a few centimetres apart, for as far as they can be reached."""
     column, count = [joints], math.ceil(rise / _RISE_STEP)
     for _ in range(count):
-        if (above := postures.raised(column[-1], rise / count)) is None:
+        if (above := ik.raised(column[-1], rise / count)) is None:
             break
         column.append(above)
     return column
@@ -47,10 +47,10 @@ def dense(waypoints: Sequence[Floats] | Floats) -> Floats:
 
 class PathPlanner:
     def __init__(
-        self, postures: Postures, around: Surroundings, opening: float, start: Floats, goal: Floats
+        self, ik: IkSelector, checker: CollisionChecker, opening: float, start: Floats, goal: Floats
     ) -> None:
         self._berth = ZONE_MARGIN
-        self._postures, self._around, self._opening, self._goal = postures, around, opening, goal
+        self._ik, self._checker, self._opening, self._goal = ik, checker, opening, goal
         self._way_out = self._escape(start)
         self._start = self._way_out[-1]
         ends = panda.link_frames(np.array([self._start, goal]))[:, panda.TOOL]
@@ -66,17 +66,17 @@ class PathPlanner:
         The tool must go slowly near a zone, so a way that keeps a `berth` is usually quicker. If
         there is no way, this gives the direct one, for the gate to say what is wrong with.
         """
-        approach = straight_up(self._postures, self._goal, _APPROACH * descend)[::-1]
+        approach = straight_up(self._ik, self._goal, _APPROACH * descend)[::-1]
         direct, hopeless = [self._start, approach[0]], [np.array([*self._way_out, *approach])]
         if not (self.clear([self._start]) and self.clear(approach)):
             return hopeless
         found = [self._finished(direct, approach)] if self.clear(direct) else []
-        if self._around.zones:
+        if self._checker.zones:
             self._berth = berth
-            if not (found and self.clear(direct)) and (wide := self._arch(approach[0])):
+            if not (found and self.clear(direct)) and (wide := self._lift_over(approach[0])):
                 found.append(self._finished(wide, approach))
             self._berth = ZONE_MARGIN
-        if not found and (tight := self._arch(approach[0]) or self._search(approach[0])):
+        if not found and (tight := self._lift_over(approach[0]) or self._rrt_connect(approach[0])):
             found.append(self._finished(tight, approach))
         return found or hopeless
 
@@ -87,25 +87,25 @@ class PathPlanner:
 
     def _clear_at(self, joints: Floats) -> bool:
         tools = panda.link_frames(joints)[:, panda.TOOL]
-        if self._around.load and self._tilts(tools).max() > self._max_tilt:
+        if self._checker.load and self._tilts(tools).max() > self._max_tilt:
             return False
         aside = np.linalg.norm(tools[:, None, :2, 3] - self._ends[:, :2], axis=2).min(axis=1)
         margins = np.minimum(
             SOLID_MARGIN - _LEEWAY + np.maximum(aside - _LEEWAY, 0), _TRAVEL_MARGIN
         )
         berths = np.minimum(ZONE_MARGIN + aside, self._berth)
-        gaps = self._around.measure(joints, self._opening)
+        gaps = self._checker.measure(joints, self._opening)
         return bool(
             np.all(np.column_stack([gaps.items, gaps.table]) >= margins[:, None])
             and np.all(gaps.own_foot >= SOLID_MARGIN - _LEEWAY)
             and np.all(gaps.zones >= berths[:, None] - _LEEWAY)
         )
 
-    def _arch(self, end: Floats) -> list[Floats] | None:
+    def _lift_over(self, end: Floats) -> list[Floats] | None:
         """Lift, travel and descend, no higher than it has to be."""
         for height in (height for height in _ARC_HEIGHTS if height > self._ends[:, 2].min()):
             up, down = (
-                straight_up(self._postures, joints, height - panda.tool_pose(joints)[2, 3])
+                straight_up(self._ik, joints, height - panda.tool_pose(joints)[2, 3])
                 for joints in (self._start, end)
             )
             if self.clear(arch := [*up, *down[::-1]]):
@@ -113,14 +113,16 @@ class PathPlanner:
         return None
 
     def _finished(self, found: list[Floats], approach: list[Floats]) -> Floats:
-        return np.vstack([*self._way_out[:-1], self._rounded([*self._taut(found), *approach[1:]])])
+        return np.vstack(
+            [*self._way_out[:-1], self._blended([*self._shortcut(found), *approach[1:]])]
+        )
 
-    def _search(self, end: Floats) -> list[Floats] | None:
+    def _rrt_connect(self, end: Floats) -> list[Floats] | None:
         """Two trees, from above either end, grow towards random postures until they meet."""
         rng = np.random.default_rng(0)
         trees = []
         for root in (self._start, end):
-            column = straight_up(self._postures, root, 0.2)
+            column = straight_up(self._ik, root, 0.2)
             branches = (column[: count + 1] for count in range(len(column)))
             trees.append(list(itertools.takewhile(self.clear, branches)))
         for _ in range(_SEARCH_ROUNDS):
@@ -148,7 +150,7 @@ class PathPlanner:
         sample[6] = rng.uniform(*sorted((self._start[6], end[6]))) + rng.normal(0, 0.5)
         return sample if panda.within_limits(sample, 0.02) else None
 
-    def _taut(self, waypoints: list[Floats]) -> list[Floats]:
+    def _shortcut(self, waypoints: list[Floats]) -> list[Floats]:
         """Cut off the corners that can go, then pull each one left towards its neighbours."""
         kept, at = [waypoints[0]], 0
         while at < len(waypoints) - 1:
@@ -164,7 +166,7 @@ class PathPlanner:
                     break
         return kept
 
-    def _rounded(self, waypoints: list[Floats]) -> Floats:
+    def _blended(self, waypoints: list[Floats]) -> Floats:
         pieces, along = [waypoints[0]], np.linspace(0, 1, 100)[:, None]
         for before, corner, after in zip(waypoints, waypoints[1:], waypoints[2:], strict=False):
             curves = (
@@ -179,7 +181,7 @@ class PathPlanner:
         """From inside a zone or a tight spot, the shortest simple move that only gains room."""
         for way in self._ways_out(start):
             joints = dense(way)
-            gaps = self._around.measure(joints, self._opening)
+            gaps = self._checker.measure(joints, self._opening)
             spare = np.column_stack([gaps.solids - SOLID_MARGIN, gaps.zones - ZONE_MARGIN])
             lacking = np.minimum(spare + _LEEWAY, 0)
             gaining = np.all(lacking >= np.maximum.accumulate(lacking) - _LEEWAY)
@@ -191,11 +193,11 @@ class PathPlanner:
     def _ways_out(self, start: Floats) -> Iterator[list[Floats]]:
         yield [start]
         for distance in (0.03, 0.08, 0.16, 0.3, 0.45):
-            yield straight_up(self._postures, start, distance)
+            yield straight_up(self._ik, start, distance)
             for turn in np.arange(8) * math.pi / 4:
                 pose = panda.tool_pose(start)
                 pose[:2, 3] += distance * math.cos(turn), distance * math.sin(turn)
-                if (aside := self._postures.reach(pose, start)) is not None:
+                if (aside := self._ik.reach(pose, start)) is not None:
                     yield [start, aside]
 
     def _tilts(self, tools: Floats) -> Floats:

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from core.arm.clearance import Load, hand_height
+from core.arm.collision_checking import AttachedObject, hand_height
 from core.arm.panda import MAX_OPENING, pointing_down
-from core.arm.scene import Item
+from core.arm.scene import SceneObject
 from core.geometry import Floats
 
 DROP_M = 0.0005  # above its support, when it is let go
@@ -20,11 +20,11 @@ _ASKEW = np.setdiff1d(np.arange(16), np.arange(0, 16, 4)) * math.pi / 8
 _PITCHES = np.radians([45, -45, 35, -35, 55, -55])
 
 
-def opening_for(item: Item) -> float:
+def opening_for(item: SceneObject) -> float:
     return min(item.size + 2 * _FINGER_PLAY, MAX_OPENING)
 
 
-def grasp_poses(item: Item) -> list[list[Floats]]:
+def grasp_poses(item: SceneObject) -> list[list[Floats]]:
     """In groups; a later group is for when no pose of an earlier one will do."""
     if item.fallen:
         poses = (_pitched(item, turn, pitch) for turn in (0, math.pi) for pitch in _PITCHES)
@@ -35,13 +35,15 @@ def grasp_poses(item: Item) -> list[list[Floats]]:
     return [[pointing_down(point, yaw) for yaw in yaws] for yaws in groups]
 
 
-def leaning_grasps(item: Item, lean: float) -> list[list[Floats]]:
+def leaning_grasps(item: SceneObject, lean: float) -> list[list[Floats]]:
     """The grasps from above, tipped either way about the line between the fingers."""
     groups = [] if item.fallen else grasp_poses(item)
     return [[_tipped(pose, way) for pose in poses for way in (lean, -lean)] for poses in groups]
 
 
-def release_poses(load: Load, target: Item, lean: float = 0.0) -> list[list[Floats]]:
+def release_poses(
+    load: AttachedObject, target: SceneObject, lean: float = 0.0
+) -> list[list[Floats]]:
     """Poses that stand the load where `target` is: square to it if possible, else askew.
 
     The hand leans as it did in the grasp. Only a sphere lets it take any other `lean`.
@@ -65,13 +67,13 @@ def release_poses(load: Load, target: Item, lean: float = 0.0) -> list[list[Floa
     return [[pose(target.yaw + turn) for turn in turns] for turns in (_SQUARE, _ASKEW)]
 
 
-def usual_load(item: Item, lean: float = 0.0) -> Load:
+def usual_load(item: SceneObject, lean: float = 0.0) -> AttachedObject:
     """How it would sit in the hand after a grasp from above."""
     standing = item.standing_at(item.spot)
-    return Load.of(standing, _tipped(grasp_poses(standing)[0][0], lean))
+    return AttachedObject.of(standing, _tipped(grasp_poses(standing)[0][0], lean))
 
 
-def lean_of(load: Load) -> float:
+def lean_of(load: AttachedObject) -> float:
     """How far from upright the hand will be when it sets the load down."""
     return math.acos(min(-_up_in_tool(load)[2], 1.0))
 
@@ -83,7 +85,7 @@ def _tipped(pose: Floats, pitch: float) -> Floats:
     return tipped
 
 
-def _pitched(item: Item, turn: float, pitch: float) -> Floats:
+def _pitched(item: SceneObject, turn: float, pitch: float) -> Floats:
     """Across a lying cylinder, leaning along it, so that a quarter turn stands it up."""
     pose = _tipped(pointing_down(item.position, item.yaw + turn), pitch)
     # Its rim comes nearest to the palm, so the grasp is that much less deep.
@@ -91,13 +93,13 @@ def _pitched(item: Item, turn: float, pitch: float) -> Floats:
     return pose
 
 
-def _stands_it_up(item: Item, grasp: Floats) -> bool:
+def _stands_it_up(item: SceneObject, grasp: Floats) -> bool:
     """Whether the hand would be clear of the table as it sets the cylinder down on its end."""
-    release = release_poses(Load.of(item, grasp), item.standing_at(item.spot))[0][0]
+    release = release_poses(AttachedObject.of(item, grasp), item.standing_at(item.spot))[0][0]
     return hand_height(release, opening_for(item)) >= _OFF_THE_TABLE
 
 
-def _up_in_tool(load: Load, lean: float = 0.0) -> Floats:
+def _up_in_tool(load: AttachedObject, lean: float = 0.0) -> Floats:
     """The direction, in the tool's frame, that must point up when the load is set down."""
     back = np.array([0.0, 0.0, -1.0])
     if load.item.shape == "sphere":

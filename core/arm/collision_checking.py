@@ -15,7 +15,7 @@ from scipy.spatial.distance import cdist
 
 from core.arm.panda import TOOL, link_frames
 from core.arm.panda_spheres import SPHERES
-from core.arm.scene import Item, Scene
+from core.arm.scene import Scene, SceneObject
 from core.geometry import Floats
 from core.site import Shape, Zone
 
@@ -36,14 +36,14 @@ _FOOT_RADIUS = 0.2
 
 
 @dataclass(frozen=True, eq=False)
-class Load:
+class AttachedObject:
     """A held object, with its pose in the tool's frame."""
 
-    item: Item
+    item: SceneObject
     in_tool: Floats
 
     @classmethod
-    def of(cls, item: Item, tool: Floats) -> "Load":
+    def of(cls, item: SceneObject, tool: Floats) -> "AttachedObject":
         return cls(item, np.linalg.inv(tool) @ item.pose)
 
     @cached_property
@@ -69,14 +69,14 @@ class Clearances:
         return np.column_stack([self.items, self.table, self.own_foot])
 
 
-class Surroundings:
+class CollisionChecker:
     """What the arm must keep clear of. The fingers may close around the `straddled` object."""
 
     def __init__(
         self,
         scene: Scene,
         zones: Sequence[Zone],
-        load: Load | None = None,
+        load: AttachedObject | None = None,
         straddled: str | None = None,
         straddle_m: float = STRADDLE_M,
     ) -> None:
@@ -137,8 +137,8 @@ class Surroundings:
         local = np.einsum("kij,ki->kj", self._rotations[items], offsets)
         distances = _signed_distances(local, self._halves[items], self._shapes[items]) - radii[near]
         for index in self._straddled:
-            around = np.hypot(*(tool_spots - self._positions[index, :2]).T) <= self._straddle_m
-            distances[(items == index) & around[rows] & (self._slides[spheres] != 0)] = FAR
+            checker = np.hypot(*(tool_spots - self._positions[index, :2]).T) <= self._straddle_m
+            distances[(items == index) & checker[rows] & (self._slides[spheres] != 0)] = FAR
         np.minimum.at(least, (rows, items), distances)
         return least
 

@@ -25,14 +25,14 @@ def interpolate(wanted: Floats, given: Floats, rows: Floats) -> Floats:
     return np.column_stack([np.interp(wanted, given, column) for column in rows.T])
 
 
-def evenly(path: Floats) -> Floats:
+def resampled(path: Floats) -> Floats:
     """The same path, in the equal steps that `timed` needs."""
     along = lengths(path)
     count = max(math.ceil(along[-1] / _STEP), 8)
     return interpolate(np.linspace(0, along[-1], count + 1), along, path)
 
 
-def timed(path: Floats, tool_speeds: Floats | float = TOOL_SPEED) -> Floats:
+def parameterise(path: Floats, tool_speeds: Floats | float = TOOL_SPEED) -> Floats:
     """The joint angles at each tick, from rest to rest. `tool_speeds` caps each row of the path."""
     step = lengths(path)[-1] / (len(path) - 1)
     if step < 1e-7:

@@ -9,12 +9,12 @@ from typing import TypeAlias
 import numpy as np
 
 from core.arm import panda
-from core.arm.clearance import Clearances, Load, Surroundings
-from core.arm.scene import Item, Point, Scene
+from core.arm.collision_checking import AttachedObject, Clearances, CollisionChecker
+from core.arm.scene import Point, Scene, SceneObject
 from core.cancellation import raise_if_cancelled
 from core.geometry import Floats
 from core.site import Zone
-from core.tabletop.grasps import (
+from core.tabletop.grasp_generation import (
     LEANS,
     grasp_poses,
     leaning_grasps,
@@ -36,19 +36,19 @@ _TURN_COST = np.array([1, 1, 1, 1, 1, 1, 0.8])
 
 
 @dataclass(frozen=True, eq=False)
-class Stance:
+class IkSolution:
     """A posture, and what it would run into."""
 
     joints: Floats
-    crowders: tuple[Item, ...]  # objects, which could be moved away
+    blockers: tuple[SceneObject, ...]  # objects, which could be moved away
     barred: bool  # a zone, the table or the arm's own foot
 
     @property
     def clear(self) -> bool:
-        return not (self.crowders or self.barred)
+        return not (self.blockers or self.barred)
 
 
-class Postures:
+class IkSelector:
     """Each method gives the best stance that there is, clear or not, and None if out of reach."""
 
     def __init__(self, solve: Solve, zones: Sequence[Zone]) -> None:
@@ -86,90 +86,97 @@ class Postures:
     def to_grasp(
         self,
         scene: Scene,
-        item: Item,
+        item: SceneObject,
         near: Floats | None = None,
         unlike: Floats | None = None,
-        target: Item | None = None,
-    ) -> Stance | None:
+        target: SceneObject | None = None,
+    ) -> IkSolution | None:
         """`unlike` is the tool's pose in a grasp that failed: another is taken if one is clear.
 
         If the hand has to lean at the `target`, it has to take hold leaning.
         """
-        around = Surroundings(scene, self.forbidden, straddled=item.name)
+        checker = CollisionChecker(scene, self.forbidden, straddled=item.name)
 
-        def attempt(lean: float) -> Stance | None:
+        def attempt(lean: float) -> IkSolution | None:
             groups = leaning_grasps(item, lean) if lean else grasp_poses(item)
             if unlike is not None:
                 poses = [pose for group in groups for pose in group]
                 groups.insert(0, [p for p in poses if abs(p[:3, 1] @ unlike[:3, 1]) < 0.75])
-            return self._best(groups, around, opening_for(item), near, thorough=not lean)
+            return self._best(groups, checker, opening_for(item), near, thorough=not lean)
 
         needed = self.lean_for(target) if target else 0.0
-        if needed and (stance := attempt(needed)) and stance.clear:
-            return stance
+        if needed and (solution := attempt(needed)) and solution.clear:
+            return solution
         return _least_lean(attempt)[1]
 
     def to_release(
         self,
         scene: Scene,
-        target: Item,
-        load: Load | None = None,
+        target: SceneObject,
+        load: AttachedObject | None = None,
         near: Floats | None = None,
         thorough: bool = True,
-    ) -> Stance | None:
+    ) -> IkSolution | None:
         attempt = partial(self._releasing, scene, target, load, near, thorough)
         free_to_lean = thorough and (load is None or target.shape == "sphere")
         return _least_lean(attempt)[1] if free_to_lean else attempt(0.0)
 
-    def lean_for(self, target: Item) -> float:
+    def lean_for(self, target: SceneObject) -> float:
         """The lean that an object must be gripped with, to be set down there past the zones."""
         if target.shape == "sphere" or not self.forbidden:
             return 0.0
         return _least_lean(partial(self._releasing, Scene(), target, None, None, True))[0]
 
-    def to_hover(self, scene: Scene, point: Point, joints: Floats, opening: float) -> Stance | None:
+    def to_hover(
+        self, scene: Scene, point: Point, joints: Floats, opening: float
+    ) -> IkSolution | None:
         """With the hand turned as it is now, if that is possible."""
         tool = panda.tool_pose(joints)
-        load = Load.of(scene.load, tool) if scene.load else None
+        load = AttachedObject.of(scene.load, tool) if scene.load else None
         yaw = math.atan2(tool[1, 0], tool[0, 0])
         turns = ([0.0], [math.pi / 2, -math.pi / 2, math.pi])
         groups = [[panda.pointing_down(point, yaw + turn) for turn in group] for group in turns]
-        return self._best(groups, Surroundings(scene, self.forbidden, load), opening, joints)
+        return self._best(groups, CollisionChecker(scene, self.forbidden, load), opening, joints)
 
-    def fits(self, scene: Scene, target: Item, load: Load | None = None) -> bool:
+    def fits(self, scene: Scene, target: SceneObject, load: AttachedObject | None = None) -> bool:
         """Whether the object could be set down there as things stand."""
-        stance = self.to_release(scene, target, load, thorough=False)
-        return stance is not None and stance.clear
+        solution = self.to_release(scene, target, load, thorough=False)
+        return solution is not None and solution.clear
 
     def _releasing(
         self,
         scene: Scene,
-        target: Item,
-        load: Load | None,
+        target: SceneObject,
+        load: AttachedObject | None,
         near: Floats | None,
         thorough: bool,
         lean: float,
-    ) -> Stance | None:
+    ) -> IkSolution | None:
         load = load or usual_load(target, lean)
-        around, poses = Surroundings(scene, self.forbidden, load), release_poses(load, target, lean)
-        return self._best(poses, around, opening_for(target), near, thorough and not lean)
+        checker, poses = (
+            CollisionChecker(scene, self.forbidden, load),
+            release_poses(load, target, lean),
+        )
+        return self._best(poses, checker, opening_for(target), near, thorough and not lean)
 
     def _best(
         self,
         groups: Sequence[Sequence[Floats]],
-        around: Surroundings,
+        checker: CollisionChecker,
         opening: float,
         near: Floats | None,
         thorough: bool = True,
-    ) -> Stance | None:
-        seen: list[Stance] = []
+    ) -> IkSolution | None:
+        seen: list[IkSolution] = []
         for group in groups:
-            seen += _stances([self.reach(pose) for pose in group], around, opening, near)
-            if any(stance.clear for stance in seen):
+            seen += _solutions([self.reach(pose) for pose in group], checker, opening, near)
+            if any(solution.clear for solution in seen):
                 break
-        if thorough and all(stance.barred for stance in seen):
-            seen += _stances(list(self._swung(groups[0])), around, opening, near)
-        return min(seen, key=lambda stance: (stance.barred, len(stance.crowders)), default=None)
+        if thorough and all(solution.barred for solution in seen):
+            seen += _solutions(list(self._swung(groups[0])), checker, opening, near)
+        return min(
+            seen, key=lambda solution: (solution.barred, len(solution.blockers)), default=None
+        )
 
     def _swung(self, poses: Sequence[Floats]) -> Iterator[Floats | None]:
         """With the elbow out to one side: round a tall zone, or close to the foot."""
@@ -186,36 +193,36 @@ def rest_posture(scene: Scene, zones: Sequence[Zone]) -> Floats:
         for out, height in ((REST[0], REST[2]), (0.3, 0.6))
         for turn in (0.0, 0.7, -0.7, 1.5, -1.5)
     ]
-    around = Surroundings(scene, [zone for zone in zones if zone.forbidden])
-    postures = [panda.upright_posture(pose) for pose in poses]
-    stances = _stances(postures, around, panda.MAX_OPENING, postures[0])
-    return min(stances, key=lambda stance: not stance.clear).joints
+    checker = CollisionChecker(scene, [zone for zone in zones if zone.forbidden])
+    ik = [panda.upright_posture(pose) for pose in poses]
+    solutions = _solutions(ik, checker, panda.MAX_OPENING, ik[0])
+    return min(solutions, key=lambda solution: not solution.clear).joints
 
 
-def _least_lean(attempt: Callable[[float], Stance | None]) -> tuple[float, Stance | None]:
+def _least_lean(attempt: Callable[[float], IkSolution | None]) -> tuple[float, IkSolution | None]:
     """Upright unless that is barred. A lean takes the wrist away from a tall zone, or over it."""
     upright = attempt(0.0)
     for lean in LEANS if upright and upright.barred else ():
-        if (stance := attempt(lean)) and not stance.barred:
-            return lean, stance
+        if (solution := attempt(lean)) and not solution.barred:
+            return lean, solution
     return 0.0, upright
 
 
-def _stances(
-    postures: Sequence[Floats | None], around: Surroundings, opening: float, near: Floats | None
-) -> list[Stance]:
+def _solutions(
+    ik: Sequence[Floats | None], checker: CollisionChecker, opening: float, near: Floats | None
+) -> list[IkSolution]:
     """The roomiest first, and among those the nearest."""
-    joints = np.array([posture for posture in postures if posture is not None])
+    joints = np.array([posture for posture in ik if posture is not None])
     if not len(joints):
         return []
-    gaps = around.measure(joints, opening)
+    gaps = checker.measure(joints, opening)
     away = np.abs(joints - (0.0 if near is None else near)) @ _TURN_COST
     order = np.lexsort([away, gaps.items.min(axis=1, initial=1.0) < 3 * SOLID_MARGIN])
-    return [_stance(joints[row], around, gaps, row) for row in order]
+    return [_solution(joints[row], checker, gaps, row) for row in order]
 
 
-def _stance(joints: Floats, around: Surroundings, gaps: Clearances, row: int) -> Stance:
-    crowders = tuple(around.items[i] for i in np.flatnonzero(gaps.items[row] < SOLID_MARGIN))
+def _solution(joints: Floats, checker: CollisionChecker, gaps: Clearances, row: int) -> IkSolution:
+    blockers = tuple(checker.items[i] for i in np.flatnonzero(gaps.items[row] < SOLID_MARGIN))
     in_zone = gaps.zones[row].min(initial=1.0) < ZONE_MARGIN
     touches = min(gaps.table[row], gaps.own_foot[row]) < SOLID_MARGIN
-    return Stance(joints, crowders, bool(in_zone or touches))
+    return IkSolution(joints, blockers, bool(in_zone or touches))

@@ -10,14 +10,14 @@ from scipy.spatial.distance import cdist
 from scipy.spatial.transform import Rotation
 
 from core.arm import panda, panda_spheres
-from core.arm.clearance import Load, Surroundings, hand_height
+from core.arm.collision_checking import AttachedObject, CollisionChecker, hand_height
 from core.arm.panda_spheres import SPHERES
-from core.arm.scene import Item, Scene
+from core.arm.scene import Scene, SceneObject
 from core.site import Zone
 
 SHAPES = ("cube", "cylinder", "sphere")
 OPENING = 0.06
-CUBE = Item("cube", "cube", "red", 0.05, (0.5, 0.0, 0.025))
+CUBE = SceneObject("cube", "cube", "red", 0.05, (0.5, 0.0, 0.025))
 ZONES = (
     Zone("low", ((0.4, 0.1), (0.5, 0.1), (0.5, 0.25), (0.4, 0.25)), height=0.15),
     Zone("endless", ((0.55, -0.3), (0.7, -0.3), (0.55, -0.1))),
@@ -59,7 +59,7 @@ def to_zone(points, zone):
 
 def anyhow(rng, name, shape, size, position):
     turn = tuple(Rotation.random(rng=rng).as_quat(scalar_first=True))
-    return Item(name, shape, "red", size, tuple(position), turn)
+    return SceneObject(name, shape, "red", size, tuple(position), turn)
 
 
 @pytest.mark.parametrize("carried", [None, *SHAPES])
@@ -74,9 +74,9 @@ def test_no_shortcut_changes_a_distance(carried):
         for i in range(9)
     )
     held = carried and anyhow(rng, "held", carried, 0.06, tools[0] - (0, 0, 0.02))
-    load = held and Load.of(held, panda.tool_pose(postures[0]))
-    around = Surroundings(Scene(items), ZONES, load)
-    together = around.measure(postures, openings)
+    load = held and AttachedObject.of(held, panda.tool_pose(postures[0]))
+    checker = CollisionChecker(Scene(items), ZONES, load)
+    together = checker.measure(postures, openings)
     for row, (joints, opening) in enumerate(zip(postures, openings, strict=True)):
         parts, centres, radii = body(joints, opening)
         lifted, zone_radii, tool = parts >= 2, radii, panda.tool_pose(joints)
@@ -88,7 +88,7 @@ def test_no_shortcut_changes_a_distance(carried):
         solids = [min((to_item(centres, item) - radii).min(), 0.02) for item in items]
         solids.append(min((centres[:, 2] - radii)[lifted].min(), 0.07))
         zones = [min((to_zone(centres, zone) - zone_radii).min(), 0.07) for zone in ZONES]
-        for gaps, at in ((together, row), (around.measure(joints[None], opening), 0)):
+        for gaps, at in ((together, row), (checker.measure(joints[None], opening), 0)):
             assert gaps.solids[at, :-1] == pytest.approx(solids, abs=1e-8)
             assert gaps.zones[at] == pytest.approx(zones, abs=1e-8)
 
@@ -102,7 +102,7 @@ def test_a_lone_object_is_measured_from_every_side(shape):
         index, size, way = rng.integers(len(radii)), rng.uniform(0.01, 0.3), rng.normal(size=3)
         away = (radii[index] + rng.uniform(0.5, 1) * size + 0.01) * way / np.linalg.norm(way)
         item = anyhow(rng, "a", shape, size, centres[index] + away)
-        gaps = Surroundings(Scene((item,)), ()).measure(joints[None], OPENING).items
+        gaps = CollisionChecker(Scene((item,)), ()).measure(joints[None], OPENING).items
         expected = min((to_item(centres, item) - radii).min(), 0.02) if item.position[2] > 0 else []
         assert gaps[0] == pytest.approx(expected, abs=1e-9)
 
@@ -114,7 +114,7 @@ def test_a_cubes_corner_is_seen_from_2_cm_away():
     corner_first = Rotation.align_vectors([[-1, 0, 0]], [[1, 1, 1]])[0].as_quat(scalar_first=True)
     position = centres[foremost] + (radii[foremost] + 0.019 + 0.025 * math.sqrt(3), 0, 0)
     item = replace(CUBE, position=tuple(position), quaternion=tuple(corner_first))
-    gaps = Surroundings(Scene((item,)), ()).measure(joints[None], OPENING)
+    gaps = CollisionChecker(Scene((item,)), ()).measure(joints[None], OPENING)
     assert gaps.items[0, 0] == pytest.approx(0.019)
 
 
@@ -122,7 +122,7 @@ def test_the_wrist_and_hand_are_measured_against_the_foot():
     rng = np.random.default_rng(3)
     postures = rng.uniform(panda.LOWER, panda.UPPER, (150, 7))
     postures[:, 3] = rng.uniform(-3.07, -2.2, len(postures))
-    gaps = Surroundings(Scene(), ()).measure(postures, OPENING).own_foot
+    gaps = CollisionChecker(Scene(), ()).measure(postures, OPENING).own_foot
     expected = []
     for parts, centres, radii in map(body, postures):
         apart = cdist(centres, centres) - radii - radii[:, None]
@@ -137,7 +137,7 @@ def test_a_load_is_points_on_its_surface_no_more_than_a_quarter_of_its_size_from
     rng = np.random.default_rng(4)
     item = anyhow(rng, "a", shape, 0.06, (0.51, 0.02, 0.28))
     tool = panda.pointing_down((0.5, 0.0, 0.3), 0.7)
-    points = Load.of(item, tool).points @ tool[:3, :3].T + tool[:3, 3]
+    points = AttachedObject.of(item, tool).points @ tool[:3, :3].T + tool[:3, 3]
     assert to_item(points, item) == pytest.approx(np.zeros(56), abs=1e-12)
     around = item.position + rng.uniform(-0.06, 0.06, (40_000, 3))
     skin = around[np.abs(to_item(around, item)) < 0.0005]
@@ -146,15 +146,17 @@ def test_a_load_is_points_on_its_surface_no_more_than_a_quarter_of_its_size_from
 
 def test_the_load_is_no_obstacle_to_itself():
     other = replace(CUBE, name="other")
-    assert Surroundings(Scene((CUBE, other)), (), Load.of(CUBE, np.eye(4))).items == (other,)
+    assert CollisionChecker(Scene((CUBE, other)), (), AttachedObject.of(CUBE, np.eye(4))).items == (
+        other,
+    )
 
 
 @pytest.mark.parametrize(("aside", "excused"), [(0.0199, True), (0.0201, False)])
 @pytest.mark.parametrize("height", [0.03, 0.0])
 def test_only_the_fingers_may_touch_and_only_what_they_straddle(aside, excused, height):
     postures, twin = above((0.5, aside, height), (0.5, 0.03, height)), replace(CUBE, name="twin")
-    around = Surroundings(Scene((twin, CUBE)), (), straddled=CUBE.name)
-    gaps = around.measure(postures, 0.03).items
+    checker = CollisionChecker(Scene((twin, CUBE)), (), straddled=CUBE.name)
+    gaps = checker.measure(postures, 0.03).items
     for row, spared in enumerate([excused, False]):
         parts, centres, radii = body(postures[row], 0.03)
         apart = to_item(centres, CUBE) - radii

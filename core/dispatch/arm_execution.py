@@ -9,8 +9,8 @@ from core.gate.arm_gate import judge_arm
 from core.gate.arm_situation import ArmSituation, Mandate, Move
 from core.gate.verdict import Level, Verdict
 from core.site import Table
-from core.tabletop.moves import PlannedMove
-from core.tabletop.timing import lengths
+from core.tabletop.motion_planning import PlannedMove
+from core.tabletop.time_parameterisation import lengths
 from core.tick import TICK_S
 
 # What the table can cause, and a retry can mend. A STOP by any other rule ends the task.
@@ -19,7 +19,7 @@ _TICKS_PER_VERDICT = 2
 _BRAKING_TICKS = 12
 
 
-class Stroke:
+class TrajectoryExecution:
     def __init__(self, arm: Arm, table: Table, planned: PlannedMove, mandate: Mandate) -> None:
         self.over = False
         self.objection: Decision | None = None  # the STOP that cut it short, but not the task

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from core.arm.driver import ArmState
-from core.arm.scene import Item, Scene, Spot
+from core.arm.scene import Scene, SceneObject, Spot
 from core.errors import InputError, UnknownNameError
 from core.names import name_key, the
 from core.site import Place
 from core.tabletop.goals import At, Fixed, Gripper, HandAt, Held, On, Region
-from core.tabletop.moves import LIFT_M
-from core.tabletop.postures import Postures
+from core.tabletop.ik_selection import IkSelector
+from core.tabletop.motion_planning import LIFT_M
 from core.tabletop.regions import GAPS, free_spots
 
 _SPOTS_TRIED = 60
@@ -25,31 +25,31 @@ def whereabouts(scene: Scene, name: str) -> At | On:
     return At(object=name, x=round(x, 4), y=round(y, 4))
 
 
-class Draft:
+class ResolvedGoals:
     """Objects that will have to make way are not moved here: they are parked later."""
 
-    def __init__(self, state: ArmState, postures: Postures, places: Sequence[Place]) -> None:
+    def __init__(self, state: ArmState, ik: IkSelector, places: Sequence[Place]) -> None:
         self.scene, self.hand = state.scene, state.tool
-        self.postures, self.places = postures, places
+        self.ik, self.places = ik, places
         self.goals: list[Fixed] = []
         self.placed: dict[str, At | On] = {}  # by this request
         self.origins: dict[str, At | On] = {}  # from which this request moved them
 
-    def item(self, name: str) -> Item:
+    def item(self, name: str) -> SceneObject:
         item = self.scene.find(name)
         if item.off_table:
             raise InputError(f"I can't reach {the(item.name)}: it has fallen off the table.")
         return item
 
-    def items(self, names: Iterable[str]) -> list[Item]:
+    def items(self, names: Iterable[str]) -> list[SceneObject]:
         return list({item.name: item for item in map(self.item, names)}.values())
 
-    def landmark(self, name: str) -> Item:
+    def landmark(self, name: str) -> SceneObject:
         """An object, or a named place as an object of no size."""
         for place in self.places:
             known = map(name_key, (place.name, *place.aliases))
             if name_key(name) in known and name not in self.scene:
-                return Item(place.name, "cube", "", 0.0, (place.x, place.y, 0.0))
+                return SceneObject(place.name, "cube", "", 0.0, (place.x, place.y, 0.0))
         if name_key(name) not in (name_key(item.name) for item in self.scene.items):
             everything = [item.name for item in self.scene.items] + [p.name for p in self.places]
             raise UnknownNameError("object or place", name, everything)
@@ -70,10 +70,10 @@ class Draft:
                     self.put_down(self.scene.load)
                 self.goals.append(goal)
 
-    def put_at(self, item: Item, spot: Spot) -> None:
+    def put_at(self, item: SceneObject, spot: Spot) -> None:
         self._write(At(object=item.name, x=round(spot[0], 4), y=round(spot[1], 4)))
 
-    def put_on(self, item: Item, support: Item) -> None:
+    def put_on(self, item: SceneObject, support: SceneObject) -> None:
         """On top of whatever else this request has put on the support."""
         if item.name == support.name:
             raise InputError(f"I can't put {the(item.name)} on itself.")
@@ -83,7 +83,7 @@ class Draft:
         pile = itertools.takewhile(lambda name: name != item.name, self._riders(support.name))
         self._write(On(object=item.name, support=[support.name, *pile][-1]))
 
-    def put_down(self, item: Item) -> None:
+    def put_down(self, item: SceneObject) -> None:
         self.put_at(item, self.free_spot(item, item.spot, gaps=GAPS[1:]))
 
     def build(self, names: Sequence[str], spot: Spot | None) -> None:
@@ -97,7 +97,7 @@ class Draft:
 
     def free_spot(
         self,
-        item: Item,
+        item: SceneObject,
         near: Spot,
         region: Region | None = None,
         leaving: Iterable[str] = (),
@@ -106,15 +106,15 @@ class Draft:
         """The nearest that the hand can get at. If need be, one that the `leaving` vacate."""
         gone = [item.name, *self._riders(item.name)]
         for scene in (self.scene.without(gone), self.scene.without([*gone, *leaving])):
-            spots = free_spots(item, near, scene.standing, self.postures.zones, region, gaps)
+            spots = free_spots(item, near, scene.standing, self.ik.zones, region, gaps)
             if spot := self.first_fit(item, spots, scene):
                 return spot
         where = f"at the {region.replace('_', ' ')}" if region else "on the table"
         raise InputError(f"There is no free spot {where} for {the(item.name)}.")
 
-    def first_fit(self, item: Item, spots: Iterable[Spot], scene: Scene) -> Spot | None:
+    def first_fit(self, item: SceneObject, spots: Iterable[Spot], scene: Scene) -> Spot | None:
         tried = itertools.islice(spots, _SPOTS_TRIED)
-        return next((s for s in tried if self.postures.fits(scene, item.standing_at(s))), None)
+        return next((s for s in tried if self.ik.fits(scene, item.standing_at(s))), None)
 
     def ordered(self) -> tuple[Fixed, ...]:
         """The goals, with what is to stay on an object put there after that object's last move."""
@@ -147,7 +147,7 @@ class Draft:
             self.scene = Scene(self.scene.with_item(item).items)
             self.hand = (*item.spot, item.position[2] + LIFT_M)
 
-    def _pick(self, item: Item) -> None:
+    def _pick(self, item: SceneObject) -> None:
         if self.scene.held != item.name:
             self._leave(item.name)
             for name in (*self._riders(item.name), item.name):

@@ -5,19 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arm.clearance import Load, Surroundings
+from core.arm.collision_checking import AttachedObject, CollisionChecker
 from core.arm.driver import ArmState, Trajectory
 from core.arm.panda import MAX_OPENING, tool_pose
-from core.arm.scene import Item, Scene
+from core.arm.scene import Scene, SceneObject
 from core.arm.steps import Action, Step
 from core.gate.arm_rules import LIMIT_SPEED, ZONE_NEAR_M
 from core.gate.arm_situation import Move, Phase
 from core.gate.arm_sweep import Sweep
 from core.geometry import Floats
-from core.tabletop.grasps import opening_for
-from core.tabletop.paths import PathPlanner, dense, straight_up
-from core.tabletop.postures import Postures, Stance
-from core.tabletop.timing import TOOL_SPEED, evenly, timed
+from core.tabletop.grasp_generation import opening_for
+from core.tabletop.ik_selection import IkSelector, IkSolution
+from core.tabletop.path_planning import PathPlanner, dense, straight_up
+from core.tabletop.time_parameterisation import TOOL_SPEED, parameterise, resampled
 from core.tick import TICK_S
 
 PHASES: dict[Action, tuple[Phase, ...]] = {
@@ -43,7 +43,7 @@ class PlannedMove:
     trajectory: Trajectory  # what the arm follows
 
 
-def target_of(step: Step, scene: Scene) -> Item | None:
+def target_of(step: Step, scene: Scene) -> SceneObject | None:
     """The object as a place would leave it. None if it or its support is not there."""
     if step.object is None or step.object not in scene:
         return None
@@ -54,44 +54,44 @@ def target_of(step: Step, scene: Scene) -> Item | None:
     return scene[step.object].standing_on(scene[step.on])
 
 
-def stance_for(
-    postures: Postures,
+def solution_for(
+    ik: IkSelector,
     step: Step,
     state: ArmState,
     failed_grasp: Floats | None = None,
-    bound_for: Item | None = None,
-) -> Stance | None:
+    bound_for: SceneObject | None = None,
+) -> IkSolution | None:
     """Where the first phase of a pick, place or move ends. A pick looks ahead to `bound_for`."""
     scene, joints = state.scene, np.array(state.joints)
     if step.action == "pick" and step.object is not None and step.object in scene:
         unlike = failed_grasp if step.other_grasp else None
-        return postures.to_grasp(Scene(scene.items), scene[step.object], joints, unlike, bound_for)
+        return ik.to_grasp(Scene(scene.items), scene[step.object], joints, unlike, bound_for)
     if step.action == "place" and (target := target_of(step, scene)):
-        load = Load.of(scene.load, tool_pose(joints)) if scene.load else None
-        return postures.to_release(scene, target, load, joints)
+        load = AttachedObject.of(scene.load, tool_pose(joints)) if scene.load else None
+        return ik.to_release(scene, target, load, joints)
     if step.x is not None and step.y is not None and step.z is not None:
-        return postures.to_hover(scene, (step.x, step.y, step.z), joints, state.opening)
+        return ik.to_hover(scene, (step.x, step.y, step.z), joints, state.opening)
     return None
 
 
-class MovePlanner:
+class MotionPlanner:
     """Plans one phase. What cannot be done is planned as well as may be, for the gate to name."""
 
-    def __init__(self, postures: Postures, step: Step, phase: Phase, state: ArmState) -> None:
-        self._postures, self._step, self._phase, self._state = postures, step, phase, state
+    def __init__(self, ik: IkSelector, step: Step, phase: Phase, state: ArmState) -> None:
+        self._ik, self._step, self._phase, self._state = ik, step, phase, state
         self._joints = np.array(state.joints)
         name = step.object or ""
         self._wide = opening_for(state.scene[name]) if name in state.scene else MAX_OPENING
 
     def plan(
-        self, failed_grasp: Floats | None = None, bound_for: Item | None = None
+        self, failed_grasp: Floats | None = None, bound_for: SceneObject | None = None
     ) -> PlannedMove:
         state = self._state
         opening = state.opening
         match self._phase:
             case "reach" | "carry" | "travel":
-                stance = stance_for(self._postures, self._step, state, failed_grasp, bound_for)
-                return self._travel(stance) if stance else self._planned(np.empty((0, 7)))
+                solution = solution_for(self._ik, self._step, state, failed_grasp, bound_for)
+                return self._travel(solution) if solution else self._planned(np.empty((0, 7)))
             case "grip":
                 touching = max(self._wide - 0.02, 0.0)
                 squeeze = np.linspace(touching, 0, _ticks(_SQUEEZE_S))
@@ -111,52 +111,52 @@ class MovePlanner:
             return self._fingers(_sliding(self._state.opening, 0.0))
         return self._planned(np.tile(self._joints, (2, 1)))
 
-    def _travel(self, stance: Stance) -> PlannedMove:
+    def _travel(self, solution: IkSolution) -> PlannedMove:
         opening = self._state.opening
         if self._phase != "reach" or self._state.scene.load:
-            return self._planned(self._way(self._joints, stance, opening))
+            return self._planned(self._way(self._joints, solution, opening))
         # The fingers are set on the way, unless the way is too short for that.
         sliding = _sliding(opening, self._wide)
-        way = self._way(self._joints, stance, self._wide)
+        way = self._way(self._joints, solution, self._wide)
         before = np.tile(self._joints, (max(len(sliding) - len(way) // 3, 1), 1))
         if self._runs_into_something(np.vstack([before, way])[: len(sliding)], sliding):
             # They stand beside or around something, and have to be clear of it first.
             rising = self._rising(_CLEAR_M, opening)
-            way = self._way(rising[-1], stance, self._wide)
+            way = self._way(rising[-1], solution, self._wide)
             before = np.vstack([rising, np.tile(rising[-1], (len(sliding), 1))])
             sliding = np.append(np.full(len(rising), opening), sliding)
         joints = np.vstack([before, way])
         return self._planned(joints, np.pad(sliding, (0, len(joints) - len(sliding)), "edge"))
 
-    def _way(self, start: Floats, stance: Stance, opening: float) -> Floats:
+    def _way(self, start: Floats, solution: IkSolution, opening: float) -> Floats:
         scene = self._state.scene
-        load = Load.of(scene.load, tool_pose(start)) if scene.load else None
+        load = AttachedObject.of(scene.load, tool_pose(start)) if scene.load else None
         straddled = self._step.object if self._phase == "reach" else None
-        around = Surroundings(scene, self._postures.forbidden, load, straddled, _ALIGNED_M)
-        planner = PathPlanner(self._postures, around, opening, start, stance.joints)
+        checker = CollisionChecker(scene, self._ik.forbidden, load, straddled, _ALIGNED_M)
+        planner = PathPlanner(self._ik, checker, opening, start, solution.joints)
         paths = planner.paths(descend=self._phase != "travel", berth=_SLOW_M + 0.003)
-        return min((self.timed(path, opening) for path in paths), key=len)
+        return min((self.parameterise(path, opening) for path in paths), key=len)
 
     def _rising(self, height: float, opening: float) -> Floats:
         """Straight up, for as far as there is room."""
-        column = straight_up(self._postures, self._joints, height)
+        column = straight_up(self._ik, self._joints, height)
         while len(column) > 1 and self._runs_into_something(dense(column), opening):
             column.pop()
-        return self.timed(np.array(column), opening)
+        return self.parameterise(np.array(column), opening)
 
     def _runs_into_something(self, joints: Floats, opening: Floats | float) -> bool:
-        gaps = Sweep.of(self._move(joints, opening), self._postures.forbidden).gaps
+        gaps = Sweep.of(self._move(joints, opening), self._ik.forbidden).gaps
         room = np.column_stack([gaps.solids, gaps.zones - 0.007])
         return bool(np.any(room.min(axis=0) < np.minimum(room[0] - 0.001, 0)))
 
-    def timed(self, path: Floats, opening: float) -> Floats:
-        path = evenly(path)
-        gaps = Sweep.of(self._move(path, opening), self._postures.zones).gaps
+    def parameterise(self, path: Floats, opening: float) -> Floats:
+        path = resampled(path)
+        gaps = Sweep.of(self._move(path, opening), self._ik.zones).gaps
         speeds = np.where(gaps.solids.min(axis=1) < 0, LIMIT_SPEED, TOOL_SPEED)
-        for zone, near in zip(self._postures.zones, gaps.zones.T, strict=True):
+        for zone, near in zip(self._ik.zones, gaps.zones.T, strict=True):
             slow = near < _SLOW_M
             speeds[slow] = np.minimum(speeds[slow], 0.95 * min(zone.max_speed or 1, LIMIT_SPEED))
-        return timed(path, speeds)
+        return parameterise(path, speeds)
 
     def _fingers(self, openings: Floats, then: Floats | None = None) -> PlannedMove:
         then = self._joints[None] if then is None else then

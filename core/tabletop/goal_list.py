@@ -68,7 +68,7 @@ def _undoes(later: Fixed, goal: Fixed) -> bool:
 
 
 @dataclass(frozen=True)
-class Agenda:
+class GoalList:
     goals: tuple[Fixed, ...]
     passed: int = 0  # every goal before this index has held
     parking: frozenset[At] = frozenset()  # the goals that only get something out of the way
@@ -123,29 +123,29 @@ class Agenda:
             return holds(goal, state)
         return index < self.passed and not self.abandoned(goal)
 
-    def advanced(self, state: ArmState) -> "Agenda":
+    def advanced(self, state: ArmState) -> "GoalList":
         current = self.current(state)
         passed = max(self.passed, len(self.goals) if current is None else current)
         return self if passed == self.passed else replace(self, passed=passed)
 
-    def after_wait(self) -> "Agenda":
+    def after_wait(self) -> "GoalList":
         waited = self.passed < len(self.goals) and isinstance(self.goals[self.passed], Wait)
         return replace(self, passed=self.passed + waited)
 
-    def remaining(self) -> "Agenda":
+    def remaining(self) -> "GoalList":
         """Begun afresh, without the goals that have had their turn and need not last."""
         kept = (g for i, g in enumerate(self.goals) if self.lasting[i] or i >= self.passed)
         return replace(self, goals=tuple(kept), passed=0)
 
-    def with_parking(self, index: int, goal: At) -> "Agenda":
+    def with_parking(self, index: int, goal: At) -> "GoalList":
         goals = (*self.goals[:index], goal, *self.goals[index:])
         passed = self.passed + (index < self.passed)
         return replace(self, goals=goals, passed=passed, parking=self.parking | {goal})
 
-    def giving_up(self, name: str) -> "Agenda":
+    def giving_up(self, name: str) -> "GoalList":
         """Without this object's goals, and without what was to be built on it."""
-        agenda = replace(self, given_up=self.given_up | {name})
+        goal_list = replace(self, given_up=self.given_up | {name})
         for goal in self.active.values():
-            if isinstance(goal, On) and goal.support == name and not agenda.abandoned(goal):
-                agenda = agenda.giving_up(goal.object)
-        return agenda
+            if isinstance(goal, On) and goal.support == name and not goal_list.abandoned(goal):
+                goal_list = goal_list.giving_up(goal.object)
+        return goal_list

@@ -7,44 +7,44 @@ import numpy as np
 
 from core.arm.driver import ArmState
 from core.arm.panda import MAX_OPENING, tool_pose
-from core.arm.scene import Item, Scene
+from core.arm.scene import Scene, SceneObject
 from core.arm.steps import Step
 from core.errors import InputError
 from core.gate.arm_situation import Move
 from core.geometry import Floats
 from core.site import Place
-from core.tabletop.agenda import Agenda
+from core.tabletop.goal_list import GoalList
 from core.tabletop.goals import At
-from core.tabletop.grasps import opening_for
-from core.tabletop.moves import LIFT_M, PHASES, RETREAT_M, stance_for, target_of
-from core.tabletop.postures import Postures
+from core.tabletop.grasp_generation import opening_for
+from core.tabletop.ik_selection import IkSelector
+from core.tabletop.motion_planning import LIFT_M, PHASES, RETREAT_M, solution_for, target_of
 from core.tabletop.sequencing import Sequencer, destination
 
 _STEPS_PER_GOAL = 8  # more than this means that two objects keep displacing each other
 
 
 @dataclass(frozen=True, eq=False)
-class Foresight:
-    agenda: Agenda  # with the goals that park things, and not yet begun
+class TaskPlan:
+    goal_list: GoalList  # with the goals that park things, and not yet begun
     moves: tuple[Move, ...]  # where each step ends, for the gate
     end: ArmState
 
 
-def foresee(
-    postures: Postures, places: Sequence[Place], agenda: Agenda, state: ArmState
-) -> Foresight:
+def plan_task(
+    ik: IkSelector, places: Sequence[Place], goal_list: GoalList, state: ArmState
+) -> TaskPlan:
     """`agenda` is not yet begun."""
     moves: list[Move] = []
-    given, start = agenda, state
-    while len(moves) <= _STEPS_PER_GOAL * len(agenda.goals):
-        agenda = agenda.advanced(state)
-        sequencer = Sequencer(postures, places, agenda, state)
+    given, start = goal_list, state
+    while len(moves) <= _STEPS_PER_GOAL * len(goal_list.goals):
+        goal_list = goal_list.advanced(state)
+        sequencer = Sequencer(ik, places, goal_list, state)
         step = sequencer.next_step()
         if step is None or sequencer.index is None:
-            return Foresight(replace(agenda, passed=0), tuple(moves), state)
-        if step.object and agenda.goal_for(step.object) is None:
+            return TaskPlan(replace(goal_list, passed=0), tuple(moves), state)
+        if step.object and goal_list.goal_for(step.object) is None:
             x, y = sequencer.parking_spot(step.object)
-            agenda = agenda.with_parking(sequencer.index, At(object=step.object, x=x, y=y))
+            goal_list = goal_list.with_parking(sequencer.index, At(object=step.object, x=x, y=y))
             continue
         name = step.object if step.action == "pick" else None
         if (
@@ -56,13 +56,13 @@ def foresee(
             spot = sequencer.refuge(name, start.scene)
             if spot:
                 sooner = given.with_parking(0, At(object=name, x=spot[0], y=spot[1]))
-                return foresee(postures, places, sooner, start)
-        move, state = _imagine(postures, step, state, destination(agenda, step, state.scene))
+                return plan_task(ik, places, sooner, start)
+        move, state = _predict(ik, step, state, destination(goal_list, step, state.scene))
         moves.append(move)
         if step.action == "wait":
-            agenda = agenda.after_wait()
+            goal_list = goal_list.after_wait()
         if _hopeless(move, state):
-            return Foresight(replace(agenda, passed=0), tuple(moves), state)
+            return TaskPlan(replace(goal_list, passed=0), tuple(moves), state)
     raise InputError("Those objects would be too close together for the gripper to place them.")
 
 
@@ -75,8 +75,8 @@ def _hopeless(move: Move, after: ArmState) -> bool:
     return not len(move.joints)
 
 
-def _imagine(
-    postures: Postures, step: Step, state: ArmState, bound_for: Item | None
+def _predict(
+    ik: IkSelector, step: Step, state: ArmState, bound_for: SceneObject | None
 ) -> tuple[Move, ArmState]:
     scene, phase = state.scene, PHASES[step.action][0]
     if phase == "fingers":
@@ -84,12 +84,12 @@ def _imagine(
         opening = state.opening if scene.held else wanted.get(step.action, state.opening)
         move = Move(step, phase, scene, np.array([state.joints]), np.array([opening]))
         return move, replace(state, opening=opening)
-    stance = stance_for(postures, step, state, bound_for=bound_for)
-    if stance is None:
+    solution = solution_for(ik, step, state, bound_for=bound_for)
+    if solution is None:
         return Move(step, phase, scene, np.empty((0, 7)), np.empty(0)), state
     opening = opening_for(scene[step.object]) if step.object else state.opening
-    state = _moved_to(stance.joints, replace(state, opening=opening))
-    move = Move(step, phase, state.scene, stance.joints[None], np.array([opening]))
+    state = _moved_to(solution.joints, replace(state, opening=opening))
+    move = Move(step, phase, state.scene, solution.joints[None], np.array([opening]))
     if step.action == "pick":
         scene, rise = Scene(scene.items, step.object), LIFT_M
     elif target := target_of(step, scene):
@@ -100,8 +100,8 @@ def _imagine(
         )
     else:
         return move, state
-    above = postures.raised(stance.joints, rise)
-    return move, _moved_to(stance.joints if above is None else above, replace(state, scene=scene))
+    above = ik.raised(solution.joints, rise)
+    return move, _moved_to(solution.joints if above is None else above, replace(state, scene=scene))
 
 
 def _moved_to(joints: Floats, state: ArmState) -> ArmState:
