@@ -205,7 +205,7 @@ def test_a_silent_arm_ends_the_task(arm_rig, monkeypatch, after_s):
 def test_a_stroke_that_never_ends_is_cut_short(arm_rig, monkeypatch):
     rig = arm_rig()
     rig.begin(STACK)
-    monkeypatch.setattr(arm_action, "_LONGEST_STROKE_S", 0.1)
+    monkeypatch.setattr(arm_action, "_LONGEST_EXECUTION_S", 0.1)
     assert rig.act(PICK).outcome.text == "The arm did not get to the end."
 
 
