@@ -8,7 +8,7 @@ without it means: `Key("rules", absent=[])`.
 import math
 from dataclasses import dataclass
 
-from core.arm.scene import Item, Scene
+from core.arm.scene import Scene, SceneObject
 from core.arm.steps import Step
 from core.base.route import Leg, Route
 from core.base.state import BaseState, LaserFit
@@ -100,6 +100,6 @@ KEYS: dict[type, list[Key]] = {
     Move: _keys("step phase scene joints openings"),
     Step: _keys("action object on x y z seconds other_grasp"),
     Scene: _keys("items held"),
-    Item: _keys("name shape color size position quaternion"),
+    SceneObject: _keys("name shape color size position quaternion"),
     Mandate: [*_keys("objects steps actions_left required regrasps"), Key("limits", absent=[])],
 }
