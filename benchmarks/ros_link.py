@@ -5,7 +5,6 @@
 """
 
 import argparse
-import gc
 import itertools
 import math
 import random
@@ -62,7 +61,7 @@ def _cut(rig: Rig, dice: random.Random) -> Result:
     rested = rig.come_to_rest()
     after = [(x, y) for t, x, y, *_ in list(robot.track) if t >= cut_at - 0.05]
     robot.faults.link_cut, restored_at = False, time.monotonic()
-    rig.until(lambda: rig.base.wait_ready(0))
+    rig.until(lambda: rig.base.ready)
     back_s = time.monotonic() - restored_at
     rig.let_pass(1.5)
     travelled = sum(itertools.starmap(math.dist, itertools.pairwise(after)))
@@ -103,8 +102,8 @@ def episode(campaign: str, seed: int) -> Result:
     if cuts:  # so that a busy machine ends no trip early; after the cut Sayso has no say
         floor = replace(floor, limits=replace(floor.limits, max_age_moving=floor.limits.max_age))
     start, visit = _pick_trip(floor, dice, (3.0, 12.0) if cuts else (2.0, 7.0))
-    with base_rig(distribution, floor, start, faults={} if cuts else _DELAY, seed=seed) as rig:
-        gc.freeze()  # as the app does: a full collection would look like a silent robot
+    faults = {} if cuts else _DELAY
+    with base_rig(distribution, floor, start, faults=faults, seed=seed, real_time=True) as rig:
         offer = rig.propose(visit)
         if offer.token is None or rig.confirm(offer).status != "started":
             result: Result = {"outcome": f"refused: {rig.dispatcher.snapshot.verdict.why}"}

@@ -17,7 +17,8 @@ from contextlib import suppress
 from typing import Any
 
 from adapters.ros.capabilities import ask_capabilities
-from adapters.ros.connection import Connection, connect, network_loop
+from adapters.ros.clock import network_clock
+from adapters.ros.connection import Connection, connect
 from adapters.ros.errors import MessageError
 from adapters.ros.incoming import Json
 from adapters.ros.outgoing import spin
@@ -126,7 +127,7 @@ async def _record(robot: StandIn, connection: Connection, telemetry: Telemetry) 
 
 
 async def _fuzz(robot: StandIn, chance: random.Random, rounds: int) -> Counter[str]:
-    outcomes, telemetry = Counter[str](), _StrictTelemetry(robot.settings, _FLOOR)
+    outcomes, telemetry = Counter[str](), _StrictTelemetry(robot.settings, _FLOOR, network_clock())
     async with connect(robot.settings.url) as connection:
         sound = await _record(robot, connection, telemetry)
 
@@ -172,8 +173,7 @@ def fuzz(seed: int, rounds: int) -> Counter[str]:
         StandIn(_FLOOR, Simulation(start=START), ros=ros, watchdog=True) as robot,
         warnings.catch_warnings(action="error", category=RuntimeWarning),
     ):
-        work = _fuzz(robot, random.Random(seed), rounds)
-        return asyncio.run_coroutine_threadsafe(work, network_loop()).result()
+        return network_clock().run(_fuzz(robot, random.Random(seed), rounds))
 
 
 def main() -> None:

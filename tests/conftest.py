@@ -36,6 +36,17 @@ def shared():
 
 
 @pytest.fixture
+def lockstep(monkeypatch):
+    """A clock for stand-ins. Links that the app makes by itself are on it too."""
+    from tests.support.lockstep import Lockstep
+
+    with closing(Lockstep()) as clock:
+        for module in ("base", "robot_map"):
+            monkeypatch.setattr(f"adapters.ros.{module}.network_clock", lambda: clock)
+        yield clock
+
+
+@pytest.fixture
 def base_on():
     """Makes runtimes with a simulated base on a given floor, where every question gets a yes."""
     from tests.support.driving import approve_everything, runtime_on

@@ -1,10 +1,8 @@
 """A real robot, as the dispatcher sees it. Every call here only leaves word for the network."""
 
-import asyncio
 import math
-import time
 
-from adapters.ros.connection import network_loop
+from adapters.ros.clock import Clock, network_clock
 from adapters.ros.errors import LinkError
 from adapters.ros.hindrances import hindrance, link_down
 from adapters.ros.link import Link
@@ -22,7 +20,6 @@ from core.light import Light
 from core.site import Floor
 
 _HEARTBEAT_S = 0.08
-_POLL_S = 0.02
 _ONLY_WATCHING = "Sayso is only watching, so Stop was not sent."
 _SUPERVISED = (
     "On this robot the route is supervised, not commanded: Nav2 finds its own way between "
@@ -34,26 +31,24 @@ class RosBase:
     real = True
     arrival_tolerance_m = ARRIVAL_TOLERANCE_M
 
-    def __init__(self, settings: RosSettings, floor: Floor, watch_only: bool = False) -> None:
+    def __init__(
+        self,
+        settings: RosSettings,
+        floor: Floor,
+        watch_only: bool = False,
+        clock: Clock | None = None,
+    ) -> None:
         """Connects in the background, and goes on trying until it is closed."""
-        self.link = Link(settings, floor, watch_only)
+        self._clock = clock = clock or network_clock()
+        self.link = Link(settings, floor, watch_only, clock)
         self._order: Order | None = None
         self._beat_at = -math.inf
         self._stop_withheld = False
         self._halts = self._halts_passed_on = 0
         self._closed = False
         walls_of(floor.grid)  # now, or the first scan would hold up the network's thread
-        self._loop = network_loop()
+        self._loop = clock.loop
         self._loop.call_soon_threadsafe(self.link.start)
-
-    def wait_ready(self, seconds: float) -> bool:
-        """Blocks until the robot has been heard from in full, or the time is up."""
-        deadline = time.monotonic() + seconds
-        while not self.ready:
-            if time.monotonic() > deadline:
-                return False
-            time.sleep(_POLL_S)
-        return True
 
     @property
     def caveats(self) -> tuple[str, ...]:
@@ -101,9 +96,9 @@ class RosBase:
     def drive(self, leg: Leg, index: int, speeds: Floats) -> LegStatus:
         order = self._order
         if order is None or order.leg is not leg:
-            self._order = order = Order(leg, index, speeds)
+            self._order = order = Order(leg, index, speeds, self._clock())
             self._loop.call_soon_threadsafe(self.link.begin, order)
-        order.renew(index, speeds)
+        order.renew(index, speeds, self._clock())
         return order.status
 
     def halt(self) -> None:
@@ -124,7 +119,7 @@ class RosBase:
         self._loop.call_soon_threadsafe(self.link.set_pose, pose)
 
     def show(self, light: Light) -> None:
-        now = time.monotonic()
+        now = self._clock()
         if not self.link.watch_only and now - self._beat_at >= _HEARTBEAT_S:
             self._beat_at = now
             self._loop.call_soon_threadsafe(self.link.beat, light)
@@ -133,7 +128,7 @@ class RosBase:
         """Waits a few seconds at most for a moving robot to stop."""
         if not self._closed:
             self._closed = True
-            asyncio.run_coroutine_threadsafe(self.link.close(), self._loop).result()
+            self._clock.run(self.link.close())
 
     def _pass_on_halt(self, number: int) -> None:
         self.link.halt()

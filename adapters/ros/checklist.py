@@ -1,7 +1,6 @@
 """What must be right before a real robot is driven. Checking moves and changes nothing."""
 
 import math
-import time
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -68,15 +67,15 @@ def inspect_robot(settings: RosSettings, floor: Floor) -> Inspection:
 
 
 def _settled_checks(link: Link) -> list[Check]:
-    began = time.monotonic()
+    began = link.clock()
     while not (all(check.ok for check in checks(link)) and link.maps.compared and link.described):
         patience = _PATIENCE_S + link.settings.battery_interval
         patience = patience if link.connected or link.robot else _NO_BRIDGE_S
-        if time.monotonic() - began > patience:
+        if link.clock() - began > patience:
             break
-        time.sleep(_POLL_S)
+        link.clock.sleep(_POLL_S)
     if link.connected and not link.telemetry.watchdog:
-        time.sleep(3 * _POLL_S)  # it speaks ten times a second
+        link.clock.sleep(3 * _POLL_S)  # it speaks ten times a second
     return checks(link)
 
 

@@ -11,8 +11,6 @@ import math
 import socket
 import struct
 import sys
-import threading
-import time
 import uuid
 from collections import deque
 from collections.abc import AsyncIterator, Callable
@@ -41,14 +39,6 @@ _NO_LINGER = struct.pack("HH" if sys.platform == "win32" else "ii", 1, 0)
 _BAD_FRAME = (RosBridgeException, ValueError, LookupError, TypeError, AttributeError, RuntimeError)
 
 _log = logging.getLogger(__name__)
-_starting = threading.Lock()
-
-
-def network_loop() -> asyncio.AbstractEventLoop:
-    """The loop that roslibpy runs on a thread of its own."""
-    with _starting:  # two first callers at once would each start a loop, or get none
-        loop: asyncio.AbstractEventLoop = AsyncioRosBridgeClientFactory().manager.loop
-    return loop
 
 
 @dataclass
@@ -58,7 +48,7 @@ class Goal:
     action: str
     connection: "Connection"
     robot_time: float = 0.0  # when it was sent, by the robot's clock
-    sent_at: float = field(default_factory=time.monotonic)
+    sent_at: float = field(default_factory=lambda: asyncio.get_running_loop().time())
     delivered: bool = False  # to the bridge
     accepted: bool = False
     fed_back_at: float = math.inf
@@ -84,7 +74,7 @@ class _Factory(AsyncioRosBridgeClientFactory):  # type: ignore[misc]
     compression = None
 
     def __init__(self, url: str, owner: "Connection") -> None:
-        super().__init__(url)
+        super().__init__(url, loop=asyncio.get_running_loop())
         self.owner = owner
         self.setProtocolOptions(openHandshakeTimeout=0, maxMessagePayloadSize=MAX_MESSAGE_CHARS)
 
@@ -99,6 +89,7 @@ class Connection:
     def __init__(self, url: str, timeout_s: float) -> None:
         self.closed = False
         self._timeout_s = timeout_s
+        self._clock = asyncio.get_running_loop().time
         self._factory = _Factory(url, self)
         self._protocol: Any = None
         self._transport: asyncio.Transport | None = None
@@ -138,9 +129,9 @@ class Connection:
 
     async def ping(self) -> None:
         """Returns once the bridge has received all that was sent before."""
-        key, began = str(next(self._ids)).encode(), time.monotonic()
+        key, began = str(next(self._ids)).encode(), self._clock()
         await self._exchange(key, lambda: self._protocol.sendPing(key), "the robot")
-        self._round_trips.append(time.monotonic() - began)
+        self._round_trips.append(self._clock() - began)
 
     async def keep_alive(self) -> None:
         """Raises once the link is dead, which TCP alone takes minutes to notice."""
@@ -191,7 +182,7 @@ class Connection:
         goal = Goal(action, self)
 
         def fed_back(_: object) -> None:  # no frame announces acceptance, but this implies it
-            goal.accepted, goal.fed_back_at = True, time.monotonic()
+            goal.accepted, goal.fed_back_at = True, self._clock()
 
         def ended(result: Json) -> None:
             goal.status, goal.detail = result["status"].value, failure_text(result["values"])

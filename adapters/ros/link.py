@@ -7,12 +7,12 @@ Foxy and Humble a call or a goal holds up the connection that carries it, so the
 import asyncio
 import logging
 import math
-import time
 from contextlib import suppress
 
 from adapters.ros import outgoing
 from adapters.ros.capabilities import Capabilities, ask_capabilities
 from adapters.ros.channel import Channel
+from adapters.ros.clock import Clock
 from adapters.ros.connection import TIMEOUT_S, Connection
 from adapters.ros.errors import LinkError
 from adapters.ros.manoeuvres import drive_leg
@@ -41,17 +41,18 @@ _log = logging.getLogger(__name__)
 
 
 class Link:
-    def __init__(self, settings: RosSettings, floor: Floor, watch_only: bool) -> None:
+    def __init__(self, settings: RosSettings, floor: Floor, watch_only: bool, clock: Clock) -> None:
+        self.clock = clock
         self.given = settings
         self.watch_only = watch_only
         self.robot: Capabilities | None = None
-        self.telemetry = Telemetry(settings, floor)
-        self.maps = RobotMaps(floor.grid)
+        self.telemetry = Telemetry(settings, floor, clock)
+        self.maps = RobotMaps(floor.grid, clock)
         self._sensors, self._control, self._stop, *self._lanes = (
             Channel(settings.url) for _ in range(5)
         )
         self._grids = Channel(settings.url, _MAP_PATIENCE_S)
-        self._limiter = SpeedLimiter(settings.url, self._control)
+        self._limiter = SpeedLimiter(settings.url, self._control, clock)
         self.stopper = Stopper(self._stop, self.telemetry, self._limiter)
         self._reported: object = None
         self._looks, self._looked_at = 0, -math.inf
@@ -183,22 +184,22 @@ class Link:
                 order.status = status
 
     def _end_leg(self) -> None:
-        self._leg, self._leg_ended_at = None, time.monotonic()
+        self._leg, self._leg_ended_at = None, self.clock()
 
     async def _tidy(self, connection: Connection) -> None:
         """Between trips: learn what the robot offers, and give it back its own speed."""
         asked_at, times = -math.inf, 0
         while True:
-            due = time.monotonic() - asked_at > _ASK_AGAIN_S * min(times, 4)
+            due = self.clock() - asked_at > _ASK_AGAIN_S * min(times, 4)
             # Twice at least, since rosapi may not yet have seen all of a robot that is starting.
             if self._leg is None and due and not (times > 1 and self._understood):
                 self._learn(await ask_capabilities(connection, self.given), connection)
                 if not (times or self.watch_only):
                     self._limiter.connected()
-                asked_at, times = time.monotonic(), times + 1
+                asked_at, times = self.clock(), times + 1
             if self._leg is None and not self.watch_only:
                 await self.stopper.watch(connection)
-                if time.monotonic() - self._leg_ended_at > _BETWEEN_LEGS_S:
+                if self.clock() - self._leg_ended_at > _BETWEEN_LEGS_S:
                     await self._lift_limit()
                     await self._have_amcl_look(connection)
             await asyncio.sleep(_TIDY_S)
@@ -263,7 +264,7 @@ class Link:
 
     async def _have_amcl_look(self, connection: Connection) -> None:
         """At rest it does not update by itself, so a high figure would stand for ever."""
-        state, limits, now = self.telemetry.state(), self.floor.limits, time.monotonic()
+        state, limits, now = self.telemetry.state(), self.floor.limits, self.clock()
         position, heading = state.uncertainty
         unsure = position > limits.max_position_deviation or heading > limits.max_heading_deviation
         if state.moving or not unsure:

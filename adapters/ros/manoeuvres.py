@@ -1,7 +1,6 @@
 """Each kind of leg, in the terms that stock Nav2 offers."""
 
 import math
-import time
 from contextlib import suppress
 from dataclasses import astuple
 
@@ -52,10 +51,10 @@ async def _follow(nav2: Nav2, floor: Floor) -> None:
     last, most_bend = len(leg.poses) - 1, _DWB_BEND_RAD if nav2.robot.runs_dwb else math.inf
     goal: Goal | None = None
     start = end = reached = order.index
-    reached_at = time.monotonic()
+    reached_at = nav2.clock()
     while True:
         if order.index > reached or goal is None:
-            reached, reached_at = order.index, time.monotonic()
+            reached, reached_at = order.index, nav2.clock()
         left_m = leg.distances[last] - leg.distances[order.index]
         if goal and goal.status is not None:
             await nav2.finish(goal)
@@ -68,7 +67,7 @@ async def _follow(nav2: Nav2, floor: Floor) -> None:
             if order.index == start:
                 raise LinkError("Nav2 reports arrival, but the robot has not moved")
             goal = None
-        elif not hops and left_m < _last_step_m(nav2) and time.monotonic() - reached_at > _DITHER_S:
+        elif not hops and left_m < _last_step_m(nav2) and nav2.clock() - reached_at > _DITHER_S:
             # Pure pursuit can think itself there when the goal checker does not, and sway on.
             here = astuple(nav2.telemetry.state().pose)
             await nav2.finish(await _send_path(nav2, np.array([here, here])))

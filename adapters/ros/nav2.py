@@ -1,7 +1,6 @@
 """Sends one leg's goals to Nav2, and gives up the moment that anything is amiss."""
 
 import asyncio
-import time
 from collections.abc import Callable, Sequence
 
 from adapters.ros import incoming, outgoing
@@ -36,6 +35,7 @@ class Nav2:
         self.settings = robot.settings
         self.robot = robot
         self.telemetry = telemetry
+        self.clock = telemetry.clock
         self._limiter = limiter
         self._lanes = lanes
         self._lifelines = lifelines
@@ -75,10 +75,10 @@ class Nav2:
         self._check()
 
     async def until(self, done: Callable[[], object], otherwise: str) -> None:
-        deadline = time.monotonic() + _PATIENCE_S
+        deadline = self.clock() + _PATIENCE_S
         self._check()
         while not done():
-            if time.monotonic() > deadline:
+            if self.clock() > deadline:
                 raise LinkError(otherwise)
             await self.pause()
 
@@ -89,7 +89,7 @@ class Nav2:
         await self.come_to_rest()
 
     async def come_to_rest(self) -> None:
-        ended_at = time.monotonic()
+        ended_at = self.clock()
         await self.until(
             lambda: self.telemetry.odometry_at > ended_at and not self.telemetry.state().moving,
             "the robot did not come to rest",
@@ -115,7 +115,7 @@ class Nav2:
             if goal is not last and last.accepted and last.fed_back_at > last.sent_at + _RESULT_S:
                 goal.status = incoming.ABORTED
             elif (
-                time.monotonic() - goal.fed_back_at > 2 * _RESULT_S
+                self.clock() - goal.fed_back_at > 2 * _RESULT_S
                 and not self.telemetry.state().moving
             ):
                 goal.status = incoming.SUCCEEDED  # whether it did is measured
@@ -126,7 +126,7 @@ class Nav2:
     def _check(self) -> None:
         if self.order.withdrawn:
             raise LinkError("the move was stopped")
-        if self.order.lapsed:
+        if self.order.lapsed(self.clock()):
             raise LinkError("Sayso fell behind in supervising the robot")
         if any(c.closed for c in (*self._lifelines, *(g.connection for g in self.open_goals))):
             raise LinkError(LOST)
@@ -140,7 +140,7 @@ class Nav2:
                     _failure(goal)
                 )
         for goal in self.open_goals:
-            if not goal.accepted and time.monotonic() - goal.sent_at > _ACCEPTED_WITHIN_S:
+            if not goal.accepted and self.clock() - goal.sent_at > _ACCEPTED_WITHIN_S:
                 hint = "" if self.robot.distribution else "; if it runs Foxy, say so in the site"
                 raise LinkError(f"Nav2 did not take the goal on {goal.action}{hint}")
 

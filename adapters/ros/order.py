@@ -1,6 +1,5 @@
 """One leg, as it passes between the control loop's thread and the network's."""
 
-import time
 from dataclasses import dataclass, field
 
 from core.base.driver import LegStatus
@@ -15,13 +14,12 @@ class Order:
     leg: Leg
     index: int
     speeds: Floats
-    renewed_at: float = field(default_factory=time.monotonic)
+    renewed_at: float
     withdrawn: bool = False
     status: LegStatus = field(default=LegStatus("driving"))
 
-    def renew(self, index: int, speeds: Floats) -> None:
-        self.index, self.speeds, self.renewed_at = index, speeds, time.monotonic()
+    def renew(self, index: int, speeds: Floats, now: float) -> None:
+        self.index, self.speeds, self.renewed_at = index, speeds, now
 
-    @property
-    def lapsed(self) -> bool:
-        return time.monotonic() - self.renewed_at > ORDER_LAPSES_S
+    def lapsed(self, now: float) -> bool:
+        return now - self.renewed_at > ORDER_LAPSES_S

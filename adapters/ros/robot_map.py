@@ -6,7 +6,8 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from adapters.ros.connection import connect, network_loop
+from adapters.ros.clock import network_clock
+from adapters.ros.connection import connect
 from adapters.ros.discovery import discover_names
 from adapters.ros.enquiry import Enquiry
 from adapters.ros.errors import LinkError, MessageError
@@ -65,7 +66,7 @@ async def _receive_map(given: RosSettings) -> OccupancyGrid:
 def fetch_map(settings: RosSettings) -> OccupancyGrid:
     """Blocks until the map has come."""
     try:
-        return asyncio.run_coroutine_threadsafe(_receive_map(settings), network_loop()).result()
+        return network_clock().run(_receive_map(settings))
     except LinkError as error:
         raise LinkError(
             f"With no map file, the map comes from the robot, and none came from {settings.url}: "

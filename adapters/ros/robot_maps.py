@@ -2,10 +2,10 @@
 
 import asyncio
 import math
-import time
 from functools import partial
 
 from adapters.ros.capabilities import Capabilities
+from adapters.ros.clock import Clock
 from adapters.ros.connection import Connection
 from adapters.ros.errors import MessageError
 from adapters.ros.incoming import Message, Number, parse
@@ -33,12 +33,12 @@ class _FilterInfo(Message):
 class RobotMaps:
     """It needs a connection of its own, since a large map holds up whatever follows it."""
 
-    def __init__(self, site_grid: OccupancyGrid) -> None:
+    def __init__(self, site_grid: OccupancyGrid, clock: Clock) -> None:
         self.compared = False
         self.difference: str | None = None
         self.problems: dict[str, str] = {}  # by topic
         self.zones: tuple[Zone, ...] = ()
-        self._site_grid = site_grid
+        self._site_grid, self._clock = site_grid, clock
         self._masks: dict[str, list[Zone] | None] = {}  # by their info's topic; None is awaited
         self._listening_since = math.inf
 
@@ -50,11 +50,11 @@ class RobotMaps:
     @property
     def listening(self) -> bool:
         """For long enough to have heard of any mask."""
-        return time.monotonic() - self._listening_since > _REPLAY_S
+        return self._clock() - self._listening_since > _REPLAY_S
 
     @property
     def settled(self) -> bool:
-        waited = time.monotonic() - self._listening_since > _MAP_PATIENCE_S
+        waited = self._clock() - self._listening_since > _MAP_PATIENCE_S
         return self.listening and (self.compared or waited) and not self.awaited_mask
 
     async def listen(self, connection: Connection, robot: Capabilities) -> None:
@@ -70,7 +70,7 @@ class RobotMaps:
             if not (self.compared and connection.subscribes_to(resolve(robot.settings.topics.map))):
                 topic = resolve(robot.settings.topics.map)
                 connection.subscribe(topic, GRID_TYPE, partial(self._read_map, topic))
-            self._listening_since = min(self._listening_since, time.monotonic())
+            self._listening_since = min(self._listening_since, self._clock())
             await asyncio.sleep(_RESUBSCRIBE_S)
 
     def _read_map(self, topic: str, message: object) -> None:

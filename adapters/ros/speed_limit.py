@@ -7,7 +7,6 @@ spot, so the turn rate is set in the velocity smoother. Foxy has only the contro
 import asyncio
 import hashlib
 import math
-import time
 from contextlib import suppress
 
 from pydantic import BaseModel, ValidationError
@@ -17,6 +16,7 @@ from adapters.paths import home_dir
 from adapters.ros import outgoing
 from adapters.ros.capabilities import Capabilities
 from adapters.ros.channel import Channel
+from adapters.ros.clock import Clock
 from adapters.ros.connection import Connection
 from adapters.ros.enquiry import Enquiry, Parameters
 from adapters.ros.errors import LinkError
@@ -37,9 +37,9 @@ class _Lowered(BaseModel):
 
 
 class SpeedLimiter:
-    def __init__(self, url: str, channel: Channel) -> None:
+    def __init__(self, url: str, channel: Channel, clock: Clock) -> None:
         self.in_force = False  # whether the robot may be holding a limit of ours
-        self._channel = channel
+        self._channel, self._clock = channel, clock
         self._record = (
             home_dir() / "limits" / f"{hashlib.sha256(url.encode()).hexdigest()[:16]}.json"
         )
@@ -52,7 +52,7 @@ class SpeedLimiter:
 
     def connected(self) -> None:
         """Nothing tells whether an earlier Sayso left a limit, so it is lifted in any case."""
-        self.in_force, self._speed, self._connected_at = True, None, time.monotonic()
+        self.in_force, self._speed, self._connected_at = True, None, self._clock()
 
     def unlimited(self, robot: Capabilities) -> Capabilities:
         """With its own limits, if those just read are ones that a Sayso left there."""
@@ -73,7 +73,7 @@ class SpeedLimiter:
             held, self.in_force = self._speed, True
             if robot.hops and held and held < speed < min(most, _WORTH_A_CALL * held):
                 return False
-            if not robot.hops and (speed != held or time.monotonic() - self._sent_at > _REPEAT_S):
+            if not robot.hops and (speed != held or self._clock() - self._sent_at > _REPEAT_S):
                 self._publish(self._channel.require(), speed, robot)
             self._speed = None
             taken = await self._set(_lowered(robot, speed, turn_rate), robot)
@@ -95,7 +95,7 @@ class SpeedLimiter:
     async def lift(self, robot: Capabilities, own_limit: float | None) -> None:
         """`own_limit` is what the robot's speed filter would have set, where it stands."""
         async with self._changing:
-            now = time.monotonic()
+            now = self._clock()
             if not self.in_force or (self._speed is None and now - self._sent_at < _REPEAT_S):
                 return
             connection, self._speed = self._channel.require(), None
@@ -134,7 +134,7 @@ class SpeedLimiter:
         topic = robot.settings.resolve(robot.settings.topics.speed_limit)
         connection.advertise(topic, "nav2_msgs/msg/SpeedLimit")
         connection.publish(topic, outgoing.speed_limit(speed))
-        self._sent_at = time.monotonic()
+        self._sent_at = self._clock()
 
 
 def _lowered(robot: Capabilities, speed: float, turn_rate: float) -> Parameters:

@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import time
 
 from adapters.ros import outgoing
 from adapters.ros.capabilities import Capabilities
@@ -38,6 +37,7 @@ class Stopper:
         self.strays = Strays()
         self._channel = channel
         self._telemetry = telemetry
+        self._clock = telemetry.clock
         self._limiter = limiter
         self._asked_at: float | None = None
         self._still_since = math.inf
@@ -54,7 +54,7 @@ class Stopper:
         asked_at = self._asked_at
         if asked_at is None or self._still_since < math.inf:
             return None
-        if self._channel.connection and time.monotonic() - asked_at < _ALARM_AFTER_S:
+        if self._channel.connection and self._clock() - asked_at < _ALARM_AFTER_S:
             return None
         doubt = self.doubt()
         return doubt and f"{doubt} {USE_ITS_OWN}"
@@ -85,14 +85,14 @@ class Stopper:
             if not goal.delivered:
                 goal.connection.abort()  # which discards it, unless a tunnel has it already
         self._goals += goals
-        self._asked_at = self._asked_at or time.monotonic()
+        self._asked_at = self._asked_at or self._clock()
         if self._task:
             self._task.cancel()
         self._task = asyncio.create_task(self._insist())
 
     async def watch(self, connection: Connection) -> None:
         """Between trips: hold the robot still while a goal is astray, and stop that if it runs."""
-        self.strays.follow(connection)
+        self.strays.follow(connection, self._clock())
         if self.strays.running and not self.stopping:
             robot = self.robot
             if robot and not robot.hops and self._telemetry.navigating:
@@ -107,7 +107,7 @@ class Stopper:
             self._task.cancel()
 
     async def _insist(self) -> None:
-        began = time.monotonic()
+        began = self._clock()
         sweep: asyncio.Task[bool] | None = None
         repeats: set[asyncio.Task[bool]] = set()
         nothing_running = False
@@ -124,7 +124,7 @@ class Stopper:
                 ):
                     break
                 if connection := self._channel.connection:
-                    self._brake(connection, time.monotonic() - began)
+                    self._brake(connection, self._clock() - began)
                     repeats = {task for task in repeats if not task.done()}
                     if ours and len(repeats) < 5:
                         repeats.add(calls.create_task(self._cancel(connection, ours)))
@@ -178,7 +178,7 @@ class Stopper:
         return len(silent) < len(actions) and not running
 
     def _odometry_is_fresh(self) -> bool:
-        return time.monotonic() - self._telemetry.odometry_at < _ODOMETRY_FRESH_S
+        return self._clock() - self._telemetry.odometry_at < _ODOMETRY_FRESH_S
 
     def _still_for_s(self, since: float) -> float:
         measured_at = self._telemetry.odometry_at

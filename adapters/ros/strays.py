@@ -1,6 +1,5 @@
 """Goals that were stopped, but whose end Sayso cannot hear. A tunnel may yet deliver one."""
 
-import time
 from contextlib import suppress
 from functools import partial
 
@@ -36,9 +35,8 @@ class Strays:
     def forget(self) -> None:
         self._goals, self.running = {}, False
 
-    def follow(self, connection: Connection) -> None:
+    def follow(self, connection: Connection, now: float) -> None:
         """Call it often, for as long as there is a link."""
-        now = time.monotonic()
         for action, goal in list(self._goals.items()):
             if self._followed.get(action) is not connection:
                 self._followed[action], self._following_since = connection, now

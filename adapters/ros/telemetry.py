@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -12,6 +11,7 @@ import numpy as np
 
 from adapters.ros import incoming
 from adapters.ros.battery import Battery
+from adapters.ros.clock import Clock
 from adapters.ros.connection import Connection, Goal
 from adapters.ros.errors import MessageError
 from adapters.ros.freshness import Freshness
@@ -42,7 +42,8 @@ class _Subscription(NamedTuple):
 
 
 class Telemetry:
-    def __init__(self, settings: RosSettings, floor: Floor) -> None:
+    def __init__(self, settings: RosSettings, floor: Floor, clock: Clock) -> None:
+        self.clock = clock
         self.settings = settings
         self.site_floor = floor
         self.report: SelfReport | None = None
@@ -74,7 +75,7 @@ class Telemetry:
 
     def state(self) -> BaseState:
         """Safe from any thread."""
-        now, settings, battery = time.monotonic(), self.settings, self.battery
+        now, settings, battery = self.clock(), self.settings, self.battery
         # Ages are read before their values, so a value is never older than is said.
         odometry_age_s, laser_age_s = self._odometry_age.age(now), self._laser_age.age(now)
         battery_age_s = self._battery_age.age(now) - (
@@ -106,7 +107,7 @@ class Telemetry:
 
     def localiser_from_map(self) -> Pose:
         """Nav2 steers by its own localiser, so what it is sent must share that one's error."""
-        believed, _ = self._believed(time.monotonic())
+        believed, _ = self._believed(self.clock())
         pose, _ = self._fix.refined(believed, self.odometry.pose, self.site_floor.limits)
         shift = believed.compose(pose.inverse())
         return Pose(0.0, 0.0) if pose is believed else shift
@@ -118,7 +119,7 @@ class Telemetry:
 
     @property
     def watchdog(self) -> bool:
-        return self._watchdog_age.age(time.monotonic()) < _WATCHDOG_SILENT_S
+        return self._watchdog_age.age(self.clock()) < _WATCHDOG_SILENT_S
 
     @property
     def navigating(self) -> bool:
@@ -139,13 +140,13 @@ class Telemetry:
         self._tree.forget_clocks()
         for freshness in (self._odometry_age, self._laser_age, self._battery_age):
             freshness.forget_clock()
-        self._measure_mount_at = time.monotonic() + 2 * _REPLAY_S
+        self._measure_mount_at = self.clock() + 2 * _REPLAY_S
         subscriptions = due = self._subscriptions()
         while True:
             for each in due:
                 topic = self.settings.resolve(each.name)
                 connection.subscribe(topic, each.kind, partial(self._receive, connection, each))
-            since = time.monotonic()
+            since = self.clock()
             await self._replay_static_transforms(connection)
             await asyncio.sleep(_RESUBSCRIBE_S + self.settings.battery_interval - _REPLAY_S)
             due = [each for each in subscriptions if self._is_missed(each, since)]
@@ -191,7 +192,7 @@ class Telemetry:
         return subscriptions
 
     def _receive(self, connection: Connection, source: _Subscription, message: object) -> None:
-        self._heard_at[source.name], self.transit_s = time.monotonic(), connection.transit_s
+        self._heard_at[source.name], self.transit_s = self.clock(), connection.transit_s
         try:
             source.read(message)
         except MessageError as error:
@@ -201,7 +202,7 @@ class Telemetry:
 
     def _note(self, freshness: Freshness, header: incoming.Header | None = None) -> None:
         stamp = header.stamp_s if header and not self.settings.sim_time else 0.0
-        freshness.note(stamp, time.monotonic(), self.transit_s)
+        freshness.note(stamp, self.clock(), self.transit_s)
 
     def _believed(self, now: float) -> tuple[Pose, float]:
         """By the robot's own localiser, with its age."""
@@ -217,12 +218,12 @@ class Telemetry:
                     if self._tree.is_odometry(
                         joint, self.settings.frames.base, self.settings.frames.map
                     ):
-                        stamp = joint.header.stamp_s or time.monotonic()
+                        stamp = joint.header.stamp_s or self.clock()
                         self.odometry.by_tf.add(stamp, joint.transform.planar)
 
     def _read_odometry(self, message: object) -> None:
         odometry = parse(incoming.Odometry, message)
-        self.odometry.read(odometry, time.monotonic())
+        self.odometry.read(odometry, self.clock())
         self._note(self._odometry_age, odometry.header)
 
     def _read_amcl(self, message: object) -> None:
@@ -234,7 +235,7 @@ class Telemetry:
             raise
 
     def _read_scan(self, raw: object) -> None:
-        message, now, floor = parse(incoming.LaserScan, raw), time.monotonic(), self.floor
+        message, now, floor = parse(incoming.LaserScan, raw), self.clock(), self.floor
         odometry = self.odometry.history.nearest(message.header.stamp_s or now)
         since_then = self.odometry.pose.inverse().compose(odometry)
         believed = self._believed(now)[0].compose(since_then)
@@ -283,7 +284,7 @@ class Telemetry:
         else:
             value = parse(incoming.Float32, message).data
             self.battery.read_number(value, settings.battery == "volts")
-        self.battery.heard(time.monotonic())
+        self.battery.heard(self.clock())
         self._note(self._battery_age, header)
 
     def _read_dock(self, message: object) -> None:

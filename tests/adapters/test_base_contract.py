@@ -14,9 +14,8 @@ from core.geometry import Pose, wrap_angle
 from core.navigation.requests import Destination, Straight, Turn, Visit
 from core.occupancy_grid import FREE, OCCUPIED
 from core.site import Event, Obstacle, Zone
-from tests.support.base_rig import DISTRIBUTIONS, NAV2, START, base_rig, eventually, hall
+from tests.support.base_rig import DISTRIBUTIONS, NAV2, START, base_rig, hall
 
-pytestmark = pytest.mark.real_time
 every_base = pytest.mark.parametrize("kind", ["simulated", *DISTRIBUTIONS, *NAV2])
 stock_nav2 = pytest.mark.parametrize("kind", ["jazzy", *NAV2])
 
@@ -232,7 +231,7 @@ def test_a_robot_that_is_carried_off_stops_until_its_pose_is_set(kind):
 def test_a_goal_that_a_tunnel_delivers_late_moves_nothing(kind, move):
     with base_rig(kind, faults={"tunnel": True, "cut_at_next_goal": True}) as rig:
         assert rig.go(move).outcome != "done"
-        assert "has not reached the robot" in eventually(lambda: rig.base.alarm)
+        assert "has not reached the robot" in rig.comes_true(lambda: rig.base.alarm)
         rig.let_pass(1.0)
         rig.robot.faults.link_cut = False
         rig.until(lambda: rig.base.ready and not rig.base.link.stopper.stopping)

@@ -1,9 +1,10 @@
 """A base under the real dispatcher, gate and planner, with a person who says yes."""
 
+import gc
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -24,6 +25,7 @@ from core.limits import BaseLimits
 from core.navigation.requests import Request
 from core.occupancy_grid import OCCUPIED, OccupancyGrid
 from core.site import Floor, Simulation
+from tests.support.lockstep import Lockstep, polled
 from tests.support.nav2.robot import CONTROLLERS, RealNav2
 
 START = Pose(1.0, 1.0, 0.0)
@@ -32,14 +34,14 @@ NAV2 = tuple(f"nav2 {controller}" for controller in CONTROLLERS)
 
 
 def hall(zones=(), places=(), **limits):
-    """An empty room of 7 × 3 m. Its ages are lenient, since tests run on busy machines."""
+    """An empty room of 7 × 3 m."""
     cells = np.full((60, 140), OCCUPIED, dtype=np.int8)
     cells[1:-1, 1:-1] = 0
-    limits = BaseLimits(**{"max_age_moving": 1.0} | limits)
-    return Floor(OccupancyGrid(cells, 0.05, 0.0, 0.0), limits, places, zones)
+    return Floor(OccupancyGrid(cells, 0.05, 0.0, 0.0), BaseLimits(**limits), places, zones)
 
 
-def eventually(condition, seconds=15.0):
+def eventually(condition, seconds=120.0):
+    """For what another thread or process does. The seconds only bound a hang."""
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         if time.monotonic() > deadline:
@@ -56,12 +58,12 @@ class _Unrecorded:
 
 
 class Rig:
-    def __init__(self, base, floor, robot):
+    def __init__(self, base, floor, robot, lockstep=None):
         """`robot` knows the truth: the simulated base itself, or the stand-in."""
-        self.base, self.robot = base, robot
+        self.base, self.robot, self.lockstep = base, robot, lockstep
         self.route = None
         self.navigator = Navigator(base, floor)
-        self.dispatcher = Dispatcher([self.navigator], _Unrecorded())
+        self.dispatcher = Dispatcher([self.navigator], _Unrecorded(), lockstep or time.monotonic)
         self.loop = ControlLoop(self.dispatcher, [self._tick])
 
     def propose(self, move, slow=False):
@@ -86,6 +88,10 @@ class Rig:
 
     def until(self, condition, seconds=30.0):
         assert self.loop.run_until(condition, seconds), self.dispatcher.snapshot.ending
+
+    def comes_true(self, condition, seconds=15.0):
+        """For what is dear to ask, such as a proposal."""
+        return polled(condition, self.let_pass, seconds)
 
     def get_going(self, move):
         self.start(move)
@@ -113,6 +119,8 @@ class Rig:
     def _tick(self, dt):
         if not self.base.real:
             self.base.advance(dt)
+        elif self.lockstep:
+            self.lockstep.sleep(dt)
         self.navigator.read()
         self.base.show(self.dispatcher.snapshot.light)
 
@@ -129,12 +137,14 @@ def base_rig(
     site=None,
     given=None,
     ready=True,
+    real_time=False,
     **robot_options,
 ):
     """`kind` is "simulated", a distribution's stand-in, or one of NAV2.
 
     With `site`, Sayso is given that floor, while the robot lives on `floor`. With `given`, it is
-    told only these keys of `base.ros` besides the address.
+    told only these keys of `base.ros` besides the address. Time passes only inside the rig's
+    waits, unless `real_time` is set or Nav2 is real.
     """
     floor = floor or hall()
     simulation = replace(Simulation(), start=start, seed=seed)
@@ -142,8 +152,13 @@ def base_rig(
         base = SimulatedBase(floor, simulation)
         yield Rig(base, floor, base)
         return
-    make = RealNav2 if kind in NAV2 else StandIn
-    with make(floor, simulation, kind.removeprefix("nav2 "), **robot_options) as robot:
+    with ExitStack() as stack:
+        if kind in NAV2:
+            robot = RealNav2(floor, simulation, kind.removeprefix("nav2 "), **robot_options)
+        else:
+            clock = None if real_time else stack.enter_context(closing(Lockstep()))
+            robot = StandIn(floor, simulation, kind, clock=clock, **robot_options)
+        stack.enter_context(robot)
         vars(robot.faults).update(faults or {})
         settings = robot.settings if given is None else RosSettings(url=robot.settings.url, **given)
         with rig_on(robot, site or floor, settings, watch_only, ready) as rig:
@@ -154,11 +169,16 @@ def base_rig(
 
 @contextmanager
 def rig_on(robot, floor, settings=None, watch_only=False, ready=True):
-    with closing(RosBase(settings or robot.settings, floor, watch_only)) as base:
-        assert eventually(lambda: base.ready if ready else base.link.described, 30), checks(
-            base.link
-        )
-        rig = Rig(base, floor, robot)
+    """In lockstep if the robot is, and otherwise in real time."""
+    clock = getattr(robot, "clock", None)
+    lockstep = clock if isinstance(clock, Lockstep) else None
+    with closing(RosBase(settings or robot.settings, floor, watch_only, lockstep)) as base:
+        wait = lockstep.comes_true if lockstep else eventually
+        linked = wait(lambda: base.ready if ready else base.link.described, 30)
+        assert linked, checks(base.link)
+        rig = Rig(base, floor, robot, lockstep)
         with closing(rig.loop):
-            rig.loop.start()
+            if not lockstep:
+                gc.freeze()  # as the app does: a full collection would look like a silent robot
+                rig.loop.start()
             yield rig

@@ -1,7 +1,6 @@
 """The rest of stock Nav2: spinning, driving straight, and the navigator."""
 
 import math
-import time
 from collections.abc import Callable
 
 import numpy as np
@@ -37,7 +36,7 @@ class Behaviour:
         command: Callable[[float, float], None],
     ) -> None:
         self.server = ActionServer(graph, name, kind)
-        self._kind = kind
+        self._kind, self._clock = kind, graph.clock
         self._faults, self._hardware, self._command = faults, hardware, command
         self._cycles = 0
         self._goal: GoalHandle | None = None
@@ -51,7 +50,7 @@ class Behaviour:
             return
         goal, before, pose = self.server.cycle(), self._goal, self._hardware.odometry_pose
         if goal and goal is not before:
-            self._last_pose, self._covered, self._began_at = pose, 0.0, time.monotonic()
+            self._last_pose, self._covered, self._began_at = pose, 0.0, self._clock()
         if goal:
             step = self._last_pose.inverse().compose(pose)
             self._covered += wrap_angle(step.yaw) if self._kind == "Spin" else step.x
@@ -68,7 +67,7 @@ class Behaviour:
         goal.on_feedback(
             {"angular_distance_traveled" if spins else "distance_traveled": self._covered}
         )
-        if 0 < request["time_allowance"]["sec"] < time.monotonic() - self._began_at:
+        if 0 < request["time_allowance"]["sec"] < self._clock() - self._began_at:
             self.server.end(goal, ABORTED)
         elif self._faults.no_room_ahead and self._kind == "DriveOnHeading":
             self.server.end(goal, ABORTED, _COLLISION_AHEAD)
@@ -112,7 +111,7 @@ class Navigator:
     ) -> None:
         topics, resolve = settings.topics, settings.resolve
         self.server = ActionServer(graph, resolve(topics.navigate_to_pose), "NavigateToPose")
-        self._settings = settings
+        self._settings, self._clock = settings, graph.clock
         self._follow = controller.server
         self._hardware = hardware
         self._following: GoalHandle | None = None
@@ -129,8 +128,8 @@ class Navigator:
             if following:
                 self._follow.cancel(following)
             self._following, self._planned_at = None, -math.inf
-        elif goal and time.monotonic() - self._planned_at >= _REPLAN_S:
-            self._planned_at = time.monotonic()
+        elif goal and self._clock() - self._planned_at >= _REPLAN_S:
+            self._planned_at = self._clock()
             self._following = self._follow.accept(self._plan(planar(goal.request["pose"]["pose"])))
 
     def _on_goal_pose(self, message: Json) -> None:

@@ -1,7 +1,6 @@
 """Nav2's controller server with its stock settings. One follower plays all three controllers."""
 
 import math
-import time
 from collections.abc import Callable
 from typing import Any
 
@@ -47,6 +46,7 @@ class Controller:
         self.server = ActionServer(graph, resolve(topics.follow_path), "FollowPath")
         self._name, self._faults, self._hardware, self._command = name, faults, hardware, command
         self._kind = quirks.controller or ("mppi" if distribution in ("jazzy", "kilted") else "dwb")
+        self._clock = graph.clock
         self._share = 1.0  # of its top speeds, under a speed limit
         self._goal: GoalHandle | None = None
         self._path: Floats = np.empty((0, 3))
@@ -88,7 +88,7 @@ class Controller:
             poses = [planar(each["pose"]) for each in goal.request["path"]["poses"]]
             self._path, self._in_position = np.array([[p.x, p.y, p.yaw] for p in poses]), False
         if before is None or self._progress[0].distance_to(pose.x, pose.y) > _PROGRESS_M:
-            self._progress = pose, time.monotonic()
+            self._progress = pose, self._clock()
         if error_code := self._error(goal):
             self.server.end(goal, ABORTED, error_code)
         else:
@@ -108,7 +108,7 @@ class Controller:
             return _INVALID_PATH
         if self._kind == "rpp" and self._blocked():
             return _OUT_OF_PATIENCE
-        if time.monotonic() - self._progress[1] > _PROGRESS_S:
+        if self._clock() - self._progress[1] > _PROGRESS_S:
             return _NO_PROGRESS
         return _NO_VALID_CONTROL if self._faults.no_control else 0
 

@@ -2,24 +2,25 @@
 
 import asyncio
 import base64
-import time
 import uuid
 from collections import defaultdict, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from adapters.ros.clock import Clock
 from adapters.ros.incoming import ABORTED, ACCEPTED, CANCELED, CANCELING, EXECUTING, SUCCEEDED, Json
 
 Listener: TypeAlias = Callable[[Json], None]
 
 # Far from the laptop's, as a robot's is when it has no time server.
-_CLOCK_SKEW_S = -86_400.0 * 400
+_EPOCH_S = 1_600_000_000
 _GOALS_LISTED = 20
 
 
 class Graph:
-    def __init__(self) -> None:
+    def __init__(self, clock: Clock) -> None:
+        self.clock = clock
         self.types: dict[str, str] = {}
         self.latched: dict[str, Json | None] = {}
         self.only_for_new_subscriptions: dict[str, Json] = {}  # latched by a second publisher
@@ -30,7 +31,7 @@ class Graph:
         self.actions: dict[str, ActionServer] = {}
 
     def stamp(self, ahead_s: float = 0.0) -> Json:
-        seconds, nanoseconds = divmod(round((time.time() + _CLOCK_SKEW_S + ahead_s) * 1e9), 10**9)
+        seconds, nanoseconds = divmod(round((self.clock() + _EPOCH_S + ahead_s) * 1e9), 10**9)
         return {"sec": seconds, "nanosec": nanoseconds}
 
     def header(self, frame: str, ahead_s: float = 0.0) -> Json:

@@ -1,7 +1,6 @@
 """The stand-in's drivers: the simulated base's parts, speaking ROS."""
 
 import math
-import time
 from collections import deque
 
 import numpy as np
@@ -86,7 +85,7 @@ class Hardware:
 
     def command(self, speed: float, turn_rate: float) -> None:
         """It holds until the next one, as on the ROSMASTER."""
-        self.commands.append((time.monotonic(), speed, turn_rate))
+        self.commands.append((self._graph.clock(), speed, turn_rate))
         if not self._faults.runaway:
             self._command = speed, turn_rate
 

@@ -3,7 +3,7 @@
 import asyncio
 import itertools
 import random
-import time
+import socket
 from contextlib import closing, suppress
 
 from adapters.ros.standin.faults import Faults
@@ -23,6 +23,8 @@ class Network:
         with suppress(OSError, EOFError, asyncio.CancelledError), closing(writer):
             if self.bridge_port is None:
                 return
+            # As rosbridge does. asyncio does it only for the sockets that it makes itself.
+            writer.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             far_reader, far_writer = await asyncio.open_connection(LOOPBACK, self.bridge_port)
             with closing(far_writer):
                 await self._carry((reader, far_writer), (far_reader, writer))
@@ -52,14 +54,14 @@ class Network:
             if faults.cut_at_next_goal and outward and _holds_a_goal(data):
                 faults.link_cut, faults.cut_at_next_goal = True, False
             delay = faults.delay_s + self._random.uniform(-faults.jitter_s, faults.jitter_s)
-            queue.put_nowait((time.monotonic() + delay, data))
+            queue.put_nowait((asyncio.get_running_loop().time() + delay, data))
 
     async def _deliver(
         self, queue: asyncio.Queue[tuple[float, bytes]], sink: asyncio.StreamWriter
     ) -> None:
         while True:
             due, data = await queue.get()
-            if (wait := due - time.monotonic()) > 0:
+            if (wait := due - asyncio.get_running_loop().time()) > 0:
                 await asyncio.sleep(wait)
             while self._faults.link_cut:
                 await asyncio.sleep(_POLL_S)

@@ -2,17 +2,15 @@
 
 import asyncio
 import socket
-import threading
-import time
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import Self
 
-from websockets.asyncio.server import serve
+from websockets.asyncio.server import Server, serve
 
+from adapters.ros.clock import Clock, threaded_clock
 from adapters.ros.errors import LinkError
 from adapters.ros.incoming import Json
 from adapters.ros.settings import Distribution, RosSettings
@@ -36,7 +34,7 @@ _STOCK = Quirks()
 
 
 class StandIn:
-    """Runs in real time on a thread of its own, from construction until it is closed."""
+    """Runs until it is closed: on the `clock` given, or else in real time on its own thread."""
 
     def __init__(
         self,
@@ -48,19 +46,22 @@ class StandIn:
         ros: Json | None = None,
         watchdog: bool = False,
         quirks: Quirks = _STOCK,
+        clock: Clock | None = None,
     ) -> None:
         """`ros` holds a site's `base.ros` keys. Its `url` is replaced by the stand-in's own."""
         try:
             self._socket = socket.create_server((LOOPBACK, port))
         except (OSError, OverflowError) as error:
             raise LinkError(f"The stand-in cannot listen on port {port}: {error}.") from None
+        self._parts = ExitStack()
+        self.clock = clock = clock or self._parts.enter_context(threaded_clock("stand-in"))
         url = f"ws://{LOOPBACK}:{self._socket.getsockname()[1]}"
         self.settings = settings = RosSettings.model_validate((ros or {}) | {"url": url})
         floor = replace(floor, grid=quirks.map or floor.grid)
         self.faults = faults = Faults()
-        # The truth, as (time.monotonic(), x, y, yaw, speed, turn rate) at every cycle.
+        # The truth, as (the clock's time, x, y, yaw, speed, turn rate) at every cycle.
         self.track: deque[tuple[float, ...]] = deque(maxlen=_TRACK_LENGTH)
-        self.graph = graph = Graph()
+        self.graph = graph = Graph(clock)
         self.bridge = Bridge(graph, distribution, faults)
         stamped = settings.stamped_cmd_vel
         stamped = distribution == "kilted" if stamped is None else stamped
@@ -93,13 +94,9 @@ class StandIn:
         self._events = deque(sorted(simulation.events, key=lambda event: event.at))
         self._first_moved_at: float | None = None
         self._network = Network(faults, simulation.seed)
-        self._restarts: asyncio.Queue[float | None] = asyncio.Queue()  # None: close
-        started: Future[asyncio.AbstractEventLoop] = Future()
-        self._thread = threading.Thread(
-            target=lambda: asyncio.run(self._run(started)), name="stand-in", daemon=True
-        )
-        self._thread.start()
-        self._loop = started.result(timeout=30)
+        self._restarts: asyncio.Queue[float] = asyncio.Queue()
+        running = clock.run(self._start())
+        self._parts.callback(lambda: clock.run(self._end(running)))
 
     @property
     def true_pose(self) -> Pose:
@@ -128,17 +125,14 @@ class StandIn:
 
     def on_robot(self, action: Callable[..., object], *arguments: object) -> None:
         """Use the `graph` from another thread, as another ROS program would."""
-        self._loop.call_soon_threadsafe(action, *arguments)
+        self.clock.loop.call_soon_threadsafe(action, *arguments)
 
     def restart_bridge(self, down_s: float = 1.0) -> None:
         """Every connection drops, and Nav2 carries on."""
         self.on_robot(self._restarts.put_nowait, down_s)
 
     def close(self) -> None:
-        if self._thread.is_alive():
-            self.faults.link_cut = False
-            self.on_robot(self._restarts.put_nowait, None)
-            self._thread.join()
+        self._parts.close()
 
     def __enter__(self) -> Self:
         return self
@@ -160,33 +154,48 @@ class StandIn:
             "/rosapi/services": lambda _: {"services": [*graph.services]},
         }
 
-    async def _run(self, started: Future[asyncio.AbstractEventLoop]) -> None:
+    async def _start(self) -> asyncio.Task[None]:
+        bridge = await self._open_bridge()
         relay = await asyncio.start_server(self._network.relay, sock=self._socket)
-        living = asyncio.create_task(self._live())
-        down_s: float | None = 0.0
-        while down_s is not None:
-            await asyncio.sleep(down_s)
-            # A web page may open a WebSocket to loopback; unlike the real bridge, this refuses it.
-            bridge = await serve(
-                self.bridge.serve, LOOPBACK, 0, compression=None, ping_interval=None, origins=[None]
-            )
-            self._network.bridge_port = next(iter(bridge.sockets)).getsockname()[1]
-            if not started.done():
-                started.set_result(asyncio.get_running_loop())
-            down_s = await self._restarts.get()
-            self._network.bridge_port = None
-            for connection in bridge.connections:
-                connection.transport.abort()
-            bridge.close()
-        relay.close()
-        living.cancel()
+        return asyncio.create_task(self._run(relay, bridge))
+
+    async def _end(self, running: asyncio.Task[None]) -> None:
+        self.faults.link_cut = False
+        running.cancel()
         with suppress(asyncio.CancelledError):
-            await living
+            await running
+
+    async def _run(self, relay: asyncio.Server, bridge: Server) -> None:
+        living = asyncio.create_task(self._live())
+        try:
+            while True:
+                down_s = await self._restarts.get()
+                self._close_bridge(bridge)
+                await asyncio.sleep(down_s)
+                bridge = await self._open_bridge()
+        finally:
+            self._close_bridge(bridge)
+            relay.close()
+            living.cancel()
+
+    async def _open_bridge(self) -> Server:
+        # A web page may open a WebSocket to loopback; unlike the real bridge, this refuses it.
+        bridge = await serve(
+            self.bridge.serve, LOOPBACK, 0, compression=None, ping_interval=None, origins=[None]
+        )
+        self._network.bridge_port = next(iter(bridge.sockets)).getsockname()[1]
+        return bridge
+
+    def _close_bridge(self, bridge: Server) -> None:
+        self._network.bridge_port = None
+        for connection in bridge.connections:
+            connection.transport.abort()
+        bridge.close()
 
     async def _live(self) -> None:
-        due = time.monotonic()
+        due = self.clock()
         while True:
-            now = time.monotonic()
+            now = self.clock()
             for cycle in self._nodes:
                 cycle()
             pose = self.body.pose
@@ -197,4 +206,4 @@ class StandIn:
             while self._events and self._events[0].at <= since:
                 self.fire(self._events.popleft())
             due = max(due + CYCLE_S, now - _MAX_LAG_S)
-            await asyncio.sleep(due - time.monotonic())
+            await asyncio.sleep(due - self.clock())

@@ -1,7 +1,6 @@
 """Nav2's velocity smoother. It goes on sending for a second after its last input."""
 
 import math
-import time
 
 import numpy as np
 
@@ -23,7 +22,7 @@ class Smoother:
             "min_velocity": [-0.5, 0.0, -2.0],
             "max_decel": [-2.5, 0.0, -3.2],
         }
-        self._hardware = hardware
+        self._hardware, self._clock = hardware, graph.clock
         self._wanted = self._sent = np.zeros(2)
         self._commanded_at = -math.inf
         node, wheels = map(
@@ -34,10 +33,10 @@ class Smoother:
         graph.publishing_nodes[wheels].append(node)
 
     def command(self, speed: float, turn_rate: float) -> None:
-        self._wanted, self._commanded_at = np.array([speed, turn_rate]), time.monotonic()
+        self._wanted, self._commanded_at = np.array([speed, turn_rate]), self._clock()
 
     def cycle(self) -> None:
-        timed_out = time.monotonic() - self._commanded_at > _TIMEOUT_S
+        timed_out = self._clock() - self._commanded_at > _TIMEOUT_S
         if timed_out and not self._sent.any():
             return
         least, most = self.parameters["min_velocity"][::2], self.parameters["max_velocity"][::2]

@@ -1,7 +1,6 @@
 """Stands in for the optional node in robot/, with the same topics and the same patience."""
 
 import math
-import time
 
 from adapters.ros.incoming import Json
 from adapters.ros.outgoing import HEARTBEAT_TOPIC, WATCHDOG_TOPIC
@@ -22,9 +21,9 @@ class Watchdog:
 
     def cycle(self) -> None:
         self._announce({})
-        if _SILENCE_S < time.monotonic() - self._driving_at < _SILENCE_S + _CANCEL_FOR_S:
+        if _SILENCE_S < self._graph.clock() - self._driving_at < _SILENCE_S + _CANCEL_FOR_S:
             for server in self._graph.actions.values():
                 server.cancel()
 
     def _on_heartbeat(self, message: Json) -> None:
-        self._driving_at = time.monotonic() if message["data"].endswith("driving") else -math.inf
+        self._driving_at = self._graph.clock() if message["data"].endswith("driving") else -math.inf

@@ -1,14 +1,12 @@
 """The ROS base against a stand-in that misbehaves, over real sockets."""
 
 import threading
-import time
 from contextlib import closing
 
 import numpy as np
 import pytest
 
 from adapters.ros.base import RosBase
-from adapters.ros.connection import network_loop
 from adapters.ros.errors import LinkError
 from adapters.ros.outgoing import pose_stamped
 from adapters.ros.standin.quirks import Quirks
@@ -18,9 +16,7 @@ from core.base.route import Route
 from core.geometry import Pose
 from core.navigation.requests import Destination, Straight, Turn, Visit
 from core.site import Event, Simulation, Zone
-from tests.support.base_rig import START, base_rig, eventually, hall
-
-pytestmark = pytest.mark.real_time
+from tests.support.base_rig import START, base_rig, hall
 
 
 def sent(rig, op, name=""):
@@ -72,9 +68,11 @@ def test_a_move_confirmed_as_the_link_drops_never_runs(kind):
 
 def test_a_goal_held_up_in_the_network_is_discarded_at_stop():
     with base_rig("jazzy") as rig:
-        assert rig.go(Turn(0.3)).outcome == "done"  # a spin needs no limit, so it is sent at once
+        assert rig.go(Turn(0.3)).outcome == "done"
         before, sent_before = rig.robot.true_pose, len(goals(rig))
-        rig.confirm(rig.propose(Turn(2.0)), lambda: setattr(rig.robot.faults, "link_cut", True))
+        rig.robot.faults.cut_at_next_goal = True
+        rig.start(Turn(2.0))
+        rig.until(lambda: rig.robot.faults.link_cut)
         rig.let_pass(0.3)
         rig.dispatcher.stop("the test")
         rig.let_pass(0.3)
@@ -133,11 +131,11 @@ def test_after_a_bridge_restart_leftovers_are_cancelled_and_nothing_resumes(kind
         rig.until(lambda: rig.robot.body.speed > 0.1)
         rig.robot.restart_bridge(down_s=1.0)
         assert rig.ending().outcome != "done"
-        assert eventually(lambda: "link to the robot is down" in (rig.base.alarm or ""))
+        assert rig.comes_true(lambda: "link to the robot is down" in (rig.base.alarm or ""))
         assert "no link" in rig.propose(Straight(1.0)).verdict.why
         rested = rig.come_to_rest()
         assert rested.x < START.x + 0.7  # well short of the end of its stretch
-        rig.until(lambda: rig.base.alarm is None and rig.base.wait_ready(0))
+        rig.until(lambda: rig.base.alarm is None and rig.base.ready)
         rig.until(lambda: rig.robot.controller.top_speed == 0.26)
         assert rig.robot.true_pose == rested
         assert rig.go(Straight(0.5)).outcome == "done"
@@ -155,7 +153,7 @@ def test_after_a_lost_link_the_robot_rests_on_its_route(kind, watchdog, most_m):
         assert rested.x - at_cut.x < most_m
         assert rig.off_route_m(rested.x, rested.y) < 0.1
         assert rig.ending().outcome == "stopped"
-        assert eventually(lambda: rig.base.alarm)
+        assert rig.comes_true(lambda: rig.base.alarm)
 
 
 def test_the_alarm_sounds_while_the_robot_ignores_stop():
@@ -163,11 +161,11 @@ def test_the_alarm_sounds_while_the_robot_ignores_stop():
         rig.get_going(Straight(5.0))
         rig.robot.faults.runaway = True
         rig.dispatcher.stop("the test")
-        assert eventually(lambda: "still moving" in (rig.base.alarm or ""))
+        assert rig.comes_true(lambda: "still moving" in (rig.base.alarm or ""))
         assert rig.propose(Straight(0.5)).token is None
         rig.robot.faults.runaway = False  # with no goal left, only the zero velocity can stop it
         rig.come_to_rest()
-        assert eventually(lambda: rig.base.alarm is None)
+        assert rig.comes_true(lambda: rig.base.alarm is None)
 
 
 def test_stop_gets_past_a_hung_server_on_humble():
@@ -177,7 +175,7 @@ def test_stop_gets_past_a_hung_server_on_humble():
         at_stop = rig.robot.true_pose
         rig.dispatcher.stop("the test")
         assert rig.come_to_rest().x - at_stop.x < 0.3
-        assert eventually(lambda: not rig.base.link.stopper.stopping)
+        assert rig.comes_true(lambda: not rig.base.link.stopper.stopping)
 
 
 @pytest.mark.parametrize(("kind", "own_speed"), [("foxy", 0.26), ("humble", 0.26), ("jazzy", 0.5)])
@@ -185,7 +183,7 @@ def test_the_limit_is_lifted_afterwards_and_is_never_zero(kind, own_speed):
     with base_rig(kind) as rig:
         assert rig.go(Straight(0.5), slow=True).outcome == "done"
         assert max(speed for *_, speed, _ in list(rig.robot.track)) == pytest.approx(0.15)
-        assert eventually(lambda: rig.robot.controller.top_speed == own_speed)
+        assert rig.comes_true(lambda: rig.robot.controller.top_speed == own_speed)
         assert all(frame["msg"]["speed_limit"] > 0 for frame in sent(rig, "publish", "speed_limit"))
 
 
@@ -206,7 +204,7 @@ def test_a_limited_turn_is_slower_than_nav2s_spin(kind, controller):
 def test_no_call_waits_for_the_network():
     with base_rig("jazzy") as rig:
         leg, released = straight_leg(START, 1.0), threading.Event()
-        network_loop().call_soon_threadsafe(released.wait)
+        rig.lockstep.loop.call_soon_threadsafe(released.wait)
         try:
             assert rig.base.drive(leg, 0, np.ones(len(leg.poses))).state == "driving"
             rig.base.halt()
@@ -233,11 +231,11 @@ def test_on_foxy_a_limit_that_does_not_read_back_moves_nothing():
     ("kind", "wrong"),
     [("foxy", {"controller": "Teb"}), ("jazzy", {"topics": {"speed_limit": "x"}})],
 )
-def test_where_no_limit_can_be_applied_it_refuses(kind, wrong):
-    with StandIn(hall(), Simulation(start=START), kind) as robot:
+def test_where_no_limit_can_be_applied_it_refuses(lockstep, kind, wrong):
+    with StandIn(hall(), Simulation(start=START), kind, clock=lockstep) as robot:
         settings = robot.settings.model_validate({"url": robot.settings.url} | wrong)
-        with closing(RosBase(settings, hall())) as base:
-            assert base.wait_ready(30)
+        with closing(RosBase(settings, hall(), clock=lockstep)) as base:
+            assert lockstep.comes_true(lambda: base.ready)
             why = base.hindrance(Route((straight_leg(START, 1.0),)))
     assert "speed cannot be limited" in why
 
@@ -253,7 +251,7 @@ def test_watch_only_gates_everything_and_sends_nothing():
         rig.until(lambda: rig.base.state().moving)
         rig.dispatcher.stop("the test")
         assert "Stop was not sent" in rig.base.alarm
-        time.sleep(0.3)
+        rig.let_pass(0.3)
     frames = rig.robot.bridge.frames
     assert {frame["op"] for frame in frames} <= {"subscribe", "unsubscribe", "call_service"}
     asked = {frame["service"].split("/")[-1] for frame in frames if "service" in frame}
@@ -294,12 +292,12 @@ def test_a_rosmaster_reports_bare_volts_and_a_silent_battery_is_named():
         assert "battery has been silent" in rig.propose(Straight(1.0)).verdict.why
 
 
-def test_it_drives_a_robot_whose_bridge_runs_without_rosapi():
-    with StandIn(hall(), Simulation(start=START), "jazzy") as robot:
+def test_it_drives_a_robot_whose_bridge_runs_without_rosapi(lockstep):
+    with StandIn(hall(), Simulation(start=START), "jazzy", clock=lockstep) as robot:
         for name in [name for name in robot.graph.services if name.startswith("/rosapi")]:
             del robot.graph.services[name]
-        with closing(RosBase(robot.settings, hall())) as base:
-            assert base.wait_ready(30)
+        with closing(RosBase(robot.settings, hall(), clock=lockstep)) as base:
+            assert lockstep.comes_true(lambda: base.ready)
             assert base.hindrance(Route((straight_leg(START, 1.0),))) is None
 
 
@@ -309,7 +307,7 @@ def test_closing_under_way_stops_the_robot_and_gives_back_its_speed():
         rig.loop.close()
         rig.base.close()
         assert (rig.robot.moving, rig.robot.has_goal) == (False, False)
-        assert eventually(lambda: rig.robot.controller.top_speed == 0.5)
+        assert rig.comes_true(lambda: rig.robot.controller.top_speed == 0.5)
 
 
 def test_a_path_that_nav2_ends_too_soon_is_sent_again():

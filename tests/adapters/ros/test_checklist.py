@@ -3,6 +3,7 @@
 import socket
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -14,9 +15,7 @@ from adapters.ros.settings import RosSettings
 from adapters.ros.standin.robot import StandIn
 from core.occupancy_grid import OCCUPIED, OccupancyGrid
 from core.site import Event, Simulation
-from tests.support.base_rig import DISTRIBUTIONS, START, eventually, hall
-
-pytestmark = pytest.mark.real_time
+from tests.support.base_rig import DISTRIBUTIONS, START, hall
 
 NAMES = [
     "Bridge",
@@ -31,8 +30,9 @@ NAMES = [
 ]
 
 
-def standin(kind="jazzy", **options):
-    return StandIn(hall(), Simulation(start=START), kind, **options)
+@pytest.fixture
+def standin(lockstep):
+    return partial(StandIn, hall(), Simulation(start=START), clock=lockstep)
 
 
 @contextmanager
@@ -47,11 +47,11 @@ def comes_to_say(settings, floor, name, words, ok):
         return any((c.name, c.ok) == (name, ok) and words in c.detail for c in checks(base.link))
 
     with closing(RosBase(settings, floor, watch_only=True)) as base:
-        assert eventually(said), checks(base.link)
+        assert base.link.clock.comes_true(said), checks(base.link)
 
 
 @pytest.mark.parametrize("kind", DISTRIBUTIONS)
-def test_a_sound_robot_passes_and_is_sent_nothing(kind):
+def test_a_sound_robot_passes_and_is_sent_nothing(standin, kind):
     with standin(kind, watchdog=True) as robot:
         found = inspect_robot(robot.settings, hall()).checks
     assert [check.name for check in found] == [*NAMES, "Watchdog"]
@@ -61,7 +61,7 @@ def test_a_sound_robot_passes_and_is_sent_nothing(kind):
     assert not {"advertise", "publish", "send_action_goal"} & {f["op"] for f in robot.bridge.frames}
 
 
-def test_without_a_bridge_that_is_all_there_is_to_say():
+def test_without_a_bridge_that_is_all_there_is_to_say(lockstep):
     with unused_address() as settings:
         [check] = inspect_robot(settings, hall()).checks
         with pytest.raises(LinkError, match=r"no map file.*nothing listens"):
@@ -84,7 +84,7 @@ def test_without_a_bridge_that_is_all_there_is_to_say():
         ({"topics": {"speed_limit": "x"}}, "Speed limit", "set base.ros.topics.speed_limit"),
     ],
 )
-def test_a_wrong_name_in_the_site(wrong, name, advice):
+def test_a_wrong_name_in_the_site(standin, wrong, name, advice):
     with standin() as robot:
         settings = RosSettings.model_validate({"url": robot.settings.url} | wrong)
         comes_to_say(settings, hall(), name, advice, ok=False)
@@ -98,13 +98,13 @@ def test_a_wrong_name_in_the_site(wrong, name, advice):
         (Event(battery_v=11.2), "Battery", "will go slowly", True),
     ],
 )
-def test_a_robot_in_trouble(event, name, advice, ok):
+def test_a_robot_in_trouble(standin, event, name, advice, ok):
     with standin() as robot:
         robot.fire(event)
         comes_to_say(robot.settings, hall(), name, advice, ok)
 
 
-def test_the_map_can_come_from_the_robot_and_a_different_one_is_noticed():
+def test_the_map_can_come_from_the_robot_and_a_different_one_is_noticed(standin):
     ours = hall().grid
     far_off, in_plain_view = ours.cells.copy(), ours.cells.copy()
     far_off[10:50, 134] = in_plain_view[10:50, 70] = OCCUPIED
@@ -118,10 +118,12 @@ def test_the_map_can_come_from_the_robot_and_a_different_one_is_noticed():
             comes_to_say(robot.settings, replace(hall(), grid=grid), "Map", words, ok=laser_fits)
 
 
-def test_a_bridge_that_hangs_is_named_and_not_the_sensors():
+def test_a_bridge_that_hangs_is_named_and_not_the_sensors(standin, lockstep):
     with standin() as robot, closing(RosBase(robot.settings, hall())) as base:
-        assert eventually(lambda: base.ready)
+        assert lockstep.comes_true(lambda: base.ready)
         for sensor in ("pose", "laser", "battery"):
             robot.fire(Event(silence=sensor))
-        assert eventually(lambda: "restart rosbridge_server" in (base.hindrance(None) or ""))
+        assert lockstep.comes_true(
+            lambda: "restart rosbridge_server" in (base.hindrance(None) or "")
+        )
         assert [(check.name, check.ok) for check in checks(base.link)] == [("Bridge", False)]

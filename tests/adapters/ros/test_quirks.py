@@ -13,9 +13,7 @@ from core.limits import BATTERY_KEYS, SIZE_KEYS
 from core.navigation.requests import Destination, Straight, Turn, Visit
 from core.occupancy_grid import FREE, OCCUPIED, OccupancyGrid
 from core.site import Event, Obstacle
-from tests.support.base_rig import base_rig, eventually, hall, rig_on
-
-pytestmark = pytest.mark.real_time
+from tests.support.base_rig import base_rig, hall, rig_on
 
 TRIP = Visit((Destination.of_point(2.2, 1.0),))
 
@@ -40,7 +38,7 @@ def arrives(rig, trip=TRIP):
 
 
 def refusal(rig, words):
-    return eventually(lambda: words in rig.propose(TRIP).verdict.why)
+    return rig.comes_true(lambda: words in rig.propose(TRIP).verdict.why)
 
 
 def mask(left, bottom, right, top, value=OCCUPIED):
@@ -55,7 +53,7 @@ class TestLaser:
         [("zeros", "sees nothing where"), ("nulls", "sees nothing where"), ("frozen", "repeats")],
     )
     def test_one_that_speaks_but_does_not_see_stops_the_robot(self, fault, words):
-        with unknown_robot(limits={"max_age_moving": 0.5}) as rig:
+        with unknown_robot() as rig:
             rig.get_going(Straight(4.0))
             rig.robot.faults.laser = fault
             rig.until(lambda: rig.base.state().laser_trouble)
@@ -82,7 +80,7 @@ class TestLaser:
             assert arrives(rig)
             inside = rig.robot.true_pose.compose(Pose(0.14, 0.0))
             rig.robot.fire(Event(obstacle=Obstacle(inside.x, inside.y, 0.015)))
-            assert eventually(lambda: "in my way" in rig.propose(Straight(1.0)).verdict.why)
+            assert rig.comes_true(lambda: "in my way" in rig.propose(Straight(1.0)).verdict.why)
 
     @pytest.mark.parametrize("replayed", ["shared", "always"])
     def test_a_static_transform_that_the_bridge_leaves_out(self, replayed):
@@ -148,7 +146,7 @@ class TestLocalisation:
 
     def test_an_old_figure_strands_nothing(self):
         with unknown_robot(options={"faults": {"amcl_deviation": 3.0}}) as rig:
-            assert eventually(lambda: rig.propose(TRIP).token)
+            assert rig.comes_true(lambda: rig.propose(TRIP).token)
             assert rig.robot.faults.amcl_deviation < 1.5
 
     def test_a_localiser_that_is_a_little_out_is_corrected_by_the_laser(self):
@@ -191,7 +189,7 @@ class TestBattery:
     def test_a_charge_of_1_with_no_voltage_is_asked_about_and_a_fall_to_it_is_a_stop(self):
         with unknown_robot(battery="percent", battery_volts=False) as rig:
             rig.robot.fire(Event(battery_v=10.35))
-            assert eventually(lambda: rig.base.state().battery_percent == 25)
+            assert rig.comes_true(lambda: rig.base.state().battery_percent == 25)
             rig.robot.fire(Event(battery_v=9.63))
             assert refusal(rig, "the battery is flat")
             with rig_on(rig.robot, rig.base.link.telemetry.site_floor) as later:
@@ -201,14 +199,14 @@ class TestBattery:
     def test_a_full_one_at_1_of_1_drives(self):
         with unknown_robot() as first:
             first.robot.fire(Event(battery_v=12.6))
-            assert eventually(lambda: first.base.state().battery_percent == 100)
+            assert first.comes_true(lambda: first.base.state().battery_percent == 100)
             with rig_on(first.robot, first.base.link.telemetry.site_floor) as rig:
                 assert rig.propose(TRIP).token
 
     def test_with_none_it_drives_once_the_person_has_said_so(self):
         with unknown_robot(battery="none", options={"ready": False}) as rig:
             assert refusal(rig, "set base.ros.battery to none")
-            assert eventually(lambda: failed(rig).keys() == {"Battery"})
+            assert rig.comes_true(lambda: failed(rig).keys() == {"Battery"})
         with unknown_robot(battery="none", options={"given": {"battery": "none"}}) as rig:
             assert "The battery is not watched." in rig.propose(TRIP).prompt.details
             assert arrives(rig)

@@ -38,9 +38,9 @@ def test_bad_input_is_one_message_and_status_2(tmp_path, capsys):
     assert "lab.yaml, line 19: zoens: unknown key. Did you mean 'zones'?" in err
 
 
-def test_a_real_robot_passes_unmoved_and_fails_once_it_is_gone(tmp_path, capsys):
+def test_a_real_robot_passes_unmoved_and_fails_once_it_is_gone(lockstep, tmp_path, capsys):
     site = load_site(write_site(tmp_path)).site
-    with StandIn(site.floor, site.simulation, "jazzy") as robot:
+    with StandIn(site.floor, site.simulation, "jazzy", clock=lockstep) as robot:
         base = f"base: {{ros: {{url: '{robot.settings.url}'}}}}\n"
         before = robot.true_pose
         status, out, _ = check(capsys, write_site(tmp_path, base), "--json")
@@ -52,9 +52,11 @@ def test_a_real_robot_passes_unmoved_and_fails_once_it_is_gone(tmp_path, capsys)
     assert "FAILED" in out
 
 
-def test_an_address_prints_a_site_that_passes(tmp_path, capsys):
+def test_an_address_prints_a_site_that_passes(lockstep, tmp_path, capsys):
     site = load_site(write_site(tmp_path)).site
-    with StandIn(site.floor, site.simulation, ros={"topics": {"scan": "lidar"}}) as robot:
+    with StandIn(
+        site.floor, site.simulation, ros={"topics": {"scan": "lidar"}}, clock=lockstep
+    ) as robot:
         status, out, _ = check(capsys, robot.settings.url)
         assert status == 0, out
         assert "#   ok      Size: 0.20 m wide and 0.30 m long, by Nav2's footprint." in out

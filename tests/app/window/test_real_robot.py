@@ -24,7 +24,7 @@ def site(robot, tmp_path):
 
 
 def until_linked(person):
-    person.until(lambda: person.runtime.navigator.base.wait_ready(0))
+    person.until(lambda: person.runtime.navigator.base.ready)
 
 
 def test_a_stop_that_cannot_be_sent_raises_the_alarm(qtbot, robot, site):

@@ -98,9 +98,9 @@ def recorded(line):
     return {"op": "fragment", "id": "0"} | json.loads("{" + line["tail"].rpartition('",')[2])
 
 
-async def replay(lines, distribution):
+async def replay(clock, lines, distribution):
     """Returns what the stand-in sent beyond the recording, and its long message."""
-    bridge = Bridge(Graph(), distribution, Faults())
+    bridge = Bridge(Graph(clock), distribution, Faults())
     toy, fragments, joined = Toy(bridge, lines), Fragments(), []
     sockets, inboxes, fed_back = {}, defaultdict(list), set()
 
@@ -158,12 +158,12 @@ def read(shared, name):
 
 
 @pytest.mark.parametrize("name", RECORDINGS)
-def test_it_sends_what_the_real_bridge_sent_and_nothing_more(shared, name):
-    extra, joined = asyncio.run(replay(read(shared, name), RECORDINGS[name]))
+def test_it_sends_what_the_real_bridge_sent_and_nothing_more(lockstep, shared, name):
+    extra, joined = lockstep.run(replay(lockstep, read(shared, name), RECORDINGS[name]))
     assert extra == []
     assert [len(whole["msg"]["data"]) for whole in joined] in ([], [1006 * 1674])
 
 
-def test_the_replay_tells_a_bridge_that_blocks_from_one_that_does_not(shared):
+def test_the_replay_tells_a_bridge_that_blocks_from_one_that_does_not(lockstep, shared):
     with pytest.raises(AssertionError, match="held these back"):
-        asyncio.run(replay(read(shared, "2.0.8-blocked"), "jazzy"))
+        lockstep.run(replay(lockstep, read(shared, "2.0.8-blocked"), "jazzy"))

@@ -9,10 +9,10 @@ from core.site import Event, Simulation
 from tests.support.base_rig import START, hall
 
 
-def test_it_follows_the_robot_and_puts_what_needs_attention_first(qtbot):
+def test_it_follows_the_robot_and_puts_what_needs_attention_first(qtbot, lockstep):
     with (
-        StandIn(hall(), Simulation(start=START), watchdog=True) as robot,
-        closing(RosBase(robot.settings, hall())) as base,
+        StandIn(hall(), Simulation(start=START), watchdog=True, clock=lockstep) as robot,
+        closing(RosBase(robot.settings, hall(), clock=lockstep)) as base,
     ):
         panel = RobotPanel(base.link)
         qtbot.addWidget(panel)
@@ -22,12 +22,12 @@ def test_it_follows_the_robot_and_puts_what_needs_attention_first(qtbot):
             return [label.text() for label in panel.findChildren(QLabel) if label.isVisible()]
 
         def heads(summary):
-            qtbot.waitUntil(lambda: shown()[0] == summary, timeout=30_000)
+            qtbot.waitUntil(lambda: lockstep.sleep(0.1) or shown()[0] == summary, timeout=60_000)
 
         heads("Ready · watchdog on")
         robot.fire(Event(battery_v=10.0))
         heads("Not ready: battery")
         assert shown()[1:3] == ["Fix", "Battery"]
-        robot.restart_bridge(down_s=1.5)
+        robot.restart_bridge(down_s=3600)
         heads("No link to the robot")
         assert len(shown()) == 4
