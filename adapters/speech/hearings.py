@@ -9,7 +9,8 @@ from core.text.approval import is_spoken_approval
 from core.text.words import split_words, spoken
 
 _NAME_LOG_ODDS = 1.5  # one of the site's names makes a hearing four and a half times likelier
-_MIN_APPROVING_LOG_SHARE = np.log(0.8)
+_MIN_APPROVING_SHARE = 0.8
+_MIN_ONE_WORD_SHARE = 0.995  # "come from" can be heard as a lone "confirm", 98 times in 100
 
 
 class Hearing(NamedTuple):
@@ -39,9 +40,12 @@ def approval_among(hearings: Sequence[Hearing]) -> Hearing | None:
     Its probability is that of them all: how it is spelt and punctuated is no doubt.
     """
     approvals = [hearing for hearing in hearings if is_spoken_approval(hearing.text)]
-    if not approvals or _together(approvals) - _together(hearings) <= _MIN_APPROVING_LOG_SHARE:
+    if not approvals:
         return None
     best = max(approvals, key=lambda hearing: hearing.log_prob)
+    least = _MIN_ONE_WORD_SHARE if len(_line(best.text).split()) == 1 else _MIN_APPROVING_SHARE
+    if np.exp(_together(approvals) - _together(hearings)) <= least:
+        return None
     return best._replace(log_prob=_together(approvals))
 
 

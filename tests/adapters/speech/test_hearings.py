@@ -26,6 +26,13 @@ def test_a_name_wins_only_a_close_call_between_like_words(best, second, behind, 
 
 @pytest.mark.parametrize(("rival", "approves"), [(0.05, True), (0.2, False)])
 def test_an_approval_needs_most_of_the_probability_however_it_is_spelt(rival, approves):
-    chances = {"Confirm.": 0.3, "confirm": 0.2, "Conform.": rival}
+    chances = {"Go ahead.": 0.3, "go ahead": 0.2, "Go to bed.": rival}
     approval = approval_among([Hearing(text, 2, math.log(p)) for text, p in chances.items()])
-    assert approval == (("Confirm.", 2, pytest.approx(math.log(0.5))) if approves else None)
+    assert approval == (("Go ahead.", 2, pytest.approx(math.log(0.5))) if approves else None)
+
+
+@pytest.mark.parametrize(("rival", "approves"), [(0.002, True), (0.01, False)])
+def test_one_word_needs_nearly_all_of_it(rival, approves):
+    chances = {"Confirm.": 0.6, "Come from.": rival}
+    approval = approval_among([Hearing(text, 2, math.log(p)) for text, p in chances.items()])
+    assert (approval is not None) == approves
