@@ -1,7 +1,7 @@
 """The person's preferences, in settings.json. Service keys are never among them."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -18,7 +18,7 @@ class Settings:
     """An empty string means the default model, region, device or voice."""
 
     version: Literal[1] = 1
-    decider: Literal["offline", "anthropic", "bedrock"] = "offline"
+    decider: str = "offline"  # or "anthropic", "bedrock", or an installed package's
     model: str = ""
     bedrock_region: str = ""
     speech: Literal["local", "deepgram"] = "local"
@@ -38,6 +38,10 @@ class Settings:
     rehearsed_sites: tuple[str, ...] = ()  # and in a rehearsal
     layout: dict[str, str] = field(default_factory=dict)  # in the window's own encoding
     dismissed_hints: tuple[str, ...] = ()
+
+    def deciding_with(self, decider: str) -> "Settings":
+        """One service's model means nothing to another."""
+        return self if decider == self.decider else replace(self, decider=decider, model="")
 
 
 def settings_path() -> Path:

@@ -4,7 +4,8 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from typing import TYPE_CHECKING
 
-from adapters.claude.models import model_of
+from adapters import extensions
+from adapters.claude.models import MODELS, model_of
 from adapters.settings import Settings
 from core.agent.agent import Agent
 from core.agent.decider import Decider
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 def decider_label(settings: Settings) -> str:
     if settings.decider == "offline":
         return "Offline interpreter"
+    if settings.decider not in MODELS:
+        return settings.decider
     service = "Claude on Bedrock" if settings.decider == "bedrock" else "Claude"
     return f"{service} ({model_of(settings)})"
 
@@ -35,10 +38,12 @@ async def open_agent(
     from adapters.mcp.client import connect  # slow to import, so not on the UI thread
 
     async with AsyncExitStack() as stack:
-        if decider is None and settings.decider != "offline":
+        if decider is None and settings.decider in MODELS:
             from adapters.claude.decider import open_claude
 
             decider = await stack.enter_async_context(open_claude(settings))
+        elif decider is None and settings.decider != "offline":
+            decider = extensions.load("decider", settings.decider)()
         tools = await stack.enter_async_context(connect(runtime.mcp_server(outside=False)))
         agent = Agent(decider or Interpreter(), tools, runtime.dispatcher, runtime.journal, say)
         yield stack.enter_context(closing(agent))

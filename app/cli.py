@@ -16,7 +16,8 @@ from core.errors import SaysoError
 from core.version import __version__
 
 _INTERRUPTED = 130
-_WITH_AN_ARM = ("window", "say", "serve", "challenge", "selftest")
+_DECIDERS = ("offline", "anthropic", "bedrock")
+_WITH_AN_ARM = ("window", "challenge", "selftest")
 _NO_DISPLAY = """there is no display to open the window on. Without one, try:
 
   sayso say "go to the kitchen" --yes"""
@@ -144,12 +145,20 @@ def _add_site_options(parser: argparse.ArgumentParser) -> None:
     """They may stand before or after the command, so only the top parser has their defaults."""
     unset = argparse.SUPPRESS
     parser.add_argument("--site", type=Path, metavar="FILE", default=unset, help="a site file")
-    parser.add_argument(
-        "--model", choices=["offline", "anthropic", "bedrock"], default=unset, help="the decider"
-    )
+    deciders = f"the decider: {', '.join(_DECIDERS)} or an installed one"
+    parser.add_argument("--model", type=_decider, metavar="NAME", default=unset, help=deciders)
     parser.add_argument(
         "--watch-only", action="store_true", default=unset, help="send a real robot nothing"
     )
+
+
+def _decider(name: str) -> str:
+    if name not in _DECIDERS:
+        from adapters.extensions import installed
+
+        if name not in (known := [*_DECIDERS, *installed("decider")]):
+            raise argparse.ArgumentTypeError(f"choose from {', '.join(known)}")
+    return name
 
 
 def _port(text: str) -> int:

@@ -10,9 +10,12 @@ from dataclasses import replace
 
 from core.agent.utterance import Utterance
 
-if sys.platform != "win32":
+if sys.platform == "win32":
+    import msvcrt
+else:
     import termios
 
+_POLL_S = 0.05
 _CHUNK_BYTES = 4096
 _LOCAL_MODES = 3  # in what tcgetattr returns
 
@@ -32,15 +35,18 @@ class Keyboard:
     def hung_up(self) -> bool:
         return not os.isatty(self._descriptor)
 
-    def read_to_the_end(self) -> None:
+    def read_until(self, done: threading.Event) -> bool:
+        """False if the input ended first."""
         with suppress(OSError):
             while not self._ended:
+                if done.is_set():
+                    return True
                 if sys.platform == "win32":
-                    self._read()
-                else:
-                    select.select([self._descriptor], [], [])
+                    self._read() if msvcrt.kbhit() else done.wait(_POLL_S)
+                elif select.select([self._descriptor], [], [], _POLL_S)[0]:
                     with self._lock:
                         self._read_what_waits()
+        return False
 
     @contextmanager
     def caught_up(self) -> Iterator[None]:

@@ -1,6 +1,6 @@
 """Wires one site's robots, gate, dispatcher and journal together, without Qt."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,6 +10,7 @@ import numpy as np
 from adapters.journal.store import SqliteJournal
 from adapters.simulated_base.base import SimulatedBase
 from adapters.site.load import SiteFile
+from adapters.site.rules import Rule, with_rules
 from adapters.site.save import save_site
 from adapters.site.yaml_file import read_yaml
 from app.resources import DEMO_SITE as DEMO_SITE
@@ -51,9 +52,15 @@ class Runtime:
     """Slow to build. Time stands still until `loop.start()`, or inside a tool that waits."""
 
     def __init__(
-        self, site_file: SiteFile, *, watch_only: bool = False, rehearsal: Rehearsal | None = None
+        self,
+        site_file: SiteFile,
+        *,
+        watch_only: bool = False,
+        rehearsal: Rehearsal | None = None,
+        rules: Sequence[Rule] = (),
     ) -> None:
-        self.site_file = site_file
+        self._rules = rules
+        self.site_file = site_file = with_rules(site_file, rules)
         self.watch_only = watch_only
         self.navigator: Navigator | None = None
         self.sim_base: SimulatedBase | None = None
@@ -130,6 +137,7 @@ class Runtime:
 
     def apply(self, site_file: SiteFile) -> None:
         """Take on an edited site that has the same robots. Refused during motion."""
+        site_file = with_rules(site_file, self._rules)
         site = site_file.site
         if site.floor:
             road_map_of(site.floor)

@@ -1,6 +1,7 @@
-"""The signals that would end the process without a Stop."""
+"""The signals that would end or suspend the process without a Stop."""
 
 import signal
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -24,3 +25,25 @@ def on_ending_signal(end: Callable[[], object]) -> Iterator[None]:
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
+
+
+def interrupt() -> None:
+    raise KeyboardInterrupt
+
+
+@contextmanager
+def on_suspension(stop: Callable[[str], object]) -> Iterator[None]:
+    """Ctrl+Z. A real robot would otherwise drive on to the end of its stretch."""
+    if sys.platform == "win32":
+        yield
+        return
+
+    def handle(*_: object) -> None:
+        stop("Ctrl+Z")
+        signal.raise_signal(signal.SIGSTOP)
+
+    before = signal.signal(signal.SIGTSTP, handle)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTSTP, before)

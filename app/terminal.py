@@ -3,7 +3,8 @@
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from queue import SimpleQueue
@@ -14,36 +15,61 @@ from app.keyboard import Keyboard
 from app.runtime import Runtime
 from core.agent.reflex import handle_reflex
 from core.agent.utterance import Utterance, begin_utterance
-from core.dispatch.question import SETTLE_S, Answerer, Question
+from core.dispatch.question import SETTLE_S, Question
 from core.dispatch.results import Snapshot
+from core.gate.verdict import Verdict
 
 _FOR_THE_CONVERSATION = ("help", "repeat", "reset")
+_LETTING_GO_S = 1.0
+
+
+def shown(question: str, verdict: Verdict) -> str:
+    reasons = "; ".join(reason.text for reason in verdict.reasons)
+    return f"{question}\n  {verdict.level.name}{': ' if reasons else ''}{reasons}"
 
 
 class Terminal:
-    def __init__(
-        self, runtime: Runtime, answer_yes: bool, on_command: Callable[[Utterance | None], None]
-    ) -> None:
-        """`on_command` gets each typed line that is no answer and no Stop, and None at the end."""
-        self.present = sys.stdin.isatty()
+    def __init__(self, runtime: Runtime, asks: bool = True) -> None:
+        """Unless it `asks`, the questions are left to a program."""
+        self.present = sys.stdin is not None and sys.stdin.isatty()
         self.stopped = False  # by the person, at some time
+        # Each typed line that is no answer and no Stop, and None at the end.
+        self.commands: SimpleQueue[Utterance | None] = SimpleQueue()
         self._runtime = runtime
         self._dispatcher = runtime.dispatcher
-        self._answer_yes = answer_yes
-        self._on_command = on_command
-        self._jobs: SimpleQueue[Callable[[], object]] = SimpleQueue()
+        self._asks = asks
+        self._jobs: SimpleQueue[Callable[[], object] | None] = SimpleQueue()
         self._last_question_id: int | None = None
         self._alarm: str | None = None
         self._last_notice = self._dispatcher.snapshot.notice
         self._on_show: int | None = None  # the question that a line begun now would answer
         self._keyboard = Keyboard(self._begin, self._heard) if self.present else None
+        self._reader: threading.Thread | None = None
         self._dispatcher.subscribe(self._notice)
         self._notice(self._dispatcher.snapshot)
         threading.Thread(target=self._work, name="questions", daemon=True).start()
-        if keyboard := self._keyboard:
-            threading.Thread(
-                target=self._read, args=(keyboard,), name="keyboard", daemon=True
-            ).start()
+
+    @contextmanager
+    def listening(self) -> Iterator[None]:
+        """Outside this block the keyboard is left to the program that Sayso is a part of."""
+        if self._reader or not self.present:
+            yield
+            return
+        done = threading.Event()
+        self._reader = threading.Thread(
+            target=self._read, args=[done], name="keyboard", daemon=True
+        )
+        self._reader.start()
+        try:
+            yield
+        finally:
+            done.set()
+            self._reader.join(_LETTING_GO_S)
+            self._reader = None
+
+    def close(self) -> None:
+        self._dispatcher.unsubscribe(self._notice)
+        self._jobs.put(None)
 
     def stop_command(self) -> str | None:
         """What `sayso stop` does, and is told."""
@@ -55,7 +81,7 @@ class Terminal:
         self._last_question_id = question.id if question else None
         if last is not None and last != self._last_question_id:
             self._jobs.put(self._take_down)
-        if question and question.id != last:
+        if question and question.id != last and self._asks:
             self._jobs.put(partial(self._put, question))
         if snapshot.notice and snapshot.notice is not self._last_notice:
             self._last_notice = snapshot.notice
@@ -65,24 +91,20 @@ class Terminal:
             self._jobs.put(partial(tell, f"ALARM: {snapshot.alarm}"))
 
     def _work(self) -> None:
-        while True:
-            self._jobs.get()()
+        while job := self._jobs.get():
+            job()
 
     def _put(self, question: Question) -> None:
-        reasons = "; ".join(reason.text for reason in question.verdict.reasons)
-        shown = tell(
-            f"{'From another assistant. ' if question.outside else ''}{question.prompt.text}\n"
-            f"  {question.verdict.level.name}{': ' if reasons else ''}{reasons}"
-        )
-        if self._keyboard and self.present and shown and not self._answer_yes:
+        origin = "From another assistant. " if question.outside else ""
+        seen = tell(origin + shown(question.prompt.text, question.verdict))
+        if self._keyboard and self.present and seen:
             time.sleep(SETTLE_S)  # what is typed so soon was meant for something else
             with self._keyboard.caught_up():
                 self._on_show = question.id
             tell("  Go ahead? [y/n] ", end="")
             return
-        tell("  Yes (--yes)." if self._answer_yes else "  Declined: there is no terminal to ask.")
-        by: Answerer = "--yes" if self._answer_yes else "terminal"
-        self._dispatcher.answer(question.id, self._answer_yes, by, self._dispatcher.clock())
+        tell("  Declined: there is no terminal to ask.")
+        self._dispatcher.answer(question.id, False, "terminal", self._dispatcher.clock())
 
     def _take_down(self) -> None:
         if self._keyboard and self._on_show:
@@ -91,15 +113,17 @@ class Terminal:
             if unanswered:
                 tell("\n  That question is no longer open.")
 
-    def _read(self, keyboard: Keyboard) -> None:
-        keyboard.read_to_the_end()
+    def _read(self, done: threading.Event) -> None:
+        keyboard = self._keyboard
+        if not keyboard or keyboard.read_until(done):
+            return
         self.present = False
         if keyboard.hung_up:  # no signal says so to a process that has left the terminal's session
             self.stopped = True
             self._dispatcher.stop("the closing of the terminal")
         elif question := self._dispatcher.snapshot.question:
             self._dispatcher.answer(question.id, False, "terminal", self._dispatcher.clock())
-        self._on_command(None)
+        self.commands.put(None)
 
     def _begin(self) -> Utterance:
         return replace(begin_utterance(self._dispatcher, "terminal"), question_id=self._on_show)
@@ -116,4 +140,4 @@ class Terminal:
         elif self._dispatcher.snapshot.question:
             tell("  Please answer y or n. ", end="")
         else:
-            self._on_command(utterance)
+            self.commands.put(utterance)

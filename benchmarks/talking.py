@@ -72,7 +72,9 @@ class Talk:
     def _notice(self, snapshot: Snapshot) -> None:
         if snapshot.question and self.answer is not None:
             answer = self.runtime.dispatcher.answer
-            self._events.call_soon_threadsafe(answer, snapshot.question.id, self.answer, "--yes", 0)
+            self._events.call_soon_threadsafe(
+                answer, snapshot.question.id, self.answer, "script", 0
+            )
 
 
 @asynccontextmanager

@@ -1,9 +1,9 @@
 """A site: what stands where, what is off limits, and how the simulation starts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -73,6 +73,13 @@ class Zone:
             yield replace(self, polygon=outer, holes=tuple(holes))
 
 
+class AddedRule:
+    """A lab's own rule for the gate. The journal keeps only its name."""
+
+    def __init__(self, name: str, check: Callable[[Any, Any], Iterable[Any]] | None = None) -> None:
+        self.name, self.check = name, check
+
+
 @dataclass(frozen=True, eq=False)
 class Floor:
     """The base's world."""
@@ -82,6 +89,7 @@ class Floor:
     places: tuple[Place, ...] = ()
     zones: tuple[Zone, ...] = ()
     doubt: str | None = None  # why nothing may move here: a number that is not plausible
+    rules: tuple[AddedRule, ...] = ()
 
     def zones_near(self, pose: Pose, distance: float) -> list[Zone]:
         found = self._zone_tree.query(shapely.Point(pose.x, pose.y), "dwithin", distance)
@@ -112,6 +120,7 @@ class Table:
     objects: tuple[TableObject, ...] = ()
     places: tuple[Place, ...] = ()
     zones: tuple[Zone, ...] = ()
+    rules: tuple[AddedRule, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -173,3 +182,4 @@ class Site:
     simulation: Simulation = Simulation()
     routines: tuple[Routine, ...] = ()
     arrangements: tuple[Arrangement, ...] = ()
+    rules: tuple[str, ...] = ()  # the added ones that it does not open without

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from adapters.journal.keys import KEYS, REQUIRED, Key
 from core.gate.verdict import Level
 from core.geometry import Pose
+from core.site import AddedRule
 
 T = TypeVar("T")
 Array = NDArray[Any]
@@ -36,6 +37,7 @@ class Encoder:
         self._converter.register_unstructure_hook_func(_is_array, self._refer)
         self._converter.register_unstructure_hook_func(is_dataclass, self._by_key)
         self._converter.register_unstructure_hook(Level, lambda level: level.name)
+        self._converter.register_unstructure_hook(AddedRule, lambda rule: rule.name)
 
     def encode(self, value: object) -> str:
         return to_json(self._converter.unstructure(value))
@@ -61,6 +63,7 @@ class Decoder:
         converter.register_structure_hook_func(_is_array, lambda value, _: array(value["$array"]))
         converter.register_structure_hook_func(is_dataclass, self._by_key)
         converter.register_structure_hook(Level, lambda name, _: Level[name])
+        converter.register_structure_hook(AddedRule, lambda name, _: AddedRule(name))
         converter.register_structure_hook_func(
             lambda kind: kind == str | Pose,
             lambda stop, _: stop if isinstance(stop, str) else self.decode(stop, Pose),

@@ -50,8 +50,8 @@ def _keys(names: str) -> list[Key]:
 KEYS: dict[type, list[Key]] = {
     Pose: _keys("x y yaw"),
     # The site
-    Site: _keys("name floor table simulation routines arrangements"),
-    Floor: [*_keys("grid limits places zones"), Key("doubt", absent=None)],
+    Site: [*_keys("name floor table simulation routines arrangements"), Key("rules", absent=[])],
+    Floor: [*_keys("grid limits places zones"), Key("doubt", absent=None), Key("rules", absent=[])],
     OccupancyGrid: _keys("cells resolution origin_x origin_y"),
     BaseLimits: [
         *_keys("width length max_speed max_turn_rate limit_speed braking reaction_time"),
@@ -65,7 +65,7 @@ KEYS: dict[type, list[Key]] = {
     ],
     Place: _keys("name x y yaw aliases charger"),
     Zone: [*_keys("name polygon reason max_speed height"), Key("holes", absent=[])],
-    Table: _keys("objects places zones"),
+    Table: [*_keys("objects places zones"), Key("rules", absent=[])],
     TableObject: _keys("name shape color x y size on_top_of"),
     Simulation: _keys("start battery_v seed events"),
     Event: _keys("at obstacle silence lost battery_v push drop"),

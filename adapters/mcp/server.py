@@ -71,22 +71,38 @@ def build_server(workplace: Workplace, outside: bool) -> Toolbox:
     return toolbox
 
 
+def status_of(workplace: Workplace) -> results.StatusResult:
+    question, arm = workplace.dispatcher.snapshot.question, None
+    if workplace.arm:
+        from adapters.mcp.arm_tools import arm_status
+
+        arm = arm_status(workplace.arm)
+    return results.StatusResult(
+        site=workplace.site.name,
+        base=base_status(workplace.navigator) if workplace.navigator else None,
+        arm=arm,
+        question=question.prompt.text if question else None,
+    )
+
+
+def scene_of(workplace: Workplace) -> SceneResult:
+    objects = []
+    if workplace.arm:
+        from adapters.mcp.arm_tools import scene_objects
+
+        objects = scene_objects(workplace.arm)
+    base = surroundings(workplace.navigator) if workplace.navigator else None
+    return SceneResult(base=base, objects=objects)
+
+
 def _add_reading_tools(toolbox: Toolbox, workplace: Workplace) -> None:
     navigator, arm, dispatcher = workplace.navigator, workplace.arm, workplace.dispatcher
     opened_at = time.time()
-    if arm:
-        from adapters.mcp.arm_tools import arm_status, scene_objects
 
     @toolbox.add("reads")
     def get_status(call: Call, arguments: Arguments) -> results.StatusResult:
         """Where each robot is, whether it moves, the battery, and any question that is open."""
-        question = dispatcher.snapshot.question
-        return results.StatusResult(
-            site=workplace.site.name,
-            base=base_status(navigator) if navigator else None,
-            arm=arm_status(arm) if arm else None,
-            question=question.prompt.text if question else None,
-        )
+        return status_of(workplace)
 
     @toolbox.add("reads")
     def list_places(call: Call, arguments: Arguments) -> results.PlacesResult:
@@ -104,10 +120,7 @@ def _add_reading_tools(toolbox: Toolbox, workplace: Workplace) -> None:
     @toolbox.add("reads")
     def get_scene(call: Call, arguments: Arguments) -> SceneResult:
         """What is near the base, and each object's pose, side of the table and support."""
-        return SceneResult(
-            base=surroundings(navigator) if navigator else None,
-            objects=scene_objects(arm) if arm else [],
-        )
+        return scene_of(workplace)
 
     @toolbox.add("reads")
     def explain_stop(call: Call, arguments: Arguments) -> results.ExplanationResult:

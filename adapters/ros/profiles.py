@@ -8,6 +8,9 @@ reaching equally far ahead.
 from dataclasses import dataclass, field
 from typing import Any
 
+from adapters import extensions
+from core.errors import InputError
+
 
 @dataclass(frozen=True)
 class Profile:
@@ -18,7 +21,7 @@ class Profile:
 # Its three-cell pack sounds an alarm at 11 V.
 _TURTLEBOT3_BATTERY = {"battery_stop_v": 11.0, "battery_limit_v": 11.3}
 
-PROFILES = {
+_BUILT_IN = {
     "generic": Profile(),
     "rosmaster_x3": Profile(
         limits={"width": 0.20, "length": 0.30, "battery_stop_v": 10.8, "battery_limit_v": 11.4},
@@ -42,3 +45,22 @@ PROFILES = {
         ros={"topics": {"dock_status": "dock_status"}, "battery_interval": 5.0},
     ),
 }
+
+
+def profile_names() -> list[str]:
+    return list(dict.fromkeys([*_BUILT_IN, *extensions.installed("profile")]))
+
+
+def profile_named(name: str) -> Profile:
+    """Raises ValueError, as the validators of a site's keys do."""
+    if name in _BUILT_IN:
+        return _BUILT_IN[name]
+    if name not in (known := profile_names()):
+        raise ValueError(f"there is no profile {name!r:.60}. Known: {', '.join(known)}")
+    try:
+        profile = extensions.load("profile", name)
+    except InputError as error:
+        raise ValueError(str(error).rstrip(".")) from error
+    if not isinstance(profile, Profile):
+        raise ValueError(f"what is installed as the profile {name!r} is no sayso.Profile")
+    return profile

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from adapters.ros.profiles import PROFILES
+from adapters.ros.profiles import profile_named
 
 Distribution: TypeAlias = Literal["foxy", "humble", "jazzy", "kilted"]
 RosName: TypeAlias = Annotated[str, Field(pattern=r"^/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*$")]
@@ -76,9 +76,10 @@ class RosSettings(_Section):
     @model_validator(mode="before")
     @classmethod
     def _fill_from_profile(cls, given: Any) -> Any:
-        if not isinstance(given, dict) or str(given.get("profile")) not in PROFILES:
+        try:
+            defaults = profile_named(given["profile"]).ros
+        except (LookupError, TypeError, ValueError):  # none is named, or its own check says why not
             return given
-        defaults = PROFILES[given["profile"]].ros
         merged = defaults | given
         for key, default in defaults.items():
             if isinstance(default, dict) and isinstance(merged[key], dict):
@@ -88,8 +89,7 @@ class RosSettings(_Section):
     @field_validator("profile")
     @classmethod
     def _known_profile(cls, profile: str) -> str:
-        if profile not in PROFILES:
-            raise ValueError(f"there is no profile {profile!r:.60}. Known: {', '.join(PROFILES)}")
+        profile_named(profile)
         return profile
 
     @field_validator("url")
@@ -108,7 +108,7 @@ class RosSettings(_Section):
 
     def limit_defaults(self) -> dict[str, float]:
         """The profile's values for the keys of `base`."""
-        return dict(PROFILES[self.profile].limits)
+        return dict(profile_named(self.profile).limits)
 
     def hears_as(self, other: "RosSettings") -> bool:
         """Whether both name the same sensors, on the same clock."""

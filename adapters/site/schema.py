@@ -274,4 +274,5 @@ class SiteEntry(Section):
     arrangements: Annotated[Keyed[Name, Objects], _distinct_keys("arrangement")] = Field(
         default_factory=dict
     )
+    rules: Listed[Name] = ()
     simulation: SimulationEntry = Field(default_factory=SimulationEntry)

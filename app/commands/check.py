@@ -11,6 +11,7 @@ import numpy as np
 
 from adapters.site.load import SiteFile, build_site
 from adapters.site.nav2_map import is_map, load_map
+from adapters.site.rules import with_rules
 from adapters.site.yaml_file import YamlFile, read_yaml
 from app.console import show
 from core.limits import SIZE_KEYS
@@ -25,7 +26,7 @@ def run(args: argparse.Namespace) -> int:
         report = _address_report(args.file)
     else:
         file = read_yaml(Path(args.file))
-        report = _map_report(file) if is_map(file) else _site_report(build_site(file))
+        report = _map_report(file) if is_map(file) else _site_report(with_rules(build_site(file)))
     if args.json:
         print(json.dumps(report, indent=2))
     elif text := report.get("site_file"):  # all of it can be saved as a site

@@ -7,6 +7,7 @@ from datetime import datetime
 from adapters.journal.reader import JournalReader
 from adapters.journal.replay import Replayed, replay_run
 from adapters.site.load import load_site
+from adapters.site.rules import with_rules
 from app.console import show
 from core.errors import JournalError
 from core.gate.verdict import Reason, Verdict
@@ -14,9 +15,10 @@ from core.version import __version__
 
 
 def run(args: argparse.Namespace) -> int:
-    site = load_site(args.site).site if args.site else None
+    site = with_rules(load_site(args.site)).site if args.site else None
     total = differing = 0
     rules: set[str] = set()
+    missing: set[str] = set()
     faults: list[str] = []
     with closing(JournalReader(args.journal)) as reader:
         past = reader.run(args.run)
@@ -26,6 +28,7 @@ def run(args: argparse.Namespace) -> int:
             show(f"It was recorded by Sayso {past.sayso_version}, not {__version__}.")
         for replayed in replay_run(reader, past.id, site, lambda _, why: faults.append(str(why))):
             total += 1
+            missing.update(replayed.missing_rules)
             if replayed.differs:
                 differing += 1
                 rules.update(replayed.changed_rules)
@@ -34,9 +37,13 @@ def run(args: argparse.Namespace) -> int:
     show(f"Decisions replayed{where}: {total:,}. Verdicts that differ: {differing:,}.")
     if rules:
         show(f"Rules that changed: {', '.join(sorted(rules))}.")
+    for name in sorted(missing):
+        show(
+            f"The rule '{name}' is missing: it is not installed, so only Sayso's own were checked."
+        )
     if faults:
         raise JournalError(f"Decisions that could not be read: {len(faults):,}. {faults[0]}")
-    return 1 if differing else 0
+    return 1 if differing or missing else 0
 
 
 def _difference(replayed: Replayed) -> list[str]:

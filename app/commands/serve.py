@@ -2,32 +2,29 @@
 
 import argparse
 import os
-import time
 from contextlib import closing, suppress
+from queue import Empty
 
 from adapters.local_socket import LocalServer
 from adapters.mcp.http import HttpServer
-from adapters.settings import load_settings
 from app.console import show, tell
-from app.headless import chosen_site, running
+from app.headless import chosen_site, running, saved_settings
+from app.signals import interrupt, on_ending_signal, on_suspension
 from app.terminal import Terminal
-from core.agent.utterance import Utterance
 
 
 def run(args: argparse.Namespace) -> int:
-    settings, problem = load_settings()
-    if problem:
-        tell(f"Warning: {problem}")
+    settings = saved_settings()
     port = settings.mcp_port if args.port is None else args.port
-    with running(chosen_site(args), args.watch_only, real_time=True) as runtime:
+    with (
+        on_ending_signal(interrupt),
+        running(chosen_site(args.site), args.watch_only, real_time=True) as runtime,
+        on_suspension(runtime.stop_and_check),
+        closing(Terminal(runtime)) as terminal,
+        terminal.listening(),
+    ):
         dispatcher = runtime.dispatcher
         dispatcher.question_time_s = settings.confirm_time_s
-
-        def on_command(utterance: Utterance | None) -> None:
-            if utterance:
-                tell("No question is waiting. Commands come from the MCP client.")
-
-        terminal = Terminal(runtime, False, on_command)
         http = HttpServer(runtime.mcp_server(outside=True), port)
         local = LocalServer({"stop": terminal.stop_command, "mcp": lambda: http.address})
         with closing(http), closing(local), suppress(KeyboardInterrupt):
@@ -42,7 +39,9 @@ def run(args: argparse.Namespace) -> int:
                 tell("There is no terminal to ask, so every question will be declined.")
             try:
                 while True:
-                    time.sleep(0.2)  # a signal that another thread takes does not end a sleep
+                    with suppress(Empty):  # a signal that another thread takes does not end a wait
+                        if terminal.commands.get(timeout=0.2):
+                            tell("No question is waiting. Commands come from the MCP client.")
             finally:
                 dispatcher.stop("closing")
     return 0

@@ -65,9 +65,11 @@ class Deliberation(Protocol):
 
     async def review(self, request: str, scene: Data) -> str | None:
         """What the final scene lacks of the request, judged from those two alone."""
+        return None
 
     def conclude(self, said: str) -> Usage:
         """The turn is over, however it ended, and the person was told this. What it used."""
+        return Usage()
 
 
 class Decider(Protocol):

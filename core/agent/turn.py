@@ -30,6 +30,7 @@ class Turn:
     input_tokens: int = 0  # not read from the cache
     cached_tokens: int = 0
     output_tokens: int = 0
+    motion_s: float = 0.0
 
     @property
     def succeeded(self) -> bool:

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from core.dispatch.board import Board
 from core.dispatch.journal import Journal, Record
 from core.dispatch.plan import Prompt
 from core.dispatch.question import MAX_TIME_S, Answerer, Question
 from core.dispatch.results import Caller, Confirmation
+from core.dispatch.shared_state import SharedState
 from core.gate.verdict import Verdict
 
 OUTSIDE_PAUSE_S = 3.0
@@ -27,8 +27,8 @@ class Asking:
 
 
 class Asker:
-    def __init__(self, board: Board, journal: Journal, clock: Callable[[], float]) -> None:
-        self._board, self._journal, self._clock = board, journal, clock
+    def __init__(self, shared: SharedState, journal: Journal, clock: Callable[[], float]) -> None:
+        self._shared, self._journal, self._clock = shared, journal, clock
         self._ids = itertools.count(1)
         self._asking: Asking | None = None
         self._outside_waits_until = 0.0
@@ -49,7 +49,7 @@ class Asker:
         self._asking = asking = Asking()
         data = {"question": question.id, "outside": caller.outside}
         self._journal.note(Record("question", prompt.text, data))
-        self._board.show(question=question, verdict=verdict, refused=False)
+        self._shared.show(question=question, verdict=verdict, refused=False)
         return asking
 
     @contextmanager
@@ -60,27 +60,27 @@ class Asker:
             self.release(asking)
 
     def release(self, asking: Asking) -> None:
-        with self._board.lock:
+        with self._shared.lock:
             if self._asking is asking:
                 self._asking = None
 
     def await_answer(self, asking: Asking, gone: threading.Event) -> Confirmation | None:
         """None for a yes."""
-        with self._board.lock:
+        with self._shared.lock:
             while not (asking.closed or asking.approved):
-                question = self._board.snapshot.question
+                question = self._shared.snapshot.question
                 if gone.is_set():
                     self.close(WENT_AWAY, "withdrawal")
                 elif question and question.seconds_left(self._clock()) <= 0:
                     self.close(Confirmation("expired", "No answer came. Nothing moved."), "expiry")
                 else:
-                    self._board.lock.wait(_POLL_S)
+                    self._shared.lock.wait(_POLL_S)
             return asking.closed
 
     def answer(self, question_id: int, yes: bool, by: Answerer, began_at: float) -> bool:
         """Whether it counted. `began_at` is when the key went down or the typing began."""
-        with self._board.lock:
-            question, asking = self._board.snapshot.question, self._asking
+        with self._shared.lock:
+            question, asking = self._shared.snapshot.question, self._asking
             if not (question and asking) or question.id != question_id:
                 return False
             if not yes:
@@ -91,7 +91,7 @@ class Asker:
             asking.approved = True
             data = {"question": question.id, "approved": True, "by": by}
             self._journal.note(Record("answer", f"Approved ({by})", data))
-            self._board.show(question=None)
+            self._shared.show(question=None)
             return True
 
     def displace_question(self) -> None:
@@ -99,31 +99,31 @@ class Asker:
         self.close(Confirmation("declined", "Withdrawn for a new command."), "a new command")
 
     def pause_countdown(self, paused: bool) -> None:
-        with self._board.lock:
-            if question := self._board.snapshot.question:
+        with self._shared.lock:
+            if question := self._shared.snapshot.question:
                 self._count_down(question, question.seconds_left(self._clock()), paused)
 
     def more_time(self) -> bool:
         """Add a full countdown to the open question, if there is one."""
-        with self._board.lock:
-            if question := self._board.snapshot.question:
+        with self._shared.lock:
+            if question := self._shared.snapshot.question:
                 seconds = question.seconds_left(self._clock()) + question.time_s
                 self._count_down(question, seconds, question.paused_at is not None)
             return question is not None
 
     def close(self, result: Confirmation, by: str) -> None:
         """Also after a yes, for as long as its motion has not started."""
-        with self._board.lock:
+        with self._shared.lock:
             if self._asking is None:
                 return
             self._asking.closed, self._asking = result, None
             self.hold_off_outsiders()
             self._journal.note(Record("answer", result.text, {"approved": False, "by": by}))
-            self._board.show(question=None)
+            self._shared.show(question=None)
 
     def hold_off_outsiders(self) -> None:
         self._outside_waits_until = self._clock() + OUTSIDE_PAUSE_S
 
     def _count_down(self, question: Question, seconds: float, paused: bool) -> None:
         seconds = min(seconds, MAX_TIME_S)
-        self._board.show(question=question.with_countdown(self._clock(), seconds, paused))
+        self._shared.show(question=question.with_countdown(self._clock(), seconds, paused))

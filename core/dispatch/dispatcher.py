@@ -12,12 +12,12 @@ from contextlib import contextmanager
 
 from core.cancellation import PlanningCancelledError, cancelled_when
 from core.dispatch.asking import WENT_AWAY, Asker, Asking
-from core.dispatch.board import Board
 from core.dispatch.halting import Halter, Whereabouts
 from core.dispatch.journal import Decision, Journal, Record
 from core.dispatch.plan import Ending, Motion, Plan, Prompt, Robot
 from core.dispatch.question import DEFAULT_TIME_S
 from core.dispatch.results import Caller, Confirmation, Offer, Snapshot
+from core.dispatch.shared_state import SharedState
 from core.dispatch.tokens import Ticket, Tokens
 from core.errors import JournalError, SaysoError
 from core.gate.verdict import Level, Reason, Verdict
@@ -44,16 +44,16 @@ class Dispatcher:
         self.question_time_s = DEFAULT_TIME_S
         self.stops = 0
         self._journal, self._whereabouts, self._objection = journal, whereabouts, objection
-        self._board = board = Board()
-        self._lock = board.lock
-        self._asker = asker = Asker(board, journal, lambda: self.clock())  # it can be replaced
-        self._halter = Halter(robots, board, journal, whereabouts)
+        self._shared = shared = SharedState()
+        self._lock = shared.lock
+        self._asker = asker = Asker(shared, journal, lambda: self.clock())  # it can be replaced
+        self._halter = Halter(robots, shared, journal, whereabouts)
         self._tokens = Tokens()
         self._motion: Motion | None = None
         self._motion_key = ""
         self._heartbeat_at: float | None = None
 
-        self.subscribe, self.unsubscribe = board.subscribe, board.unsubscribe
+        self.subscribe, self.unsubscribe = shared.subscribe, shared.unsubscribe
         self.await_rest = self._halter.await_rest
         # What only the person can do: no tool reaches these.
         self.answer, self.displace_question = asker.answer, asker.displace_question
@@ -61,7 +61,7 @@ class Dispatcher:
 
     @property
     def snapshot(self) -> Snapshot:
-        return self._board.snapshot
+        return self._shared.snapshot
 
     @property
     def idle(self) -> bool:
@@ -96,7 +96,7 @@ class Dispatcher:
         verdict = decision.verdict
         self._journal.note(_decided("proposal", decision))
         if verdict.level == Level.STOP:
-            self._board.show_refusal(f"I can't: {verdict.why}.", verdict)
+            self._shared.show_refusal(f"I can't: {verdict.why}.", verdict)
             return Offer(verdict)
         ticket = Ticket(plan, decision, plan.prompt(decision), caller.outside, self.clock())
         with self._lock:
@@ -104,7 +104,7 @@ class Dispatcher:
                 return Offer(verdict, busy=busy)
             if self._motion_key != last_motion:
                 return Offer(verdict, busy="A robot moved while this was planned. Ask again.")
-            self._board.show(verdict=verdict, refused=False)
+            self._shared.show(verdict=verdict, refused=False)
             return Offer(verdict, self._tokens.issue(ticket), ticket.prompt)
 
     def confirm(self, token: str, caller: Caller, gone: threading.Event) -> Confirmation:
@@ -146,12 +146,12 @@ class Dispatcher:
         verdict = decision.verdict
         with self._lock:
             if verdict.level == Level.STOP:
-                self._board.show_refusal(f"I can't: {verdict.why}.", verdict)
+                self._shared.show_refusal(f"I can't: {verdict.why}.", verdict)
                 return False
             if self._motion is not motion:
                 return False
             start()
-            self._board.show(verdict=verdict, refused=False)
+            self._shared.show(verdict=verdict, refused=False)
             return True
 
     def finish(self, motion: Motion, ending: Ending) -> None:
@@ -164,7 +164,7 @@ class Dispatcher:
         """Tell the person of something that happened by itself, outside any motion."""
         with self._lock:
             self._journal.note(notice := Record("notice", text))
-            self._board.show(notice=notice)
+            self._shared.show(notice=notice)
 
     def stop(self, by: str) -> None:
         """Halt everything. `by` completes "Stopped by ...". Safe from any thread."""
@@ -180,7 +180,7 @@ class Dispatcher:
             self._asker.close(Confirmation("declined", f"{text} Nothing moved."), "Stop")
             data = {"by": by, **self._whereabouts()}
             self._journal.note(Record("stop", self.snapshot.worded(text), data))
-            self._board.show_refusal(text, Verdict())
+            self._shared.show_refusal(text, Verdict())
 
     # What the application does.
 
@@ -228,12 +228,12 @@ class Dispatcher:
         verdict, last = decision.verdict, self.snapshot.verdict
         if last is None or verdict.gist != last.gist:
             self._journal.note(_decided("motion", decision))
-            self._board.show(verdict=verdict)
+            self._shared.show(verdict=verdict)
         if verdict.level < Level.STOP:
             return False
         text = f"I stopped: {verdict.why}."
         self._end(motion, Ending("stopped", text, verdict.reasons[0].rule))
-        self._board.show_refusal(text, verdict)
+        self._shared.show_refusal(text, verdict)
         return True
 
     def _start(
@@ -261,7 +261,7 @@ class Dispatcher:
             self._tokens.discard_all()
             self._asker.release(asking)
             self._motion, self._motion_key = motion, secrets.token_urlsafe(16)
-            self._board.show(running=ticket.prompt, verdict=verdict, ending=None)
+            self._shared.show(running=ticket.prompt, verdict=verdict, ending=None)
             task = self._motion_key if decision.robot == "arm" else None
             return Confirmation("started", "Started.", verdict, task)
 
@@ -272,7 +272,7 @@ class Dispatcher:
         motion.ended(ending)
         data = {"outcome": ending.outcome, "rule": ending.rule, **self._whereabouts()}
         self._journal.note(Record("outcome", self.snapshot.worded(ending.text), data))
-        self._board.show(running=None, ending=ending)
+        self._shared.show(running=None, ending=ending)
 
     def _barred(self) -> Verdict | None:
         """Not under the lock, as an objection may read a file."""
@@ -282,7 +282,7 @@ class Dispatcher:
     def _refuse(self, text: str, verdict: Verdict) -> Confirmation:
         rule = verdict.reasons[0].rule if verdict.level == Level.STOP else None
         self._journal.note(Record("outcome", text, {"outcome": "refused", "rule": rule}))
-        self._board.show_refusal(text, verdict)
+        self._shared.show_refusal(text, verdict)
         return Confirmation("refused", text, verdict)
 
     def _window_silent(self) -> bool:

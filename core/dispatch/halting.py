@@ -3,9 +3,9 @@
 import logging
 from collections.abc import Callable, Mapping, Sequence
 
-from core.dispatch.board import Board
 from core.dispatch.journal import Journal, Record
 from core.dispatch.plan import Robot
+from core.dispatch.shared_state import SharedState
 
 # Each robot's pose and speed, as plain values for the journal. It must not block.
 Whereabouts = Callable[[], Mapping[str, object]]
@@ -15,9 +15,13 @@ _NOT_HALTED = "A robot could not be told to stop. Use its own emergency stop."
 
 class Halter:
     def __init__(
-        self, robots: Sequence[Robot], board: Board, journal: Journal, whereabouts: Whereabouts
+        self,
+        robots: Sequence[Robot],
+        shared: SharedState,
+        journal: Journal,
+        whereabouts: Whereabouts,
     ) -> None:
-        self._robots, self._board, self._journal = robots, board, journal
+        self._robots, self._shared, self._journal = robots, shared, journal
         self._whereabouts = whereabouts
         self._all_told = True
         self._braking = False
@@ -42,28 +46,28 @@ class Halter:
 
     def raise_alarm(self, alarm: str) -> None:
         """It stays for as long as the site is open."""
-        if alarm != self._board.snapshot.alarm:
+        if alarm != self._shared.snapshot.alarm:
             self._journal.note(Record("notice", f"Alarm: {alarm}"))
-            self._board.show(alarm=alarm)
+            self._shared.show(alarm=alarm)
 
     def watch(self) -> None:
         """Once a tick."""
-        with self._board.lock:
+        with self._shared.lock:
             if not self._show_pending() and self._braking and not self.moving:
                 self._braking = False
                 self._journal.note(Record("notice", "The robot is at rest.", self._whereabouts()))
 
     def await_rest(self, seconds: float) -> str | None:
         """Why the last halt cannot be said to have worked, if that is still so after the wait."""
-        board = self._board
-        with board.lock:
-            board.lock.wait_for(lambda: board.snapshot.stop_pending is None, seconds)
-            return board.snapshot.stop_pending
+        shared = self._shared
+        with shared.lock:
+            shared.lock.wait_for(lambda: shared.snapshot.stop_pending is None, seconds)
+            return shared.snapshot.stop_pending
 
     def _show_pending(self) -> str | None:
         doubts = (robot.stop_pending for robot in self._robots)
         pending = next(filter(None, doubts), None) if self._all_told else _NOT_HALTED
         self._braking |= pending is not None
-        if pending != self._board.snapshot.stop_pending:
-            self._board.show(stop_pending=pending)
+        if pending != self._shared.snapshot.stop_pending:
+            self._shared.show(stop_pending=pending)
         return pending

@@ -10,7 +10,7 @@ SETTLE_S = 0.5
 DEFAULT_TIME_S = 30.0
 MAX_TIME_S = 300.0
 
-Answerer: TypeAlias = Literal["key", "button", "voice", "typed", "terminal", "--yes"]
+Answerer: TypeAlias = Literal["key", "button", "voice", "typed", "terminal", "script"]
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Question:
         return self.deadline - (now if self.paused_at is None else self.paused_at)
 
     def accepts_yes(self, by: Answerer, began_at: float) -> bool:
-        if by == "--yes":
+        if by == "script":
             return not self.prompt.real
         # Input that began so early was not meant for this question.
         return began_at - self.opened_at >= SETTLE_S

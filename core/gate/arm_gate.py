@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from core.gate.added_rules import added_reasons
 from core.gate.arm_rules import LIMIT_SPEED, RULES, state_age
 from core.gate.arm_situation import ArmSituation
 from core.gate.arm_sweep import Sweep
@@ -17,10 +18,11 @@ def judge_arm(situation: ArmSituation, table: Table) -> Verdict:
     sweeps = [Sweep.of(move, table.zones) for move in situation.moves if len(move.joints)]
     # A task meets the same zone or object again and again: each finding is reported once.
     found: dict[tuple[Level, str], Reason] = {}
-    for rule in RULES:
-        for reason in (r.enforceable(LIMIT_SPEED) for r in rule(situation, sweeps)):
-            key = reason.level, reason.text
-            found[key] = _merged(found.get(key, reason), reason)
+    reasons = [reason for rule in RULES for reason in rule(situation, sweeps)]
+    reasons += added_reasons(table.rules, situation, sweeps)
+    for reason in (r.enforceable(LIMIT_SPEED) for r in reasons):
+        key = reason.level, reason.text
+        found[key] = _merged(found.get(key, reason), reason)
     return Verdict.of(found.values())
 
 

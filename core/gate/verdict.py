@@ -24,10 +24,10 @@ class Reason:
 
     def enforceable(self, limit_speed: float) -> "Reason":
         """Whichever rule gives it, a LIMIT has a speed to keep to, and a speed is a LIMIT."""
-        if self.level == Level.STOP or (self.level == Level.ALLOW and self.speed is None):
+        if self.level != Level.LIMIT and self.speed is None:
             return self
         speed = limit_speed if self.speed is None else self.speed
-        if speed > 0:
+        if speed > 0 and self.level != Level.STOP:
             return replace(self, level=Level.LIMIT, speed=speed)
         return replace(self, level=Level.STOP, speed=None)
 

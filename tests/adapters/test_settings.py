@@ -26,7 +26,7 @@ def test_a_file_from_an_editor_needs_only_what_differs(sayso_home):
         (b"\x80\x81", "decode"),
         (b"[]", "Input should be"),
         (b'{"confirm_time_s": NaN}', "confirm_time_s"),
-        (b'{"decider": "oracle"}', "decider"),
+        (b'{"decider": 7}', "decider"),
         (b'{"version": 2}', "another version"),
     ],
 )

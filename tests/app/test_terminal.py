@@ -4,7 +4,6 @@ import os
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from queue import SimpleQueue
 from types import SimpleNamespace
 
 import pytest
@@ -25,7 +24,7 @@ class Desk:
     def __init__(self, runtime, keys, pool):
         self.runtime, self.dispatcher = runtime, runtime.dispatcher
         self.keys, self.pool = keys, pool
-        self.screen, self.commands = "", SimpleQueue()
+        self.screen = ""
         self.settled = threading.Semaphore(0)
         self.late_s = 0.0
 
@@ -64,13 +63,15 @@ def desk(base_on, monkeypatch):
         monkeypatch.setattr(terminal, "tell", desk.tell)
         patient = SimpleNamespace(sleep=lambda seconds: desk.settled.acquire())
         monkeypatch.setattr(terminal, "time", patient)
-        desk.terminal = terminal.Terminal(desk.runtime, False, desk.commands.put)
-        yield desk
-        desk.dispatcher.stop("the test")
-        if desk.terminal.present:
-            os.close(keys)
-        while desk.commands.get(timeout=10):
-            pass
+        desk.terminal = terminal.Terminal(desk.runtime)
+        desk.commands = desk.terminal.commands
+        with desk.terminal.listening():
+            yield desk
+            desk.dispatcher.stop("the test")
+            if desk.terminal.present:
+                os.close(keys)
+            while desk.commands.get(timeout=10):
+                pass
 
 
 @pytest.mark.parametrize(

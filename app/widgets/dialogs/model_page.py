@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from adapters.claude.models import MODELS
+from adapters.extensions import installed
 from adapters.keys import set_key
 from adapters.settings import Settings
 from app.widgets.announce import announce
@@ -19,7 +20,10 @@ _DECIDERS = {
     "anthropic": "Claude, from Anthropic",
     "bedrock": "Claude, on Amazon Bedrock",
 }
-_OFFLINE = "Understands everyday commands on this computer. It is free and needs no network."
+_ABOUT = {
+    "offline": "Understands everyday commands on this computer. It is free and needs no network."
+}
+_INSTALLED = "From an installed package. The safety gate and your confirmation apply just the same."
 _CLAUDE = (
     "Understands freer speech. Your commands and what the robots report are sent to the service, "
     "which charges for them. The safety gate and your confirmation apply just the same."
@@ -32,8 +36,8 @@ class ModelPage(QWidget):
         self._settings = settings
         self._background = Background(self)
         self.decider = QComboBox()
-        for name, words in _DECIDERS.items():
-            self.decider.addItem(words, name)
+        for name in dict.fromkeys([*_DECIDERS, *installed("decider"), settings.decider]):
+            self.decider.addItem(_DECIDERS.get(name, name), name)
         self.decider.setCurrentIndex(self.decider.findData(settings.decider))
         self._about = plain_label(role="muted", wrap=True)
         self.model = QComboBox(editable=True)
@@ -67,13 +71,13 @@ class ModelPage(QWidget):
     def new_key(self) -> tuple[str, str] | None:
         """The service and the key that was typed for it."""
         key, service = self.key.text().strip(), self.decider.currentData()
-        return (service, key) if key and service != "offline" else None
+        return (service, key) if key and service in MODELS else None
 
     def _show_decider(self) -> None:
         decider = self.decider.currentData()
-        self._about.setText(_OFFLINE if decider == "offline" else _CLAUDE)
+        self._about.setText(_CLAUDE if decider in MODELS else _ABOUT.get(decider, _INSTALLED))
         for index in range(2, self._form.rowCount()):
-            self._form.setRowVisible(index, decider != "offline")
+            self._form.setRowVisible(index, decider in MODELS)
         self._form.setRowVisible(self.region, decider == "bedrock")
         self.model.clear()
         self.model.addItems(MODELS.get(decider, ()))

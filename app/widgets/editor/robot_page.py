@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from adapters.ros.profiles import PROFILES
+from adapters.ros.profiles import profile_named, profile_names
 from adapters.ros.settings import bridge_url
 from adapters.site.plausible import MAX_SPEED
 from adapters.site.save import SHOWN_LIMITS
@@ -29,7 +29,7 @@ class RobotPage(Form):
         self.refresh()
 
     def _add_base(self) -> None:
-        draft, profiles = self.draft, list(PROFILES)
+        draft, profiles = self.draft, profile_names()
         self.first_field = self.text("Robot address", lambda: draft.robot.url, self._set_address)
         self.first_field.setPlaceholderText("ws://ROBOT:9090")
         note = (
@@ -77,7 +77,7 @@ class RobotPage(Form):
         if not robot.url:
             limits = limits.stating(**{key: getattr(limits, key) for key in SIZE_KEYS})
         elif not (self.draft.robot.url or limits.footprint):
-            given = {*self._given, *PROFILES[robot.profile].limits}
+            given = {*self._given, *profile_named(robot.profile).limits}
             defaults = [k for k in SIZE_KEYS if getattr(limits, k) == getattr(BaseLimits, k)]
             limits = replace(limits, unknown=(*limits.unknown, *sorted({*defaults} - given)))
         self.draft.set_robot(robot, self._with(limits))
@@ -86,7 +86,9 @@ class RobotPage(Form):
         """Its size is shown at once, so that what is saved is what was seen."""
         limits = self._limits
         shown = ["max_speed"] if limits.footprint else SHOWN_LIMITS
-        limits = limits.stating(**{k: v for k, v in PROFILES[profile].limits.items() if k in shown})
+        limits = limits.stating(
+            **{k: v for k, v in profile_named(profile).limits.items() if k in shown}
+        )
         self.draft.set_robot(replace(self.draft.robot, profile=profile), self._with(limits))
 
     def _with(self, limits: BaseLimits) -> Site:

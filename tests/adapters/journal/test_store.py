@@ -249,7 +249,7 @@ runtime = Runtime(load_site(sys.argv[1]))
 dispatcher = runtime.dispatcher
 def approve(snapshot):
     if snapshot.question:
-        dispatcher.answer(snapshot.question.id, True, "--yes", 0)
+        dispatcher.answer(snapshot.question.id, True, "script", 0)
 dispatcher.subscribe(approve)
 def drive(*arguments, drive=runtime.sim_base.drive):
     if not runtime.navigator.last_trip in seen:

@@ -1,6 +1,6 @@
 import pytest
 
-from adapters.ros.profiles import PROFILES
+from adapters.ros.profiles import profile_named, profile_names
 from adapters.site.load import load_site
 from core.errors import InputError
 from tests.support.site_files import write_map
@@ -18,10 +18,10 @@ def load(tmp_path):
     return load
 
 
-@pytest.mark.parametrize("profile", PROFILES)
+@pytest.mark.parametrize("profile", profile_names())
 def test_every_profile_loads(load, profile):
     limits = load(f"ros: {{{URL}, profile: {profile}}}").site.floor.limits
-    assert vars(limits).items() >= PROFILES[profile].limits.items()
+    assert vars(limits).items() >= profile_named(profile).limits.items()
 
 
 def test_the_site_overrides_its_profile_key_by_key(load):

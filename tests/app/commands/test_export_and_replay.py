@@ -53,7 +53,8 @@ def test_replay_agrees_and_notices_a_verdict_that_the_gate_would_not_give(driven
     status, text = sayso("replay")
     assert status == 0
     assert "differ: 0" in text
-    forged = json.dumps({"reasons": [{"rule": "zones", "level": "STOP", "text": "forged"}]})
+    reason = {"rule": "zones", "level": "STOP", "text": "forged"}
+    forged = json.dumps({"reasons": [reason | {"numbers": {}, "speed": None, "spans": []}]})
     with closing(sqlite3.connect(journal_path())) as raw, raw:
         raw.execute("UPDATE decisions SET verdict = ?", (forged,))
     status, text = sayso("replay")

@@ -54,7 +54,7 @@ def announcer(dispatcher, ear):
 @pytest.fixture
 def publish(dispatcher, announcer):
     def publish(**changes):
-        dispatcher._board.show(**changes)
+        dispatcher._shared.show(**changes)
 
     return publish
 

@@ -168,7 +168,7 @@ class TestApproval:
         rig.real = real
         rig.ask()
         assert ("REAL" in rig.question.prompt.text) is real
-        assert rig.answer(by="--yes", after=0.0) is not real
+        assert rig.answer(by="script", after=0.0) is not real
 
     def test_an_answer_belongs_to_its_own_question(self, rig):
         asked = rig.ask()

@@ -230,12 +230,12 @@ class World(RuleBasedStateMachine):
     # The person.
 
     @precondition(lambda self: self.questions)
-    @rule(which=WHICH, no=RARELY, by=st.sampled_from(["key", "--yes"]), early=RARELY)
+    @rule(which=WHICH, no=RARELY, by=st.sampled_from(["key", "script"]), early=RARELY)
     def answer(self, which, no, by, early):
         question = self.questions[-1 - which % len(self.questions)]
         plan, shown = question.prompt.preview, self.dispatcher.snapshot.question
         is_open = shown is not None and shown.id == question.id
-        meant = not plan.real if by == "--yes" else not early
+        meant = not plan.real if by == "script" else not early
         counts = is_open and (no or (meant and self.now < question.deadline))
         plan.approved |= counts and not no
         plan.void |= counts and no

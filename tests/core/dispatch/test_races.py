@@ -69,7 +69,7 @@ def race(pool, chance):
     def agree_and_tick():
         while not over.is_set():
             if question := dispatcher.snapshot.question:
-                approvals.append(dispatcher.answer(question.id, True, "--yes", 0.0))
+                approvals.append(dispatcher.answer(question.id, True, "script", 0.0))
             dispatcher.supervise()
             time.sleep(0)
 

@@ -194,7 +194,7 @@ def test_saving_discards_tokens_and_is_refused_during_motion(edit):
         return dispatcher.confirm(offer.token, Caller(dispatcher.stops), threading.Event()).status
 
     dispatcher.subscribe(
-        lambda s: s.question and dispatcher.answer(s.question.id, True, "--yes", 0)
+        lambda s: s.question and dispatcher.answer(s.question.id, True, "script", 0)
     )
     assert confirm(propose()) == "started"
     person.drag((5.0, 1.0), (4.5, 1.5))

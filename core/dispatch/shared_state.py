@@ -12,7 +12,7 @@ from core.gate.verdict import Verdict
 Listener = Callable[[Snapshot], None]
 
 
-class Board:
+class SharedState:
     def __init__(self) -> None:
         self.lock = threading.Condition()
         self.snapshot = Snapshot()
