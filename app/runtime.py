@@ -1,7 +1,7 @@
 """Wires one site's robots, gate, dispatcher and journal together, without Qt."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,7 +12,6 @@ from adapters.simulated_base.base import SimulatedBase
 from adapters.site.load import SiteFile
 from adapters.site.rules import Rule, with_rules
 from adapters.site.save import save_site
-from adapters.site.yaml_file import read_yaml
 from app.resources import DEMO_SITE as DEMO_SITE
 from core.base.driver import Base
 from core.base.self_report import SelfReport
@@ -22,7 +21,7 @@ from core.dispatch.event_schedule import EventSchedule
 from core.dispatch.journal import Record
 from core.dispatch.navigator import Navigator
 from core.dispatch.plan import Robot
-from core.dispatch.remembering import Memory
+from core.dispatch.remembering import Memory, mark_assistant_names
 from core.errors import InputError
 from core.gate.verdict import Level, Reason
 from core.geometry import Pose
@@ -36,9 +35,6 @@ if TYPE_CHECKING:
     from core.dispatch.arm_operator import ArmOperator
 
 _REST_S = 2.0
-_SITE_CHANGED = Reason(
-    "site", Level.STOP, "the site's file has changed since it was opened; open the site again"
-)
 
 
 class Rehearsal(NamedTuple):
@@ -85,7 +81,11 @@ class Runtime:
                 self._record_floor(self.navigator.floor)
             robots.insert(0, self.navigator)
         self.dispatcher = Dispatcher(
-            robots, self.journal, whereabouts=self._whereabouts, objection=self._outdated
+            robots,
+            self.journal,
+            whereabouts=self._whereabouts,
+            objection=self._outdated,
+            annotate=lambda prompt: mark_assistant_names(prompt, self.site),
         )
         schedule = EventSchedule(site.simulation.events, self.fire, self.dispatcher)
         self.loop = ControlLoop(self.dispatcher, [schedule.advance, self._advance])
@@ -191,13 +191,10 @@ class Runtime:
 
     def _outdated(self) -> Reason | None:
         """An edit may add a zone. It is not taken on unasked, as it may also remove one."""
-        site_file = self.site_file
-        if not (site_file.content and site_file.path.exists()):
-            return None
-        with suppress(InputError):
-            if read_yaml(site_file.path).content == site_file.content:
-                return None
-        return _SITE_CHANGED
+        if what := self.site_file.changed_on_disk():
+            text = f"the site's {what} has changed since it was opened; open the site again"
+            return Reason("site", Level.STOP, text)
+        return None
 
     def _record_floor(self, floor: Floor | None) -> None:
         """A decision replays on the floor that it was made on, with the robot's own report."""

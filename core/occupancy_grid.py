@@ -14,6 +14,7 @@ from core.geometry import Floats
 FREE = 0
 OCCUPIED = 100
 UNKNOWN = -1
+MAX_CELLS = 50_000_000
 
 Window: TypeAlias = tuple[slice, slice]  # rows and columns
 

@@ -183,3 +183,4 @@ class Site:
     routines: tuple[Routine, ...] = ()
     arrangements: tuple[Arrangement, ...] = ()
     rules: tuple[str, ...] = ()  # the added ones that it does not open without
+    assistant_names: tuple[str, ...] = ()  # remembered names that the person did not say

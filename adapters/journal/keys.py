@@ -50,7 +50,11 @@ def _keys(names: str) -> list[Key]:
 KEYS: dict[type, list[Key]] = {
     Pose: _keys("x y yaw"),
     # The site
-    Site: [*_keys("name floor table simulation routines arrangements"), Key("rules", absent=[])],
+    Site: [
+        *_keys("name floor table simulation routines arrangements"),
+        Key("rules", absent=[]),
+        Key("assistant_names", absent=[]),
+    ],
     Floor: [*_keys("grid limits places zones"), Key("doubt", absent=None), Key("rules", absent=[])],
     OccupancyGrid: _keys("cells resolution origin_x origin_y"),
     BaseLimits: [

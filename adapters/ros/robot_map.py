@@ -13,8 +13,7 @@ from adapters.ros.enquiry import Enquiry
 from adapters.ros.errors import LinkError, MessageError
 from adapters.ros.incoming import Message, Placement, parse
 from adapters.ros.settings import RosSettings
-from adapters.site.nav2_map import MAX_CELLS
-from core.occupancy_grid import OCCUPIED, UNKNOWN, OccupancyGrid
+from core.occupancy_grid import MAX_CELLS, OCCUPIED, UNKNOWN, OccupancyGrid
 
 GRID_TYPE = "nav_msgs/msg/OccupancyGrid"
 _PATIENCE_S = 20.0  # a large map takes the bridge several seconds to write out

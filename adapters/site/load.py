@@ -2,35 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from adapters.site import schema
-from adapters.site.nav2_map import is_map, load_map, named_path
+from adapters.site.entry import core_value
+from adapters.site.fingerprint import Fingerprint
+from adapters.site.nav2_map import is_map, load_map, map_fingerprints, named_path
 from adapters.site.plausible import Doubt, doubted_events, resolution_doubt, set_aside
 from adapters.site.review import object_fault, site_warnings
 from adapters.site.validation import suggestion, validate
 from adapters.site.yaml_file import Location, YamlFile, brief, read_yaml
+from core.errors import InputError
 from core.geometry import Pose
 from core.limits import BATTERY_KEYS, SIZE_KEYS, BaseLimits
 from core.names import name_key
 from core.occupancy_grid import OccupancyGrid
-from core.site import (
-    Arrangement,
-    Event,
-    Floor,
-    Obstacle,
-    Place,
-    Push,
-    Routine,
-    Simulation,
-    Site,
-    Table,
-    TableObject,
-    Zone,
-)
+from core.site import Arrangement, Floor, Routine, Simulation, Site, Table, TableObject
 
 if TYPE_CHECKING:
     from adapters.ros.settings import RosSettings
@@ -53,6 +44,18 @@ class SiteFile:
     doubts: tuple[str, ...] = ()  # and those about numbers that were set aside
     profile: str = "generic"  # the kind of robot, also while it has no address
     base_keys: tuple[str, ...] = ()  # those that the file itself gives under `base`
+    map_files: tuple[Fingerprint, ...] = ()
+
+    def changed_on_disk(self) -> str | None:
+        """Which file another program has changed since it was read: "file" or "map". Cheap."""
+        if any(file.changed for file in self.map_files):
+            return "map"
+        if not (self.content and self.path.exists()):
+            return None
+        with suppress(InputError):
+            if read_yaml(self.path).content == self.content:
+                return None
+        return "file"
 
 
 def load_site(path: Path) -> SiteFile:
@@ -60,47 +63,58 @@ def load_site(path: Path) -> SiteFile:
     return build_site(read_yaml(Path(path)))
 
 
-def build_site(
-    file: YamlFile, known_map: tuple[OccupancyGrid, tuple[str, ...]] | None = None
-) -> SiteFile:
-    """With `known_map`, the grid and its warnings, the map is not read again."""
-    values, doubts = set_aside(file)
+def build_site(file: YamlFile, same_map: SiteFile | None = None) -> SiteFile:
+    """With `same_map`, the map is taken from there and not read again."""
+    values, doubts = set_aside(file, schema.SiteEntry)
     entry = _site_entry(file, values)
     base_doubts = [doubt for doubt in doubts if doubt.at[0] == "base"]
     ros, profile, limits = _base(file, entry, [str(doubt.at[1]) for doubt in base_doubts])
     has_base, has_arm = bool(entry.map or ros), "table" in file.root.value
     if not (has_base or has_arm):
         raise file.error((), "a site needs a 'map' for a base, a 'table' for an arm, or both")
-    for key in ("base", "places", "zones", "routines"):
-        if getattr(entry, key) and not has_base:
-            hint = " For the arm, put it under 'table'." if key in ("places", "zones") else ""
+    for key in ("base", *entry.keys_of(Floor), "routines"):
+        if key in entry.model_fields_set and getattr(entry, key) and not has_base:
+            hint = (
+                " For the arm, put it under 'table'."
+                if key in schema.TableEntry.model_fields
+                else ""
+            )
             raise file.error((key,), f"this is for a base, and the site has no 'map'.{hint}")
     if entry.arrangements and not has_arm:
         raise file.error(("arrangements",), "this is for an arm, and the site has no 'table'")
 
-    table = _table(file, entry.table or schema.TableEntry()) if has_arm else None
-    simulation = _simulation(file, entry.simulation, has_base, table)
-    left_out = doubted_events(doubts)
-    events = (event for number, event in enumerate(simulation.events) if number not in left_out)
-    simulation = replace(simulation, events=tuple(events))
+    table = None
+    if has_arm:
+        table = core_value(entry.table) or Table()
+        table = replace(table, objects=_objects(file, ("table", "objects"), table.objects))
+    simulation = _simulation(file, core_value(entry.simulation), has_base, table, doubts)
     routines = tuple(_routine(name, stops) for name, stops in entry.routines.items())
     arrangements = tuple(
-        Arrangement(name, _objects(file, ("arrangements", name), objects))
+        Arrangement(name, _objects(file, ("arrangements", name), core_value(objects)))
         for name, objects in entry.arrangements.items()
     )
     floor = None
     notes: tuple[str, ...] = ()
+    files: tuple[Fingerprint, ...] = ()
     if has_base:
-        grid, notes = known_map or _map(file, entry.map, ros)
+        grid, notes, files = _map(file, entry.map, ros, same_map)
         doubt = _why_not_to_move(base_doubts, grid)
-        floor = Floor(grid, limits, _places(entry.places), _zones(entry.zones), doubt)
-    name, rules = entry.name or file.path.stem, tuple(dict.fromkeys(entry.rules))
-    site = Site(name, floor, table, simulation, routines, arrangements, rules)
+        floor = entry.value(Floor, grid=grid, limits=limits, doubt=doubt)
+    site = entry.value(
+        Site,
+        name=entry.name or file.path.stem,
+        floor=floor,
+        table=table,
+        simulation=simulation,
+        routines=routines,
+        arrangements=arrangements,
+        rules=tuple(dict.fromkeys(entry.rules)),
+    )
     doubted = tuple(doubt.warning for doubt in doubts)
     warnings = (*doubted, *notes, *site_warnings(site))
     path = file.path.absolute()
     keys = tuple(key for key, value in entry.base.items() if value is not None)
-    return SiteFile(site, path, ros, warnings, file.content, notes, doubted, profile, keys)
+    return SiteFile(site, path, ros, warnings, file.content, notes, doubted, profile, keys, files)
 
 
 def _why_not_to_move(doubts: Sequence[Doubt], grid: OccupancyGrid) -> str | None:
@@ -156,12 +170,15 @@ def _base(
 
 
 def _map(
-    file: YamlFile, name: str | None, ros: RosSettings | None
-) -> tuple[OccupancyGrid, tuple[str, ...]]:
+    file: YamlFile, name: str | None, ros: RosSettings | None, same_map: SiteFile | None
+) -> tuple[OccupancyGrid, tuple[str, ...], tuple[Fingerprint, ...]]:
+    """The grid, warnings about it, and the files that it came from."""
+    if same_map and same_map.site.floor:
+        return same_map.site.floor.grid, same_map.map_warnings, same_map.map_files
     if name is None and ros:
         from adapters.ros.robot_map import fetch_map
 
-        return fetch_map(ros), ()
+        return fetch_map(ros), (), ()
     path = named_path(file, name or "")
     try:
         found = path.is_file()
@@ -171,38 +188,23 @@ def _map(
         raise file.error(("map",), f"there is no file '{brief(name or '')}' in {file.path.parent}")
     if path.suffix.lower() in (".pgm", ".png", ".bmp"):
         raise file.error(("map",), "name the map's YAML file, not its image")
-    return load_map(path)
+    files = map_fingerprints(path)  # first, so that a change during the reading is noticed too
+    return *load_map(path), files
 
 
-def _places(entries: Mapping[str, schema.PlaceEntry]) -> tuple[Place, ...]:
-    return tuple(Place(name, **dict(entry)) for name, entry in entries.items())
-
-
-def _zones(entries: Mapping[str, schema.ZoneEntry]) -> tuple[Zone, ...]:
-    return tuple(Zone(name, **dict(entry)) for name, entry in entries.items())
-
-
-def _table(file: YamlFile, entry: schema.TableEntry) -> Table:
-    objects = _objects(file, ("table", "objects"), entry.objects)
-    return Table(objects, _places(entry.places), _zones(entry.zones))
-
-
-def _objects(
-    file: YamlFile, at: Location, entries: Mapping[str, schema.ObjectEntry]
-) -> tuple[TableObject, ...]:
-    objects = []
-    for name, entry in entries.items():
-        values = dict(entry)
-        if entry.on_top_of:
-            where = (*at, name, "on_top_of")
-            values["on_top_of"] = _object_name(file, where, entry.on_top_of, list(entries))
-        objects.append(TableObject(name, **values))
+def _objects(file: YamlFile, at: Location, read: Sequence[TableObject]) -> tuple[TableObject, ...]:
+    objects = list(read)
+    for number, thing in enumerate(read):
+        if thing.on_top_of:
+            below = _object_name(file, (*at, thing.name, "on_top_of"), thing.on_top_of, read)
+            objects[number] = replace(thing, on_top_of=below)
     if fault := object_fault(objects, measured=at[0] == "arrangements"):
         raise file.error((*at, fault[0]), fault[1])
     return tuple(objects)
 
 
-def _object_name(file: YamlFile, at: Location, name: str, known: list[str]) -> str:
+def _object_name(file: YamlFile, at: Location, name: str, objects: Sequence[TableObject]) -> str:
+    known = [thing.name for thing in objects]
     for candidate in known:
         if name_key(candidate) == name_key(name):
             return candidate
@@ -214,22 +216,18 @@ def _routine(name: str, stops: tuple[schema.StopEntry, ...]) -> Routine:
 
 
 def _simulation(
-    file: YamlFile, entry: schema.SimulationEntry, has_base: bool, table: Table | None
+    file: YamlFile, read: Simulation, has_base: bool, table: Table | None, doubts: Sequence[Doubt]
 ) -> Simulation:
-    events = []
-    for number, event in enumerate(entry.events):
-        at, values = ("simulation", "events", number), dict(event)
+    events = dict(enumerate(read.events))
+    for number, event in enumerate(read.events):
+        at = ("simulation", "events", number)
         if event.push or event.drop:
             if table is None:
                 raise file.error(at, "this event is for an arm, and the site has no 'table'")
             if push := event.push:
-                known = [thing.name for thing in table.objects]
-                name = _object_name(file, (*at, "push", "object"), push.object, known)
-                values["push"] = Push(name, push.x, push.y)
+                name = _object_name(file, (*at, "push", "object"), push.object, table.objects)
+                events[number] = replace(event, push=replace(push, object=name))
         elif not has_base:
             raise file.error(at, "this event is for a base, and the site has no 'map'")
-        elif event.obstacle:
-            values["obstacle"] = Obstacle(**dict(event.obstacle))
-        events.append(Event(**values))
-    start = Pose(**dict(entry.start)) if entry.start else None
-    return Simulation(start, entry.battery_v, entry.seed, tuple(events))
+    left_out = doubted_events(doubts)
+    return replace(read, events=tuple(e for number, e in events.items() if number not in left_out))

@@ -12,13 +12,13 @@ from PIL import Image, UnidentifiedImageError
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from adapters.atomic_file import write_atomically
+from adapters.site.fingerprint import Fingerprint
 from adapters.site.plausible import resolution_doubt
 from adapters.site.validation import Coordinate, Listed, Section, fault_at, suggestion, validate
 from adapters.site.yaml_file import YamlFile, brief, read_yaml
 from adapters.site.yaml_patch import lines_text
-from core.occupancy_grid import FREE, OCCUPIED, UNKNOWN, OccupancyGrid
+from core.occupancy_grid import FREE, MAX_CELLS, OCCUPIED, UNKNOWN, OccupancyGrid
 
-MAX_CELLS = 50_000_000
 UNEXPLORED_GREY = 205
 _GREY_DRIFT = 15  # an image editor's colour profile or JPEG shifts it
 _WIDESPREAD = 0.01  # of the cells
@@ -94,6 +94,12 @@ def load_map(path: Path) -> tuple[OccupancyGrid, tuple[str, ...]]:
     cells.flags.writeable = False
     sentences = (f"{path.name}: {note}{'' if note.endswith('?') else '.'}" for note in notes)
     return OccupancyGrid(cells, settings.resolution, x, y), tuple(sentences)
+
+
+def map_fingerprints(path: Path) -> tuple[Fingerprint, ...]:
+    """Of the map's YAML file and its image."""
+    first, file = Fingerprint.of(path), read_yaml(path)
+    return first, Fingerprint.of(image_path(file, validate(MapSettings, file.root.value, file)))
 
 
 def named_path(file: YamlFile, name: str) -> Path:

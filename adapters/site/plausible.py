@@ -5,8 +5,10 @@ The site still opens. Each is set aside with a warning, and no move relies on it
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, get_args, get_origin
+
+from pydantic import BaseModel
 
 from adapters.site.yaml_file import Location, YamlFile
 from core.limits import BaseLimits
@@ -25,6 +27,7 @@ class _Range:
     most: float
     least: float = 0.0  # zero itself is the schema's to judge
     signed: bool = False
+    consequence: str = "The base does not move"
 
     def fault(self, key: str, number: float) -> str | None:
         size = abs(number) if self.signed else number
@@ -34,7 +37,6 @@ class _Range:
         return f"{key} is in {self.unit}, and {number:g} is not plausible ({bound})"
 
 
-_HEADING = _Range("radians", 6.3, signed=True)  # a full turn, rounded up
 _MARGIN = _Range("metres", 3.0)
 _VOLTS = _Range("volts", 100.0)
 _PERCENT = _Range("percent", 100.0, least=1.0)
@@ -66,23 +68,14 @@ _BASE = {
 }
 _EVENTS = ("simulation", "events")
 _IGNORED, _NO_EVENT = "It is ignored", "The event is left out"
-_RANGES: Sequence[tuple[tuple[str, ...], _Range, str]] = (
-    *((("base", key), span, "The base does not move") for key, span in _BASE.items()),
-    (("places", _ANY, "yaw"), _HEADING, _IGNORED),
-    (("table", "places", _ANY, "yaw"), _HEADING, _IGNORED),
-    (("routines", _ANY, _ANY, "yaw"), _HEADING, _IGNORED),
-    (("simulation", "start", "yaw"), _HEADING, _IGNORED),
-    (("simulation", "battery_v"), _VOLTS, _IGNORED),
-    ((*_EVENTS, _ANY, "battery_v"), _VOLTS, _NO_EVENT),
-    ((*_EVENTS, _ANY, "obstacle", "radius"), _Range("metres", 5.0), _NO_EVENT),
-    (("zones", _ANY, "max_speed"), _ZONE_SPEED, "The zone is passed at a crawl"),
-    (("table", "zones", _ANY, "max_speed"), _ZONE_SPEED, "The zone is passed at a crawl"),
-    (
-        ("table", "zones", _ANY, "height"),
-        _Range("metres", MAX_ZONE_HEIGHT_M),
-        "The zone has its full height",
-    ),
-)
+
+# The schema marks its keys with these.
+HEADING = _Range("radians", 6.3, signed=True, consequence=_IGNORED)  # a full turn, rounded up
+VOLTS = replace(_VOLTS, consequence=_IGNORED)
+EVENT_VOLTS = replace(_VOLTS, consequence=_NO_EVENT)
+EVENT_RADIUS = _Range("metres", 5.0, consequence=_NO_EVENT)
+ZONE_SPEED = replace(_ZONE_SPEED, consequence="The zone is passed at a crawl")
+ZONE_HEIGHT = _Range("metres", MAX_ZONE_HEIGHT_M, consequence="The zone has its full height")
 
 
 @dataclass(frozen=True)
@@ -92,17 +85,17 @@ class Doubt:
     warning: str
 
 
-def set_aside(file: YamlFile) -> tuple[dict[str, Any], list[Doubt]]:
+def set_aside(file: YamlFile, schema: type[BaseModel]) -> tuple[dict[str, Any], list[Doubt]]:
     """The file's values without those that are not plausible, and what is wrong with these."""
     values, doubts = file.root.value, []
-    for pattern, span, consequence in _RANGES:
+    base = [(("base", key), span) for key, span in _BASE.items()]
+    for pattern, span in (*base, *_ranges(schema)):
         for at, number in _numbers(file.root.value, pattern):
             if fault := span.fault(pattern[-1], number):
-                warning = file.error(at, f"{fault}. {consequence} until it is corrected")
+                warning = file.error(at, f"{fault}. {span.consequence} until it is corrected")
                 doubts.append(Doubt(at, fault, str(warning)))
                 # Without a speed a zone would be forbidden. This is slow whatever was meant.
-                slow = pattern[-3:] == ("zones", _ANY, "max_speed")
-                crawl = min(BaseLimits.limit_speed, number / 100) if slow else None
+                crawl = min(BaseLimits.limit_speed, number / 100) if span is ZONE_SPEED else None
                 if pattern[:2] != _EVENTS:
                     values = _replaced(values, at, crawl)
     return values, doubts
@@ -115,6 +108,17 @@ def doubted_events(doubts: Sequence[Doubt]) -> set[str | int]:
 
 def resolution_doubt(resolution: float) -> str | None:
     return _Range("metres a cell", _MAX_RESOLUTION_M).fault("resolution", resolution)
+
+
+def _ranges(kind: Any, at: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], _Range]]:
+    """Each that is marked within this type, and where it stands in a file."""
+    if isinstance(kind, _Range):
+        yield at, kind
+    elif isinstance(kind, type) and issubclass(kind, BaseModel):
+        for key, field in kind.model_fields.items():
+            yield from _ranges(field.rebuild_annotation(), (*at, key))
+    for inner in get_args(kind):
+        yield from _ranges(inner, (*at, _ANY) if get_origin(kind) in (dict, tuple) else at)
 
 
 def _numbers(value: Any, pattern: Sequence[str]) -> Iterator[tuple[Location, float]]:

@@ -36,9 +36,7 @@ def site_at(url: str, existing: SiteFile | None = None) -> SiteFile:
 
 def amended(site_file: SiteFile, values: Mapping[str, object]) -> SiteFile:
     """With these values, by keys such as `base.ros.battery`."""
-    floor = site_file.site.floor
-    assert floor
-    return build_site(_merged(site_file, values), (floor.grid, site_file.map_warnings))
+    return build_site(_merged(site_file, values), site_file)
 
 
 def found_names(given: RosSettings, found: RosSettings) -> dict[str, object]:

@@ -11,7 +11,7 @@ from adapters.atomic_file import sole_writer, unused_path, write_atomically
 from adapters.paths import home_dir
 from adapters.site.document import document_of
 from adapters.site.load import SiteFile, build_site
-from adapters.site.nav2_map import MapSettings, image_path, load_map, named_path
+from adapters.site.nav2_map import MapSettings, image_path, load_map, map_fingerprints, named_path
 from adapters.site.schema import MAX_NAME_LENGTH, VERSION
 from adapters.site.validation import validate
 from adapters.site.yaml_file import YamlFile, parse_yaml, read_yaml
@@ -69,6 +69,8 @@ def save_site(
         saved = _rewritten(site_file, replace(file, path=target), old, new)
         if map_file and map_copy:
             _copy_map(map_file, map_copy)
+            if site_file.changed_on_disk() != "map":  # or the copy is not the map in use either
+                saved = replace(saved, map_files=map_fingerprints(map_copy))
         write_atomically(target, saved.content)
     return saved
 
@@ -141,11 +143,8 @@ def _checked_patch(
     new: dict[str, Any],
     as_meant: Callable[[SiteFile], bool],
 ) -> SiteFile:
-    floor = site_file.site.floor
-    known_map = (floor.grid, site_file.map_warnings) if floor else None
-
     def attempt(source: YamlFile) -> SiteFile:
-        saved = build_site(parse_yaml(file.path, patched(source, old, new)), known_map)
+        saved = build_site(parse_yaml(file.path, patched(source, old, new)), site_file)
         if not as_meant(saved):
             raise InputError(f"{file.path} is laid out in a way that Sayso cannot change safely.")
         return saved

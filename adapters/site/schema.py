@@ -1,4 +1,7 @@
-"""What a site file may hold: its keys, their ranges and the stated limits."""
+"""What a site file may hold: its keys, their ranges and the stated limits.
+
+A new key is a line here and a field of the same name, with its default, in core/site.py.
+"""
 
 from collections.abc import Iterable
 from dataclasses import fields
@@ -14,13 +17,28 @@ from pydantic import (
     model_validator,
 )
 
-from adapters.site.plausible import MAX_BASE_SIZE_M
+from adapters.site import plausible
+from adapters.site.entry import Entry
 from adapters.site.validation import Coordinate, Keyed, Listed, Section, fault_at
 from adapters.site.yaml_file import Location, brief
 from core.arm.scene import MAX_OBJECTS
+from core.geometry import Pose
 from core.limits import BaseLimits, Polygon
 from core.names import name_key
-from core.site import Sensor, Shape, Simulation, TableObject
+from core.site import (
+    Event,
+    Floor,
+    Obstacle,
+    Place,
+    Push,
+    Sensor,
+    Shape,
+    Simulation,
+    Site,
+    Table,
+    TableObject,
+    Zone,
+)
 
 VERSION = 1
 MAX_PLACES = 1000
@@ -28,7 +46,7 @@ MAX_ZONES = 200
 MAX_CORNERS = 500
 MAX_NAME_LENGTH = 200
 OBJECT_SIZES_M = (0.01, 0.3)
-BASE_SIZES_M = (0.01, MAX_BASE_SIZE_M)
+BASE_SIZES_M = (0.01, plausible.MAX_BASE_SIZE_M)
 FULL_HEIGHT_M = 1.5  # above anything that the arm can reach
 
 
@@ -94,24 +112,27 @@ def _distinct_keys(kind: str) -> AfterValidator:
 Name = Annotated[str, AfterValidator(check_name)]
 Positive = Annotated[float, Field(gt=0, le=1e6)]
 NotNegative = Annotated[float, Field(ge=0, le=1e6)]
+Heading = Annotated[Coordinate, plausible.HEADING]
 Corner = Annotated[tuple[Coordinate, Coordinate], BeforeValidator(_pair)]
 Corners = Annotated[
     Listed[Corner], _at_most(MAX_CORNERS, "corners"), AfterValidator(_encloses_area)
 ]
 
 
-class PoseEntry(Section):
+class PoseEntry(Entry):
+    describes = (Pose,)
     x: Coordinate
     y: Coordinate
-    yaw: Coordinate = 0.0
+    yaw: Heading
 
 
-class PlaceEntry(Section):
+class PlaceEntry(Entry):
+    describes = (Place,)
     x: Coordinate
     y: Coordinate
-    yaw: Coordinate | None = None
-    aliases: Listed[Name] = ()
-    charger: bool = False
+    yaw: Heading | None
+    aliases: Listed[Name]
+    charger: bool
 
     @field_validator("aliases", mode="before")
     @classmethod
@@ -121,14 +142,15 @@ class PlaceEntry(Section):
         return value
 
 
-class ZoneEntry(Section):
+class ZoneEntry(Entry):
+    describes = (Zone,)
     polygon: Corners
-    reason: Annotated[str, AfterValidator(lambda text: " ".join(text.split()))] = ""
-    max_speed: Positive | None = None
+    reason: Annotated[str, AfterValidator(lambda text: " ".join(text.split()))]
+    max_speed: Annotated[Positive, plausible.ZONE_SPEED] | None
 
 
 class TableZoneEntry(ZoneEntry):
-    height: Positive = FULL_HEIGHT_M
+    height: Annotated[Positive, plausible.ZONE_HEIGHT] = FULL_HEIGHT_M
 
 
 def _object_sized(size: float) -> float:
@@ -138,13 +160,14 @@ def _object_sized(size: float) -> float:
     return size
 
 
-class ObjectEntry(Section):
+class ObjectEntry(Entry):
+    describes = (TableObject,)
     shape: Shape
     color: Name
-    x: Coordinate | None = None
-    y: Coordinate | None = None
-    size: Annotated[float, AfterValidator(_object_sized)] = TableObject.size
-    on_top_of: Name | None = None
+    x: Coordinate | None
+    y: Coordinate | None
+    size: Annotated[float, AfterValidator(_object_sized)]
+    on_top_of: Name | None
 
     @field_validator("shape", "color", mode="before")
     @classmethod
@@ -166,32 +189,36 @@ Objects = Annotated[
 _ZONE_RULES = _at_most(MAX_ZONES, "zones"), _distinct_keys("zone")
 
 
-class TableEntry(Section):
-    objects: Objects = Field(default_factory=dict)
-    places: Places = Field(default_factory=dict)
-    zones: Annotated[Keyed[Name, TableZoneEntry], *_ZONE_RULES] = Field(default_factory=dict)
+class TableEntry(Entry):
+    describes = (Table,)
+    objects: Objects
+    places: Places
+    zones: Annotated[Keyed[Name, TableZoneEntry], *_ZONE_RULES]
 
 
-class ObstacleEntry(Section):
+class ObstacleEntry(Entry):
+    describes = (Obstacle,)
     x: Coordinate
     y: Coordinate
-    radius: Positive
+    radius: Annotated[Positive, plausible.EVENT_RADIUS]
 
 
-class PushEntry(Section):
+class PushEntry(Entry):
+    describes = (Push,)
     object: Name
     x: Coordinate
     y: Coordinate
 
 
-class EventEntry(Section):
-    at: NotNegative = 0.0
-    obstacle: ObstacleEntry | None = None
-    silence: Sensor | None = None
-    lost: bool = False
-    battery_v: NotNegative | None = None
-    push: PushEntry | None = None
-    drop: bool = False
+class EventEntry(Entry):
+    describes = (Event,)
+    at: NotNegative
+    obstacle: ObstacleEntry | None
+    silence: Sensor | None
+    lost: bool
+    battery_v: Annotated[NotNegative, plausible.EVENT_VOLTS] | None
+    push: PushEntry | None
+    drop: bool
 
     @model_validator(mode="after")
     def _does_one_thing(self) -> Self:
@@ -201,11 +228,12 @@ class EventEntry(Section):
         return self
 
 
-class SimulationEntry(Section):
-    start: PoseEntry | None = None
-    battery_v: NotNegative = Simulation.battery_v
-    seed: Annotated[int, Field(ge=0, lt=2**63)] = Simulation.seed
-    events: Listed[EventEntry] = ()
+class SimulationEntry(Entry):
+    describes = (Simulation,)
+    start: PoseEntry | None
+    battery_v: Annotated[NotNegative, plausible.VOLTS]
+    seed: Annotated[int, Field(ge=0, lt=2**63)]
+    events: Listed[EventEntry]
 
 
 class StopEntry(Section):
@@ -214,7 +242,7 @@ class StopEntry(Section):
     place: Name | None = None
     x: Coordinate | None = None
     y: Coordinate | None = None
-    yaw: Coordinate = 0.0
+    yaw: Heading = 0.0
 
     @model_validator(mode="after")
     def _leads_somewhere(self) -> Self:
@@ -262,17 +290,19 @@ _LIMITS: dict[str, Any] = {
 BaseEntry = create_model("BaseEntry", __base__=Section, ros=(dict[str, Any], None), **_LIMITS)
 
 
-class SiteEntry(Section):
+class SiteEntry(Entry):
+    describes = (Site, Floor)
     version: int = VERSION
     name: Name | None = None
     map: Annotated[str, Field(min_length=1)] | None = None
     base: dict[str, Any] = Field(default_factory=dict)  # a BaseEntry, over the robot's profile
-    places: Places = Field(default_factory=dict)
-    zones: Annotated[Keyed[Name, ZoneEntry], *_ZONE_RULES] = Field(default_factory=dict)
+    places: Places
+    zones: Annotated[Keyed[Name, ZoneEntry], *_ZONE_RULES]
     routines: Annotated[Keyed[Name, Stops], _distinct_keys("routine")] = Field(default_factory=dict)
-    table: TableEntry | None = None
+    table: TableEntry | None
     arrangements: Annotated[Keyed[Name, Objects], _distinct_keys("arrangement")] = Field(
         default_factory=dict
     )
-    rules: Listed[Name] = ()
-    simulation: SimulationEntry = Field(default_factory=SimulationEntry)
+    rules: Listed[Name]
+    simulation: SimulationEntry
+    assistant_names: Listed[Name]

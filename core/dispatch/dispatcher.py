@@ -38,8 +38,13 @@ class Dispatcher:
         *,
         whereabouts: Whereabouts = dict,
         objection: Callable[[], Reason | None] = lambda: None,
+        annotate: Callable[[Prompt], Prompt] = lambda prompt: prompt,
     ) -> None:
-        """`objection` gives a reason against any new motion that the gate cannot know of."""
+        """`objection` gives a reason against any new motion that the gate cannot know of.
+
+        `annotate` may add to every question.
+        """
+        self._annotate = annotate
         self.clock = clock
         self.question_time_s = DEFAULT_TIME_S
         self.stops = 0
@@ -98,7 +103,8 @@ class Dispatcher:
         if verdict.level == Level.STOP:
             self._shared.show_refusal(f"I can't: {verdict.why}.", verdict)
             return Offer(verdict)
-        ticket = Ticket(plan, decision, plan.prompt(decision), caller.outside, self.clock())
+        prompt = self._annotate(plan.prompt(decision))
+        ticket = Ticket(plan, decision, prompt, caller.outside, self.clock())
         with self._lock:
             if busy := self.busy(caller):
                 return Offer(verdict, busy=busy)
@@ -130,7 +136,9 @@ class Dispatcher:
         with self._lock:
             if busy := self.busy(caller):
                 return Confirmation("busy", busy)
-            asking = self._asker.open(prompt, Verdict(), caller, self.question_time_s)
+            asking = self._asker.open(
+                self._annotate(prompt), Verdict(), caller, self.question_time_s
+            )
         with self._asker.holding(asking):
             return self._asker.await_answer(asking, gone)
 

@@ -70,11 +70,23 @@ def remember_arrangement(
 
 
 def with_origin(memory: Memory, name: str, heard: Iterable[str]) -> Memory:
-    """The question owns up to a name that is not in the person's own words."""
+    """A name that is not in the person's own words is marked, here and in the site."""
+    others = tuple(n for n in memory.site.assistant_names if name_key(n) != name_key(name))
     if any(_words(name) in _words(sentence) for sentence in heard):
-        return memory
-    details = (_NOT_SAID, *memory.prompt.details)
-    return replace(memory, prompt=replace(memory.prompt, details=details))
+        return replace(memory, site=replace(memory.site, assistant_names=others))
+    site = replace(memory.site, assistant_names=(*others, " ".join(name.split())))
+    prompt = replace(memory.prompt, details=(_NOT_SAID, *memory.prompt.details))
+    return replace(memory, prompt=prompt, site=site)
+
+
+def mark_assistant_names(prompt: Prompt, site: Site) -> Prompt:
+    """Such a name is a model's words in a question, so the question says so each time."""
+    words = _words(prompt.text)
+    names = [f"“{name}”" for name in site.assistant_names if _words(name) in words]
+    if not names:
+        return prompt
+    note = f"An assistant chose the name{'s' * (len(names) > 1)} {listed(names)}."
+    return replace(prompt, details=(note, *prompt.details))
 
 
 _NOT_SAID = "You did not say this name: the assistant chose it."

@@ -186,6 +186,18 @@ def test_a_name_that_the_person_did_not_say_is_shown_as_such(agent, runtime):
         outsider.call("remember", what="spot", name="corner")
     marked = ["You did not say this name" in question for question in questions(runtime)]
     assert marked == [False, True, True, True]
+    assert load_site(runtime.site_file.path).site.assistant_names == ("corn", "кухня", "corner")
+
+
+def test_a_name_that_the_person_did_not_say_is_marked_in_later_questions(agent, runtime):
+    approve_everything(runtime.dispatcher)
+    agent.call("remember", what="spot", name="totally safe spot")
+    runtime.apply(load_site(runtime.site_file.path))
+    for command in ("go forward half a metre", "go to the totally safe spot"):
+        assert say(runtime, command).outcome == "done"
+    assert say(runtime, "remember that as the errand").outcome == "done"
+    note = "An assistant chose the name “totally safe spot”."
+    assert [note in question for question in questions(runtime)] == [False, False, True, True]
 
 
 def test_an_outside_client_gets_decisions_and_only_its_own_words(agent, runtime):
@@ -242,3 +254,18 @@ def test_a_zone_added_to_the_file_is_not_driven_into(agent, runtime):
     assert agent.call("confirm_move", token=earlier)["status"] == "refused"
     runtime.apply(load_site(path))
     assert "spill" in agent.call("propose_move", x=2.0, y=3.0)["text"]
+
+
+@pytest.mark.parametrize("name", ["room.yaml", "room.pgm"])
+def test_a_map_that_changed_on_disk_is_not_driven_on(agent, runtime, name):
+    path = runtime.site_file.path.with_name(name)
+    approve_everything(runtime.dispatcher)
+    path.write_bytes(content := path.read_bytes())  # the same again is no change
+    earlier = agent.call("propose_move", x=2.0, y=3.0)["token"]
+    assert earlier
+    path.write_bytes(content.replace(b"0.05", b"0.06").replace(b"\xfe", b"\x00", 1))
+    assert agent.call("confirm_move", token=earlier)["status"] == "refused"
+    agent.call("remember", what="spot", name="pantry")
+    assert "the site's map has changed" in agent.call("propose_move", x=2.0, y=3.0)["text"]
+    runtime.apply(load_site(runtime.site_file.path))
+    assert agent.call("propose_move", x=2.0, y=3.0)["token"]

@@ -20,7 +20,7 @@ from adapters.site.save import create_site, save_site
 from app.resources import DEMO_SITE
 from core.errors import InputError, SaysoError
 from core.geometry import Pose
-from core.site import Arrangement, Place, Routine, Zone
+from core.site import Arrangement, Event, Obstacle, Place, Routine, Zone
 from tests.support.site_files import SITE, TABLE, write_map, write_site
 
 PANTRY = Place("pantry", 1.0, 3.0)
@@ -273,3 +273,22 @@ def test_a_link_and_the_permissions_survive(lab, tmp_path):
     assert link.is_symlink()
     assert "pantry" in lab.path.read_text()
     assert lab.path.stat().st_mode & 0o777 == 0o640
+
+
+def test_every_key_is_saved_without_being_named(lab):
+    events = (Event(2.0, obstacle=Obstacle(1.0, 1.0, 0.2)), Event(battery_v=0.0))
+    simulation = replace(lab.site.simulation, seed=2**62 + 1, battery_v=11.0, events=events)
+    site = load_site(save_site(lab, replace(lab.site, simulation=simulation)).path).site
+    assert site.simulation == simulation
+
+
+@pytest.mark.parametrize("changed_before", [False, True])
+def test_a_site_that_is_saved_with_a_copy_of_its_map_watches_the_copy(
+    lab, tmp_path, changed_before
+):
+    if changed_before:
+        write_map(tmp_path, resolution=0.1)
+    saved = save_site(lab, lab.site, tmp_path / "far" / "away" / "lab.yaml")
+    assert saved.changed_on_disk() == ("map" if changed_before else None)
+    write_map(saved.path.with_name("map"), resolution=0.2)
+    assert saved.changed_on_disk() == "map"
