@@ -153,9 +153,11 @@ async def _fuzz(robot: StandIn, chance: random.Random, rounds: int) -> Counter[s
             frame = frame | {"id": next(reversed(connection._protocol._pending_action_requests))}
         for payload in _on_the_wire(frame, chance):
             connection.receive(payload)
+        await telemetry.matching.finish()
         verdict = judged()
         for good in sound if number % 5 == 0 else ():
             connection.receive(json.dumps(good).encode())
+        await telemetry.matching.finish()
         return verdict
 
     for number in range(rounds):

@@ -20,7 +20,9 @@ from adapters.ros.laser import LaserFix, OwnParts, Repeats, measured_mount, moun
 from adapters.ros.odometry import Odometry
 from adapters.ros.outgoing import WATCHDOG_TOPIC
 from adapters.ros.settings import RosSettings
+from adapters.ros.side_work import SideWork
 from adapters.ros.transforms import TransformTree
+from core.base.scan_match import Finding
 from core.base.self_report import SelfReport, safer_of
 from core.base.state import BaseState
 from core.geometry import Floats, Pose
@@ -57,6 +59,7 @@ class Telemetry:
         self.battery = Battery()
         self.deviations: tuple[float, float] | None = None  # AMCL's; other localisers give none
         self.measured_mount: Floats | None = None
+        self.matching = SideWork()  # of scans against the map
         self._tree = TransformTree()
         self._odometry_age = Freshness()
         self._laser: Floats = np.empty((0, 2))  # in the odometry's frame, where it stands still
@@ -137,6 +140,7 @@ class Telemetry:
         """Subscribe, and again to what is silent: the bridge matches QoS only at that moment."""
         self._heard_at, self.transit_s = {}, connection.transit_s
         self.close_goals()
+        self.matching.discard()
         self._tree.forget_clocks()
         for freshness in (self._odometry_age, self._laser_age, self._battery_age):
             freshness.forget_clock()
@@ -200,9 +204,11 @@ class Telemetry:
         else:
             self.problems.pop(source.name, None)
 
-    def _note(self, freshness: Freshness, header: incoming.Header | None = None) -> None:
+    def _note(
+        self, freshness: Freshness, header: incoming.Header | None = None, at: float | None = None
+    ) -> None:
         stamp = header.stamp_s if header and not self.settings.sim_time else 0.0
-        freshness.note(stamp, self.clock(), self.transit_s)
+        freshness.note(stamp, self.clock() if at is None else at, self.transit_s)
 
     def _believed(self, now: float) -> tuple[Pose, float]:
         """By the robot's own localiser, with its age."""
@@ -250,14 +256,23 @@ class Telemetry:
             self._own_parts = OwnParts(body)
         scan = self._own_parts.removed_from(scan)
         self._laser = odometry.to_parent(scan.points[np.isfinite(scan.ranges)])
-        if math.isfinite(believed.x):
-            finding, pose = self._fix.match(scan, believed, odometry, floor)
-            self._fix.note(finding, pose, odometry, speeds, now)
-            if finding == "blind":
+
+        def believe() -> None:
+            self._laser_trouble = ""
+            self._note(self._laser_age, message.header, now)
+
+        def matched(found: tuple[Finding, Pose]) -> None:
+            self._fix.note(*found, odometry, speeds, now)
+            if found[0] == "blind":
                 self._laser_trouble = "sees nothing where the map has walls"
-                return
-        self._laser_trouble = ""
-        self._note(self._laser_age, message.header)
+            else:
+                believe()
+
+        if math.isfinite(believed.x):
+            self.matching.offer(partial(self._fix.match, scan, believed, odometry, floor), matched)
+        else:
+            self.matching.discard()  # an older scan must not be noted after this one
+            believe()
 
     def _mount(self, message: incoming.LaserScan, believed: Pose, now: float) -> Floats:
         base, frame = self.settings.frames.base, message.header.frame
@@ -270,7 +285,8 @@ class Telemetry:
             and math.isfinite(believed.x)
         ):
             self._measure_mount_at = now + _REPLAY_S
-            self.measured_mount = measured_mount(message, believed, self.floor)
+            measure = partial(measured_mount, message, believed, self.floor)
+            self.matching.offer(measure, partial(setattr, self, "measured_mount"))
         if self.measured_mount is None:
             raise MessageError(f"TF does not join its frame {frame!r:.60} to '{base}'")
         return self.measured_mount
