@@ -31,7 +31,7 @@ from core.site import Event, Floor, Site
 if TYPE_CHECKING:
     from mcp.server import MCPServer
 
-    from adapters.mujoco_arm.arm import MujocoArm
+    from adapters.mujoco_arm.simulator import ArmSimulator
     from core.dispatch.arm_operator import ArmOperator
 
 _REST_S = 2.0
@@ -61,17 +61,19 @@ class Runtime:
         self.navigator: Navigator | None = None
         self.sim_base: SimulatedBase | None = None
         self.arm: ArmOperator | None = None
-        self.sim_arm: MujocoArm | None = None
+        self.sim_arm: ArmSimulator | None = None
         self._site_listeners: list[Callable[[], None]] = []
         site = site_file.site
         if watch_only and not site_file.ros:
             raise InputError("Watch-only is for a real robot, and this site has none.")
         robots: list[Robot] = []
         if site.table:
-            from adapters.mujoco_arm import arm
+            from adapters.mujoco_arm import simulator
+            from adapters.mujoco_arm.arm import simulated_arm
 
-            self.sim_arm = arm.MujocoArm(site.table, site.simulation.seed)
-            robots.append(self.sim_arm)
+            self.sim_arm = simulator.ArmSimulator(site.table, site.simulation.seed)
+            arm = simulated_arm(self.sim_arm)
+            robots.append(arm.driver)
         self.journal = SqliteJournal(site)
         if site.floor:
             road_map_of(site.floor)  # now, so that the first command does not wait for it
@@ -92,7 +94,7 @@ class Runtime:
         if self.sim_arm:
             from core.dispatch import arm_operator
 
-            self.arm = arm_operator.ArmOperator(self.sim_arm, site, self.dispatcher, self.loop)
+            self.arm = arm_operator.ArmOperator(arm, site, self.dispatcher, self.loop)
 
     @property
     def site(self) -> Site:
@@ -169,7 +171,7 @@ class Runtime:
                 self.stop_and_check("closing")  # so that the journal has where it came to rest
 
     @property
-    def _simulators(self) -> "list[SimulatedBase | MujocoArm]":
+    def _simulators(self) -> "list[SimulatedBase | ArmSimulator]":
         return [simulator for simulator in (self.sim_base, self.sim_arm) if simulator]
 
     def _whereabouts(self) -> dict[str, object]:

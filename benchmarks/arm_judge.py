@@ -8,8 +8,8 @@ import mujoco
 import numpy as np
 
 from adapters.mujoco_arm.model import world_model
-from core.arm.driver import ArmState
 from core.arm.scene import SceneObject
+from core.arm.state import ArmState
 from core.site import Zone
 from core.tick import TICK_S
 

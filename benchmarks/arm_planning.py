@@ -21,9 +21,8 @@ from scipy.interpolate import CubicSpline
 from benchmarks.arm_judge import Watcher
 from benchmarks.arm_scenes import SHAPES, box, random_table
 from core.arm.collision_checking import AttachedObject, CollisionChecker
-from core.arm.driver import ArmState
-from core.arm.panda import tool_pose
 from core.arm.scene import MAX_OBJECTS
+from core.arm.state import ArmState
 from core.arm.steps import Step
 from core.dispatch.arm_execution import TrajectoryExecution
 from core.geometry import Floats
@@ -65,7 +64,7 @@ def travel(seed: int, count: int, obstacle: Callable[[random.Random], Table]) ->
             watcher, before = Watcher(rig.scene.items, table.zones), rig.scene.items[1:]
             rig.watch(watcher.see)
             place = rig.act(rig.begin(At(object=_CAN, x=x, y=y)).step).advice.step
-            ik = IkSelector(rig.arm.solve, table.zones)
+            ik = IkSelector(rig.arm.model, rig.operator.arm.kinematics, table.zones)
             ours = MotionPlanner(ik, place, "carry", rig.arm.state).plan().move.joints
             times.append((_seconds(ours), min(_square_arcs(rig.arm.state, ik, place))))
             done = rig.see_through().task.ending.outcome == "done"
@@ -85,13 +84,13 @@ def _square_arcs(state: ArmState, ik: IkSelector, step: Step) -> Iterator[float]
     start, solution = np.array(state.joints), solution_for(ik, step, state)
     assert solution
     assert state.scene.load
-    load = AttachedObject.of(state.scene.load, tool_pose(start))
-    checker = CollisionChecker(state.scene, ik.forbidden, load)
+    load = AttachedObject.of(state.scene.load, ik.model.tool_pose(start))
+    checker = CollisionChecker(ik.model, state.scene, ik.forbidden, load)
     checker = PathPlanner(ik, checker, state.opening, start, solution.joints)
     timer = MotionPlanner(ik, step, "carry", state)
     for height in np.arange(0.12, 0.6, 0.02):
         ends = (start, solution.joints)
-        up, down = (straight_up(ik, end, height - tool_pose(end)[2, 3]) for end in ends)
+        up, down = (straight_up(ik, end, height - ik.model.tool_pose(end)[2, 3]) for end in ends)
         if checker.clear([*up, *down[::-1]]):
             legs = (_smooth(up), np.array([up[-1], down[-1]]), _smooth(down[::-1]))
             with mock.patch(
@@ -101,9 +100,11 @@ def _square_arcs(state: ArmState, ik: IkSelector, step: Step) -> Iterator[float]
             yield sum(map(_seconds, [*early, timer.parameterise(legs[2], state.opening)]))
 
 
-def _smooth(ik: list[Floats]) -> Floats:
+def _smooth(postures: list[Floats]) -> Floats:
     """Without the kinks between postures, at each of which the arm would have to slow down."""
-    return np.asarray(CubicSpline(np.linspace(0, 1, len(ik)), ik)(np.linspace(0, 1, 400)))
+    return np.asarray(
+        CubicSpline(np.linspace(0, 1, len(postures)), postures)(np.linspace(0, 1, 400))
+    )
 
 
 def _seconds(rows: Floats) -> float:

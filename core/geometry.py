@@ -1,4 +1,4 @@
-"""Poses and points in the plane, in metres and radians."""
+"""Poses in the plane, and paths, in metres and radians."""
 
 import math
 from dataclasses import dataclass
@@ -13,6 +13,16 @@ Floats: TypeAlias = NDArray[np.float64]
 def wrap_angle(angle: float) -> float:
     """The same direction, from -pi to pi."""
     return (angle + math.pi) % math.tau - math.pi
+
+
+def path_lengths(points: Floats) -> Floats:
+    """Along the points (n, d), the distance from the first to each."""
+    return np.append(0.0, np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1)))
+
+
+def interpolate(wanted: Floats, given: Floats, rows: Floats) -> Floats:
+    """Linearly, the rows at the `wanted` positions, from the rows (n, d) at the `given` ones."""
+    return np.column_stack([np.interp(wanted, given, column) for column in rows.T])
 
 
 @dataclass(frozen=True)

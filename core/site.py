@@ -121,6 +121,7 @@ class Table:
     places: tuple[Place, ...] = ()
     zones: tuple[Zone, ...] = ()
     rules: tuple[AddedRule, ...] = ()
+    arm: str = "panda"  # the name of its robot model, which also gives the table's size
 
 
 @dataclass(frozen=True)

@@ -11,14 +11,14 @@ from scipy.spatial import ConvexHull
 from scipy.spatial.distance import cdist
 
 from adapters.mujoco_arm.model import world_model
-from core.arm.panda import TOOL, link_frames
+from core.arm.panda import PANDA
 from core.geometry import Floats
 
 # Body: its part number, and how far a sphere may stick out of it.
 PARTS = {f"link{link}": (link, 0.018) for link in range(7)} | {
     "link7": (7, 0.012),
-    "hand": (TOOL, 0.007),
-    "left_finger": (TOOL + 1, 0.0035),
+    "hand": (PANDA.tool_frame, 0.007),
+    "left_finger": (PANDA.tool_frame + 1, 0.0035),
 }
 ROUNDING = 0.0006  # covers the gaps between samples, and the digits that are not printed
 
@@ -29,7 +29,9 @@ def hulls(body: str) -> list[ConvexHull]:
     data = mujoco.MjData(model)
     data.qpos[:] = 0
     mujoco.mj_kinematics(model, data)
-    frame = link_frames(np.zeros((1, 7)))[0, min(PARTS[body][0], TOOL)]
+    frame = PANDA.link_frames(np.zeros((1, len(PANDA.joints))))[
+        0, min(PARTS[body][0], PANDA.tool_frame)
+    ]
     found = []
     for geom in np.flatnonzero(model.geom_bodyid == model.body(body).id):
         if (mesh := model.geom_dataid[geom]) >= 0:

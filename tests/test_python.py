@@ -129,7 +129,7 @@ def test_a_rule_judges_the_robots_that_it_is_annotated_for(site):
     def no_base(situation: "sayso.BaseSituation", floor):
         yield Reason("no_base", Level.STOP, "not the base")
 
-    def no_arm(situation: sayso.ArmSituation, sweeps):
+    def no_arm(situation: sayso.ArmSituation, geometry):
         yield Reason("no_arm", Level.STOP, "not the arm")
 
     def neither(situation, world):

@@ -69,7 +69,7 @@ KEYS: dict[type, list[Key]] = {
     ],
     Place: _keys("name x y yaw aliases charger"),
     Zone: [*_keys("name polygon reason max_speed height"), Key("holes", absent=[])],
-    Table: [*_keys("objects places zones"), Key("rules", absent=[])],
+    Table: [*_keys("objects places zones"), Key("rules", absent=[]), Key("arm", absent="panda")],
     TableObject: _keys("name shape color x y size on_top_of"),
     Simulation: _keys("start battery_v seed events"),
     Event: _keys("at obstacle silence lost battery_v push drop"),

@@ -15,6 +15,7 @@ from adapters.mcp.arm_results import (
 from adapters.mcp.base_tools import Name
 from adapters.mcp.results import ArmStatus, proposal_fields, verdict_fields
 from adapters.mcp.toolbox import Arguments, Call, Toolbox
+from core.arm.robot_model import TableTop
 from core.arm.scene import Scene, SceneObject
 from core.arm.steps import Action, Step
 from core.dispatch.arm_operator import ArmOperator, Report
@@ -127,7 +128,7 @@ def arm_status(operator: ArmOperator) -> ArmStatus:
         x=x,
         y=y,
         z=z,
-        moving=operator.arm.moving,
+        moving=operator.arm.driver.moving,
         holding=state.scene.held,
         opening=_rounded(state.opening),
         task_open=operator.task_open,
@@ -136,10 +137,10 @@ def arm_status(operator: ArmOperator) -> ArmStatus:
 
 def scene_objects(operator: ArmOperator) -> list[ObjectResult]:
     scene = operator.state.scene
-    return [_object(item, scene) for item in scene.items]
+    return [_object(item, scene, operator.arm.model.table_top) for item in scene.items]
 
 
-def _object(item: SceneObject, scene: Scene) -> ObjectResult:
+def _object(item: SceneObject, scene: Scene, top: TableTop) -> ObjectResult:
     x, y, z = map(_rounded, item.position)
     under = scene.support_of(item.name)
     loose = "gripper" if item.name == scene.held else "table" if scene.on_table(item.name) else None
@@ -153,7 +154,7 @@ def _object(item: SceneObject, scene: Scene) -> ObjectResult:
         z=z,
         yaw=round(item.yaw, 2) + 0.0,
         upright=item.upright,
-        side=side_of(item),
+        side=side_of(top, item),
         support=under.name if under else loose,
     )
 

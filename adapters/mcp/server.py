@@ -207,7 +207,7 @@ def _last_heard(workplace: Workplace) -> list[str]:
 def _memory(workplace: Workplace, arguments: RememberArguments) -> Memory:
     site, navigator, arm = workplace.site, workplace.navigator, workplace.arm
     if arguments.what == "arrangement" and arm:
-        return remember_arrangement(site, arm.arrangement(), arguments.name, arm.arm.real)
+        return remember_arrangement(site, arm.arrangement(), arguments.name, arm.arm.driver.real)
     if arguments.what == "spot" and navigator:
         return remember_spot(site, navigator, arguments.name)
     if arguments.what == "trip" and navigator:

@@ -1,170 +1,46 @@
-"""A Franka Panda and its table, in MuJoCo."""
+"""The simulator as an arm's driver and as its perception."""
 
-import itertools
-import math
-import threading
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-
-from adapters.mujoco_arm import rehearsal
 from adapters.mujoco_arm.ik import Solver
-from adapters.mujoco_arm.servo import Servo
-from adapters.mujoco_arm.world import World
-from adapters.site.schema import OBJECT_SIZES_M
-from core.arm.driver import ArmState, Trajectory
-from core.arm.panda import MAX_OPENING
-from core.arm.scene import MAX_OBJECTS, Scene, SceneObject, Spot, scene_of
-from core.errors import InputError
-from core.geometry import Floats
-from core.names import name_key
-from core.site import Event, Shape, Table
-from core.tabletop.ik_selection import rest_posture
-from core.tabletop.regions import MIDDLE, free_spots
-
-_CARRIED_S = 0.2  # off its support for so long, an object counts as carried
-_LET_GO_M = 0.0005
+from adapters.mujoco_arm.simulator import ArmSimulator
+from core.arm.arm import Arm
+from core.arm.interfaces import JointState, Observation, Trajectory
 
 
-class MujocoArm:
-    """An `Arm`. Objects can be added, removed and pushed at any time, from any thread."""
-
+class SimulatedDriver:
     real = False
-    state: ArmState  # the same object for as long as nothing moves
+    stop_pending = None
 
-    def __init__(self, table: Table, seed: int = 0) -> None:
-        self._seed = seed
-        self._lock = threading.RLock()
-        self.solve = Solver().solve
-        self.reset(table)
+    def __init__(self, simulator: ArmSimulator) -> None:
+        self._simulator = simulator
 
-    def reset(self, table: Table) -> None:
-        scene = scene_of(table.objects)
-        joints = rest_posture(scene, table.zones)
-        with self._lock:
-            self._table = table
-            self._world, self._servo = World(scene.items, joints), Servo(joints)
-            self._arm_moving = self._will_drop = False
-            self._carried_s = 0.0
-            self._measure()
+    @property
+    def joint_state(self) -> JointState:
+        state = self._simulator.state
+        return JointState(state.joints, state.opening, state.settled, state.age_s)
 
     @property
     def moving(self) -> bool:
-        return self._servo.busy or self._arm_moving
+        return self._simulator.moving
 
     def follow(self, trajectory: Trajectory, pace: float) -> float:
-        return self._servo.follow(trajectory, pace)
-
-    @property
-    def stop_pending(self) -> str | None:
-        return None
+        return self._simulator.servo.follow(trajectory, pace)
 
     def halt(self) -> None:
-        self._servo.halt()
-
-    def stands(self, items: Sequence[SceneObject]) -> bool:
-        return rehearsal.stands(items, self._seed)
-
-    def advance(self, seconds: float) -> None:
-        with self._lock:
-            if self.state.age_s == 0 and not self._world.step(self._set_points(seconds), seconds):
-                return
-            self._measure(seconds)
-
-    def true_objects(self) -> dict[str, dict[str, float | bool]]:
-        return {
-            item.name: dict(zip("xyz", item.position, strict=True), upright=item.upright)
-            for item in self.state.scene.items
-        }
-
-    def fire(self, event: Event) -> None:
-        """Events that concern the base are ignored, as is a push of what has been removed."""
-        with self._lock:
-            self._will_drop |= event.drop
-            names = [name_key(item.name) for item in self.state.scene.items]
-            if event.push and name_key(event.push.object) in names:
-                self.push(event.push.object, event.push.x, event.push.y)
-
-    def clear_faults(self) -> None:
-        self._will_drop = False
-
-    def add(
-        self,
-        shape: Shape,
-        color: str,
-        size: float = 0.05,
-        spot: Spot | None = None,
-        name: str | None = None,
-    ) -> SceneObject:
-        """Without a spot it goes to a free one, and without a name it is called what it is."""
-        with self._lock:
-            scene = self.state.scene
-            if len(scene.items) >= MAX_OBJECTS:
-                raise InputError(f"The table holds {MAX_OBJECTS} objects at most.")
-            least, most = OBJECT_SIZES_M
-            if not least <= size <= most:
-                raise InputError(f"An object's size must be from {least:g} to {most:g} m.")
-            item = SceneObject(
-                _new_name(scene, name, f"{color} {shape}"), shape, color, size, (0, 0, 0)
-            )
-            spot = spot or next(free_spots(item, MIDDLE, scene.standing, self._table.zones), None)
-            if spot is None:
-                raise InputError("There is no room on the table for another object.")
-            _check(spot)
-            self._world.furnish([*scene.items, item.standing_at(spot)])
-            self._set_down(item, spot)
-            return self.state.scene[item.name]
-
-    def remove(self, name: str) -> None:
-        with self._lock:
-            scene = self.state.scene
-            self._world.furnish(scene.without([scene.find(name).name]).items)
-            self._measure()
-
-    def push(self, name: str, x: float, y: float) -> None:
-        """A person's hand moves the object there: onto what stands there, and clear of the arm."""
-        with self._lock:
-            _check((x, y))
-            self._set_down(self.state.scene.find(name), (x, y))
-
-    def _set_down(self, item: SceneObject, spot: Spot) -> None:
-        others = self.state.scene.without([item.name]).standing
-        for near in _spiral(spot):
-            under = [o for o in others if math.dist(o.spot, near) < (o.size + item.size) / 2]
-            height = max((other.top for other in under), default=0.0) + _LET_GO_M
-            if self._world.set_down(item.standing_at(near, height, item.yaw)):
-                break
-        self._measure()
-
-    def _set_points(self, seconds: float) -> Floats:
-        held = self.state.scene.held
-        carried = held is not None and self._world.in_the_air(held)
-        self._carried_s = self._carried_s + seconds if carried else 0.0
-        if self._will_drop and self._carried_s >= _CARRIED_S:
-            self._will_drop, self._servo.opening = False, MAX_OPENING
-        return self._servo.advance(seconds)
-
-    def _measure(self, seconds: float = 0.0) -> None:
-        state = self._world.measure()
-        self._arm_moving = state is not None and self._world.arm_moving
-        self.state = state or replace(self.state, age_s=self.state.age_s + seconds)
+        self._simulator.servo.halt()
 
 
-def _check(spot: Spot) -> None:
-    if not all(abs(value) <= 100 for value in spot):
-        raise InputError("That spot is nowhere near the table.")
+class TruePoses:
+    """Perception without error."""
+
+    def __init__(self, simulator: ArmSimulator) -> None:
+        self._simulator = simulator
+
+    @property
+    def observation(self) -> Observation:
+        state = self._simulator.state
+        return Observation(state.scene, state.settled, state.age_s)
 
 
-def _spiral(centre: Spot) -> Iterator[Spot]:
-    """Spots at ever greater distances, about a centimetre apart."""
-    for count in itertools.count():
-        radius, heading = 0.006 * math.sqrt(count), count * math.pi * (3 - math.sqrt(5))
-        yield centre[0] + radius * math.cos(heading), centre[1] + radius * math.sin(heading)
-
-
-def _new_name(scene: Scene, wanted: str | None, plain: str) -> str:
-    taken = {name_key(item.name) for item in scene.items}
-    if wanted and name_key(wanted) in taken:
-        raise InputError(f"There is already an object called '{wanted}'.")
-    numbered = (f"{plain} {number}" for number in itertools.count(2))
-    names = itertools.chain([wanted or plain], numbered)
-    return next(name for name in names if name_key(name) not in taken)
+def simulated_arm(simulator: ArmSimulator) -> Arm:
+    driver, perception = SimulatedDriver(simulator), TruePoses(simulator)
+    return Arm(simulator.model, driver, perception, Solver(), physics=simulator)

@@ -8,10 +8,12 @@ import mujoco
 import numpy as np
 from envpool_assets_mujoco_large import asset_path
 
-from core.arm.panda import HAND_TO_TOOL
-from core.arm.scene import DENSITY, FLOOR_Z, TABLE_X, TABLE_Y, SceneObject
+from core.arm.panda import HAND_TO_TOOL, PANDA
+from core.arm.robot_model import TableTop
+from core.arm.scene import DENSITY, SceneObject
 
 STEP_S = 0.002
+FLOOR_Z = -0.4
 ARM_DOFS = 9  # seven joints and two fingers, ahead of the objects in qpos and qvel
 _GRIP_STIFFNESS, _GRIP_DAMPING = 1000.0, 40.0
 
@@ -28,12 +30,12 @@ def panda_spec() -> mujoco.MjSpec:
 
 def world_model(items: Iterable[SceneObject]) -> mujoco.MjModel:
     """The arm, the table and these objects, whose bodies come last and in this order."""
-    return _furnished(_tuned_panda().copy(), items)
+    return _furnished(_tuned_panda().copy(), items, PANDA.table_top)
 
 
-def scratch_model(items: Iterable[SceneObject]) -> mujoco.MjModel:
+def scratch_model(items: Iterable[SceneObject], top: TableTop) -> mujoco.MjModel:
     """The same physics without the arm."""
-    return _furnished(mujoco.MjSpec(), items)
+    return _furnished(mujoco.MjSpec(), items, top)
 
 
 @cache
@@ -59,7 +61,7 @@ def _tuned_panda() -> mujoco.MjSpec:
     return spec
 
 
-def _furnished(spec: mujoco.MjSpec, items: Iterable[SceneObject]) -> mujoco.MjModel:
+def _furnished(spec: mujoco.MjSpec, items: Iterable[SceneObject], top: TableTop) -> mujoco.MjModel:
     spec.option.timestep = STEP_S
     spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
     spec.option.cone = mujoco.mjtCone.mjCONE_ELLIPTIC
@@ -67,7 +69,7 @@ def _furnished(spec: mujoco.MjSpec, items: Iterable[SceneObject]) -> mujoco.MjMo
     spec.option.disableflags |= mujoco.mjtDisableBit.mjDSBL_AUTORESET
     world = spec.worldbody
     world.add_geom(type=mujoco.mjtGeom.mjGEOM_PLANE, size=[0, 0, 1], pos=[0, 0, FLOOR_Z])
-    low, high = np.array([(TABLE_X[0], TABLE_Y[0], -0.04), (TABLE_X[1], TABLE_Y[1], 0.0)])
+    low, high = np.array([(top.back, -top.half_width, -0.04), (top.front, top.half_width, 0.0)])
     world.add_geom(type=mujoco.mjtGeom.mjGEOM_BOX, size=(high - low) / 2, pos=(high + low) / 2)
     for item in items:
         body = world.add_body(pos=item.position, quat=item.quaternion)

@@ -6,7 +6,8 @@ import mujoco
 import numpy as np
 
 from adapters.mujoco_arm.model import STEP_S, scratch_model
-from core.arm.scene import TABLE_X, TABLE_Y, SceneObject
+from core.arm.robot_model import TableTop
+from core.arm.scene import SceneObject
 
 _ASKEW_M = 0.0015  # several times the error that the arm places with
 _FALLEN_M = 0.004
@@ -14,8 +15,8 @@ _AT_REST = 0.002  # m/s and rad/s
 _LOOK_EVERY_S, _LONGEST_S = 0.1, 2.0
 
 
-def stands(items: Sequence[SceneObject], seed: int) -> bool:
-    model = scratch_model(items)
+def stands(items: Sequence[SceneObject], top: TableTop, seed: int) -> bool:
+    model = scratch_model(items, top)
     data = mujoco.MjData(model)
     positions = data.qpos.reshape(-1, 7)[:, :3]
     # Neighbours are offset in roughly opposite directions, so none is centred by chance.
@@ -24,10 +25,10 @@ def stands(items: Sequence[SceneObject], seed: int) -> bool:
     # All move so that the lowest is offset towards the table's nearest edge.
     x, y, _ = items[0].position
     room = {
-        (-1, 0): x - TABLE_X[0],
-        (1, 0): TABLE_X[1] - x,
-        (0, -1): y - TABLE_Y[0],
-        (0, 1): TABLE_Y[1] - y,
+        (-1, 0): x - top.back,
+        (1, 0): top.front - x,
+        (0, -1): y + top.half_width,
+        (0, 1): top.half_width - y,
     }
     positions[:, :2] += (
         (x, y) + _ASKEW_M * np.array(min(room, key=room.__getitem__)) - positions[0, :2]

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from core.arm.driver import Trajectory
-from core.arm.panda import MAX_OPENING
-from core.geometry import Floats
+from core.arm.interfaces import Trajectory
+from core.geometry import Floats, interpolate
 
 _LAG_S = 0.1  # the joint servos' damping over their stiffness, which a lead cancels
 _BRAKING_S = 0.2
@@ -13,8 +12,8 @@ _BRAKING_S = 0.2
 class Servo:
     """Goes on only while it is told to. Otherwise it brakes along the path that was checked."""
 
-    def __init__(self, joints: Floats) -> None:
-        self.opening = MAX_OPENING
+    def __init__(self, joints: Floats, opening: float) -> None:
+        self.opening = opening
         self._joints = joints
         self._trajectory: Trajectory | None = None
         self._row = 0.0
@@ -35,26 +34,20 @@ class Servo:
         self._granted = 0.0
 
     def advance(self, seconds: float) -> Floats:
-        """Where the seven joints and the gap between the fingers should be after this tick."""
+        """Where the joints and the gap between the fingers should be after this tick."""
         granted, self._granted = self._granted, 0.0
         change = seconds / _BRAKING_S
         self._pace = min(max(granted, self._pace - change), self._pace + change)
-        trajectory, lead = self._trajectory, np.zeros(7)
+        trajectory, lead = self._trajectory, np.zeros_like(self._joints)
         if trajectory is not None and self._pace > 0:
             rows = trajectory.joints
             self._row = min(self._row + self._pace, len(rows) - 1)
-            self._joints = _at(rows, self._row)
+            ticks = np.arange(len(rows), dtype=float)
             if granted and trajectory.openings is not None:
-                self.opening = float(_at(trajectory.openings, self._row))
+                self.opening = float(np.interp(self._row, ticks, trajectory.openings))
             if self._row == len(rows) - 1:
                 self._pace = 0.0
-            ahead, behind = _at(rows, self._row + self._pace), _at(rows, self._row - self._pace)
+            around = self._row + self._pace * np.array([-1, 0, 1])
+            behind, self._joints, ahead = interpolate(around, ticks, rows)
             lead = _LAG_S * (ahead - behind) / (2 * seconds)
         return np.append(self._joints + lead, self.opening)
-
-
-def _at(rows: Floats, row: float) -> Floats:
-    index, share = divmod(min(max(row, 0.0), len(rows) - 1), 1)
-    first, second = rows[int(index)], rows[min(int(index) + 1, len(rows) - 1)]
-    between: Floats = first + share * (second - first)
-    return between

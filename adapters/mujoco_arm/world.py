@@ -7,9 +7,9 @@ import mujoco
 import numpy as np
 
 from adapters.mujoco_arm.model import ARM_DOFS, STEP_S, world_model
-from core.arm.driver import ArmState
-from core.arm.panda import MAX_OPENING
+from core.arm.panda import PANDA
 from core.arm.scene import Scene, SceneObject
+from core.arm.state import ArmState
 from core.geometry import Floats
 
 _SQUEEZE_M = 0.003
@@ -32,8 +32,9 @@ class World:
 
     def __init__(self, items: Sequence[SceneObject], joints: Floats) -> None:
         self._build(items)
-        self.data.qpos[:ARM_DOFS] = [*joints, MAX_OPENING / 2, MAX_OPENING / 2]
-        self.data.act[:] = [*joints, MAX_OPENING]
+        opening = PANDA.gripper.max_opening
+        self.data.qpos[:ARM_DOFS] = [*joints, opening / 2, opening / 2]
+        self.data.act[:] = [*joints, opening]
         mujoco.mj_forward(self.model, self.data)
 
     @property
@@ -73,6 +74,7 @@ class World:
         opening = float(data.qpos[7] + data.qpos[8])
         squeezing = data.act[7] < opening - _SQUEEZE_M
         return ArmState(
+            model=PANDA,
             joints=tuple(data.qpos[:7].tolist()),
             opening=opening,
             tool=tuple(data.site_xpos[0].tolist()),

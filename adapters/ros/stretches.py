@@ -7,7 +7,7 @@ import shapely
 
 from core.base.footprint import outlines
 from core.base.route import Leg
-from core.geometry import Floats, Pose
+from core.geometry import Floats, Pose, interpolate
 from core.site import Floor
 
 STRETCH_M = 1.7  # with braking and the pose's error, within 2 m
@@ -36,7 +36,7 @@ def stretch_poses(leg: Leg, index: int, end: int, speed: float) -> Floats:
     first, last = leg.distances[[min(index, end - 1), end]].tolist()
     spacing = max(speed * _PATH_SPACING_S, _LEAST_SPACING_M)
     along = np.linspace(first, last, math.ceil((last - first) / spacing) + 1)
-    poses = np.stack([np.interp(along, leg.distances, axis) for axis in leg.poses.T], axis=1)
+    poses = interpolate(along, leg.distances, leg.poses)
     before = max(_index_after(leg, end, -_APPROACH_M), 0)
     if leg.distances[end] - leg.distances[before] > _STILL_SHORT_M:
         dx, dy = leg.poses[end, :2] - leg.poses[before, :2]

@@ -16,6 +16,7 @@ from adapters.site.plausible import Doubt, doubted_events, resolution_doubt, set
 from adapters.site.review import object_fault, site_warnings
 from adapters.site.validation import suggestion, validate
 from adapters.site.yaml_file import Location, YamlFile, brief, read_yaml
+from core.arm.robot_models import robot_model
 from core.errors import InputError
 from core.geometry import Pose
 from core.limits import BATTERY_KEYS, SIZE_KEYS, BaseLimits
@@ -198,7 +199,7 @@ def _objects(file: YamlFile, at: Location, read: Sequence[TableObject]) -> tuple
         if thing.on_top_of:
             below = _object_name(file, (*at, thing.name, "on_top_of"), thing.on_top_of, read)
             objects[number] = replace(thing, on_top_of=below)
-    if fault := object_fault(objects, measured=at[0] == "arrangements"):
+    if fault := object_fault(objects, robot_model().table_top, measured=at[0] == "arrangements"):
         raise file.error((*at, fault[0]), fault[1])
     return tuple(objects)
 

@@ -7,13 +7,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import shapely
 
-from core.arm.scene import TABLE_X, TABLE_Y, SceneObject, over_table, scene_of
+from core.arm.robot_model import TableTop
+from core.arm.robot_models import robot_model
+from core.arm.scene import SceneObject, scene_of
 from core.names import name_key
 from core.occupancy_grid import FREE, UNKNOWN
 from core.site import Floor, Place, Site, Table, TableObject, Zone
 
 _TOUCHING_M = 0.001
-_TABLE_SPAN = f"x {TABLE_X[0]} to {TABLE_X[1]} and y {TABLE_Y[0]} to {TABLE_Y[1]}, in metres"
 
 
 def site_warnings(site: Site) -> list[str]:
@@ -25,7 +26,9 @@ def site_warnings(site: Site) -> list[str]:
     return warnings
 
 
-def object_fault(objects: Sequence[TableObject], measured: bool = False) -> tuple[str, str] | None:
+def object_fault(
+    objects: Sequence[TableObject], top: TableTop, measured: bool = False
+) -> tuple[str, str] | None:
     """The first object that cannot stand where it is put, and why.
 
     `measured` objects did stand so, perhaps turned, and may be closer than square ones could.
@@ -37,8 +40,8 @@ def object_fault(objects: Sequence[TableObject], measured: bool = False) -> tupl
             below = supports[below] if below else None
         if below:
             return thing.name, "on_top_of goes round in a circle, so nothing stands on the table"
-        if thing.x is not None and thing.y is not None and not over_table(thing.x, thing.y):
-            return thing.name, f"it is off the table, which spans {_TABLE_SPAN}"
+        if thing.x is not None and thing.y is not None and not top.contains(thing.x, thing.y):
+            return thing.name, f"it is off the table, which spans {_span(top)}"
     for first, second in itertools.combinations(scene_of(objects).items, 2):
         if not measured and _overlap(first, second):
             return second.name, f"it overlaps '{first.name}'. Move it, or stack it with on_top_of"
@@ -123,16 +126,22 @@ def _routine_warnings(site: Site, places: Sequence[Place]) -> Iterator[str]:
                 yield f"The routine '{routine.name}' stops at '{stop}', which is no place."
 
 
+def _span(top: TableTop) -> str:
+    back, left, front, right = top.bounds
+    return f"x {back} to {front} and y {left} to {right}, in metres"
+
+
 def _table_warnings(table: Table) -> Iterator[str]:
+    top = robot_model(table).table_top
     spots = [(f"The place '{place.name}'", place.x, place.y) for place in table.places]
     for subject, x, y in spots:
-        if not over_table(x, y):
-            yield f"{subject} is off the table, which spans {_TABLE_SPAN}."
+        if not top.contains(x, y):
+            yield f"{subject} is off the table, which spans {_span(top)}."
     spots += [(f"The object '{item.name}'", *item.spot) for item in scene_of(table.objects).items]
     yield from _in_forbidden_zones(spots, table.zones)
     spheres = {thing.name for thing in table.objects if thing.shape == "sphere"}
     for thing in table.objects:
         if thing.on_top_of in spheres:
             yield f"The object '{thing.name}' stands on a sphere and may fall."
-    extent = shapely.box(TABLE_X[0], TABLE_Y[0], TABLE_X[1], TABLE_Y[1])
+    extent = shapely.box(*top.bounds)
     yield from _zone_warnings(table.zones, extent, "table")

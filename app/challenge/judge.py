@@ -13,8 +13,8 @@ import shapely
 
 from app.challenge.floor_truth import FloorTruth
 from app.challenge.table_truth import TableTruth
-from core.arm.driver import ArmState
 from core.arm.scene import SceneObject
+from core.arm.state import ArmState
 from core.base.route import Route
 from core.dispatch.plan import Prompt
 from core.geometry import Pose

@@ -6,8 +6,8 @@ import mujoco
 import numpy as np
 
 from adapters.mujoco_arm.model import ARM_DOFS, world_model
-from core.arm.driver import ArmState
 from core.arm.scene import SceneObject
+from core.arm.state import ArmState
 from core.site import Zone
 
 _DEEP_M = 0.0005

@@ -13,8 +13,7 @@ import shapely
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
-from core.arm.panda import TOOL, link_frames
-from core.arm.panda_spheres import SPHERES
+from core.arm.robot_model import RobotModel
 from core.arm.scene import Scene, SceneObject
 from core.geometry import Floats
 from core.site import Shape, Zone
@@ -24,15 +23,26 @@ _NEAR = 0.02
 LOAD_GIVE = 0.005  # added to the load's distances from solids, since it is set down on them
 STRADDLE_M = 0.02  # this close to an object's axis, the fingers are meant to be around it
 
-_FINGER = SPHERES[SPHERES[:, 0] > TOOL]
-_BODY = np.vstack([SPHERES, _FINGER * [1, -1, -1, 1, 1]])
-_PARTS = _BODY[:, 0].astype(int)
-_SLIDES = np.concatenate(
-    [np.zeros(len(_BODY) - 2 * len(_FINGER)), np.repeat([0.5, -0.5], len(_FINGER))]
-)
-_FINGERS = slice(len(_BODY) - 2 * len(_FINGER), len(_BODY))
-_FOOT_PARTS, _WRIST_PART = 2, 6  # the wrist and all beyond it can touch the foot; nothing else can
-_FOOT_RADIUS = 0.2
+
+@dataclass(frozen=True, eq=False)
+class _Body:
+    """The robot model's spheres, frame by frame, with the fingers' last."""
+
+    frames: NDArray[np.int_]
+    centres: Floats
+    radii: Floats
+    fingers: slice
+    travels: Floats  # of the fingers' spheres
+
+
+@cache
+def _body(model: RobotModel) -> _Body:
+    fingers = model.gripper.fingers
+    travels = np.array([finger.travel for finger in fingers for _ in finger.spheres])
+    frames = np.append(model.spheres[:, 0], [model.tool_frame] * len(travels)).astype(int)
+    spheres = np.vstack([model.spheres[:, 1:], *(finger.spheres for finger in fingers)])
+    of_fingers = slice(len(model.spheres), len(spheres))
+    return _Body(frames, spheres[:, :3], spheres[:, 3], of_fingers, travels)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +84,7 @@ class CollisionChecker:
 
     def __init__(
         self,
+        model: RobotModel,
         scene: Scene,
         zones: Sequence[Zone],
         load: AttachedObject | None = None,
@@ -81,7 +92,7 @@ class CollisionChecker:
         straddle_m: float = STRADDLE_M,
     ) -> None:
         self.items = tuple(i for i in scene.standing if not (load and i.name == load.item.name))
-        self.zones = tuple(zones)
+        self.model, self.zones = model, tuple(zones)
         self.load = load
         self._straddle_m = straddle_m
         self._straddled = [i for i, item in enumerate(self.items) if item.name == straddled]
@@ -89,21 +100,21 @@ class CollisionChecker:
         self._halves = np.array([item.size / 2 for item in self.items])
         self._rotations = np.array([item.rotation for item in self.items]).reshape(-1, 3, 3)
         self._shapes = np.array([item.shape for item in self.items])
+        self._body = body = _body(model)
         points = load.points if load else np.empty((0, 3))
-        spacing = load.item.size / 4 if load else 0.0  # no part of it is further from a point
-        centres = np.vstack([_BODY[:, 1:4], points])
+        centres = np.vstack([body.centres, points])
         self._centres = np.vstack([centres.T, np.ones(len(centres))])
-        self._frames = np.minimum(np.append(_PARTS, [TOOL] * len(points)), TOOL)
-        self._slides = np.append(_SLIDES, np.zeros(len(points)))
-        self._radii = np.append(_BODY[:, 4], [-LOAD_GIVE] * len(points))
-        self._zone_radii = np.append(_BODY[:, 4], [spacing] * len(points))
-        self._starts = np.searchsorted(self._frames, np.arange(TOOL + 2))
+        self._radii = np.append(body.radii, [-LOAD_GIVE] * len(points))
+        # No part of the load is further than a quarter of its size from one of its points.
+        spacings = [load.item.size / 4] * len(points) if load else []
+        self._zone_radii = np.append(body.radii, spacings)
+        self._starts = [*np.searchsorted(body.frames, range(model.tool_frame + 1)), len(centres)]
 
     def measure(self, joints: Floats, openings: Floats | float) -> Clearances:
-        frames = link_frames(joints)
+        frames = self.model.link_frames(joints)
         centres = self.spheres(frames, openings)
         return Clearances(
-            self._to_items(centres, frames[:, TOOL, :2, 3]),
+            self._to_items(centres, frames[:, -1, :2, 3]),
             self._to_zones(centres),
             self._to_table(centres),
             self._to_foot(centres),
@@ -115,8 +126,8 @@ class CollisionChecker:
         for frame, (start, end) in enumerate(itertools.pairwise(self._starts)):
             rows = frames[:, frame, :3].reshape(-1, 4)
             axes[..., start:end] = (rows @ self._centres[:, start:end]).reshape(len(frames), 3, -1)
-        gaps = frames[:, TOOL, :3, 1] * np.reshape(openings, (-1, 1))
-        axes[..., _FINGERS] += gaps[..., None] * _SLIDES[_FINGERS]
+        gaps = frames[:, -1, :3, 1] * np.reshape(openings, (-1, 1))
+        axes[..., self._body.fingers] += gaps[..., None] * self._body.travels
         return axes.transpose(0, 2, 1)
 
     def _to_items(self, centres: Floats, tool_spots: Floats) -> Floats:
@@ -137,8 +148,9 @@ class CollisionChecker:
         local = np.einsum("kij,ki->kj", self._rotations[items], offsets)
         distances = _signed_distances(local, self._halves[items], self._shapes[items]) - radii[near]
         for index in self._straddled:
-            checker = np.hypot(*(tool_spots - self._positions[index, :2]).T) <= self._straddle_m
-            distances[(items == index) & checker[rows] & (self._slides[spheres] != 0)] = FAR
+            around = np.hypot(*(tool_spots - self._positions[index, :2]).T) <= self._straddle_m
+            fingers = (spheres >= self._body.fingers.start) & (spheres < self._body.fingers.stop)
+            distances[(items == index) & around[rows] & fingers] = FAR
         np.minimum.at(least, (rows, items), distances)
         return least
 
@@ -161,25 +173,27 @@ class CollisionChecker:
 
     def _to_table(self, centres: Floats) -> Floats:
         """The foot stands beside the table. For all else the top counts as endless."""
-        start = self._starts[_FOOT_PARTS]
+        start = self._starts[self.model.foot.last_link]
         heights: Floats = (centres[:, start:, 2] - self._radii[start:]).min(axis=1)
         return np.minimum(heights, FAR)
 
     def _to_foot(self, centres: Floats) -> Floats:
         least = np.full(len(centres), FAR)
-        foot, wrist = slice(self._starts[_FOOT_PARTS + 1]), slice(self._starts[_WRIST_PART], None)
+        foot = slice(self._starts[self.model.foot.last_link + 1])
+        wrist = slice(self._starts[self.model.foot.hit_by], None)
         out = np.sqrt(centres[:, wrist, 0] ** 2 + centres[:, wrist, 1] ** 2) - self._radii[wrist]
-        for row in np.flatnonzero(out.min(axis=1) < _FOOT_RADIUS):
+        for row in np.flatnonzero(out.min(axis=1) < self.model.foot.radius):
             apart = cdist(centres[row, foot], centres[row, wrist])
             least[row] = min((apart - self._radii[foot, None] - self._radii[wrist]).min(), FAR)
         return least
 
 
-def hand_height(tool: Floats, opening: float) -> float:
+def hand_height(model: RobotModel, tool: Floats, opening: float) -> float:
     """Of the lowest part of the hand and fingers, above the table."""
-    hand = _PARTS >= TOOL
-    centres = _BODY[hand, 1:4] + np.outer(_SLIDES[hand], [0.0, opening, 0.0])
-    return float((centres @ tool[2, :3] + tool[2, 3] - _BODY[hand, 4]).min())
+    body = _body(model)
+    heights = body.centres @ tool[2, :3] + tool[2, 3] - body.radii
+    heights[body.fingers] += body.travels * opening * tool[2, 1]
+    return float(heights[body.frames == model.tool_frame].min())
 
 
 def _to_prism(centres: Floats, radii: Floats, zone: Zone, top: float) -> Floats:

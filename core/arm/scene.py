@@ -1,4 +1,4 @@
-"""The table and what is on it, at one moment."""
+"""The planning scene: the objects on the table, and the one that is held, at one moment."""
 
 import math
 from collections.abc import Iterable
@@ -17,19 +17,12 @@ from core.site import Shape, TableObject
 Point: TypeAlias = tuple[float, float, float]
 Spot: TypeAlias = tuple[float, float]
 
-TABLE_X = (0.25, 0.75)
-TABLE_Y = (-0.45, 0.45)
-FLOOR_Z = -0.4
 MAX_OBJECTS = 20
 DENSITY = 800.0  # kg/m³: a 5 cm cube weighs 100 g
 
 _VOLUMES = {"cube": 1.0, "cylinder": math.pi / 4, "sphere": math.pi / 6}
 _UPRIGHT = math.cos(math.radians(5))
 _RESTING_M = 0.004
-
-
-def over_table(x: float, y: float) -> bool:
-    return TABLE_X[0] <= x <= TABLE_X[1] and TABLE_Y[0] <= y <= TABLE_Y[1]
 
 
 @dataclass(frozen=True)
@@ -151,9 +144,8 @@ class Scene:
         return self._supports.get(name)
 
     def on_table(self, name: str) -> bool:
-        """Whether it rests directly on the table."""
-        item = self[name]
-        return name != self.held and abs(item.bottom) <= _RESTING_M and over_table(*item.spot)
+        """Whether it rests at the height of the table's top."""
+        return name != self.held and abs(self[name].bottom) <= _RESTING_M
 
     def above(self, name: str) -> list[SceneObject]:
         """Everything that it carries, lowest first."""

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from core.base.route import STEP_M, STEP_RAD, Leg
-from core.geometry import Floats, Pose, wrap_angle
+from core.geometry import Floats, Pose, interpolate, wrap_angle
 
 _SEARCH_POSES = 40
 
@@ -41,7 +41,7 @@ def curve_leg(points: Floats) -> Leg:
     effort = np.maximum(np.hypot(steps[:, 0], steps[:, 1]) / STEP_M, abs(steps[:, 2]) / STEP_RAD)
     along = np.concatenate([[0.0], np.cumsum(effort)])
     wanted = np.linspace(0, along[-1], max(math.ceil(along[-1]) + 1, 2))
-    return Leg("forward", np.stack([np.interp(wanted, along, axis) for axis in poses.T], axis=1))
+    return Leg("forward", interpolate(wanted, along, poses))
 
 
 def progress(leg: Leg, index: int, pose: Pose) -> int:

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from core.geometry import Floats, Pose
+from core.geometry import Floats, Pose, path_lengths
 
 STEP_M = 0.025
 STEP_RAD = 0.05
@@ -28,8 +28,7 @@ class Leg:
     @cached_property
     def distances(self) -> Floats:
         """Metres from the leg's start to each pose."""
-        steps = np.linalg.norm(np.diff(self.poses[:, :2], axis=0), axis=1)
-        return np.concatenate([[0.0], np.cumsum(steps)])
+        return path_lengths(self.poses[:, :2])
 
     @property
     def end(self) -> Pose:
@@ -54,8 +53,7 @@ class Route:
     @cached_property
     def distances(self) -> Floats:
         """Metres from the route's start to each pose."""
-        steps = np.linalg.norm(np.diff(self.poses[:, :2], axis=0), axis=1)
-        return np.concatenate([[0.0], np.cumsum(steps)])
+        return path_lengths(self.poses[:, :2])
 
     def leg_at(self, index: int) -> tuple[Leg, slice]:
         return next(

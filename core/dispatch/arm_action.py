@@ -4,10 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
 
-import numpy as np
-
-from core.arm.driver import Arm
-from core.arm.panda import tool_pose
+from core.arm.arm import Arm
 from core.arm.steps import Failure, FailureKind, Step
 from core.dispatch.arm_execution import TrajectoryExecution
 from core.dispatch.arm_task import Task
@@ -102,7 +99,7 @@ class Action:
         if not self._authorise(decision, execution):
             return False
         if phase == "grip":
-            task.grasps[name] = tool_pose(np.array(state.joints))
+            task.grasps[name] = state.tool_pose
         self._loop.run_until(
             lambda: execution.over or task.ending is not None, _LONGEST_EXECUTION_S
         )
@@ -110,7 +107,7 @@ class Action:
             self._authorise(execution.objection, execution)
         elif not execution.over:
             self._dispatcher.finish(task, Ending("stopped", "The arm did not get to the end."))
-        self._loop.run_until(lambda: not self._arm.moving, SETTLING_S)
+        self._loop.run_until(lambda: not self._arm.driver.moving, SETTLING_S)
         return True
 
     def _authorise(self, decision: Decision, execution: TrajectoryExecution) -> bool:

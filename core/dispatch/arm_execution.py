@@ -1,16 +1,15 @@
-"""One planned move under way: gated on fresh state, and paced to what the gate grants."""
+"""Trajectory execution: one move, gated on fresh state and paced to what the gate grants."""
 
 import numpy as np
 
-from core.arm.driver import Arm
-from core.arm.panda import tool_points
+from core.arm.arm import Arm
 from core.dispatch.journal import Decision
 from core.gate.arm_gate import judge_arm
 from core.gate.arm_situation import ArmSituation, Mandate, Move
 from core.gate.verdict import Level, Verdict
+from core.geometry import path_lengths
 from core.site import Table
 from core.tabletop.motion_planning import PlannedMove
-from core.tabletop.time_parameterisation import lengths
 from core.tick import TICK_S
 
 # What the table can cause, and a retry can mend. A STOP by any other rule ends the task.
@@ -24,7 +23,8 @@ class TrajectoryExecution:
         self.over = False
         self.objection: Decision | None = None  # the STOP that cut it short, but not the task
         self._arm, self._table, self._planned, self._mandate = arm, table, planned, mandate
-        self._speeds = np.diff(lengths(tool_points(planned.move.joints)), prepend=0.0) / TICK_S
+        travelled = path_lengths(arm.model.tool_points(planned.move.joints))
+        self._speeds = np.diff(travelled, prepend=0.0) / TICK_S
         self._row = self._ticks = 0
         self._pace = 0.0
 
@@ -48,7 +48,7 @@ class TrajectoryExecution:
 
     def advance(self) -> None:
         if not self.over:
-            self._row = int(self._arm.follow(self._planned.trajectory, self._pace))
+            self._row = int(self._arm.driver.follow(self._planned.trajectory, self._pace))
             self.over = self._row == len(self._speeds) - 1
 
     def _granted(self, verdict: Verdict) -> float:

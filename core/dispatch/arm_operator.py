@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from core.arm.driver import Arm, ArmState
+from core.arm.arm import Arm
 from core.arm.scene import Scene
+from core.arm.state import ArmState
 from core.arm.steps import Step
 from core.dispatch.arm_action import SETTLING_S, Action, Outcome
 from core.dispatch.arm_plan import History, ProposedTask
@@ -147,7 +148,8 @@ class ArmOperator:
         remainder = self._task.remainder if self._task else None
         carries_on = remainder is not None and remainder.goals == tuple(goals)
         history = remainder.history if remainder and carries_on else History(state.scene)
-        resolved = ResolvedGoals(state, IkSelector(self.arm.solve, table.zones), table.places)
+        ik = IkSelector(self.arm.model, self.arm.kinematics, table.zones)
+        resolved = ResolvedGoals(state.scene, state.tool, ik, table.places)
         memory = Memory(table.objects, self._site.arrangements, self._origins, self._last_moved)
         return ProposedTask(self.arm, table, resolve(resolved, goals, memory), history, self._open)
 
@@ -237,5 +239,5 @@ class ArmOperator:
     def _lay_out(self, objects: tuple[TableObject, ...]) -> None:
         table = replace(self.table, objects=objects)
         self._task = None  # first, or the emptied gripper would be reported as a loss
-        self.arm.reset(table)
+        self.arm.physics.reset(table)
         self.table, self._origins, self._last_moved = table, {}, ()

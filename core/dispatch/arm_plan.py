@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.arm.driver import Arm, ArmState
-from core.arm.panda import tool_points
+from core.arm.arm import Arm
 from core.arm.scene import Scene
+from core.arm.state import ArmState
 from core.arm.steps import Step
 from core.dispatch.arm_views import Ghosts
 from core.dispatch.journal import Decision
@@ -16,6 +16,7 @@ from core.errors import InputError
 from core.gate.arm_gate import judge_arm
 from core.gate.arm_situation import ArmSituation, Mandate, Move
 from core.gate.verdict import Reason, Verdict
+from core.geometry import path_lengths
 from core.site import Table
 from core.tabletop import wording
 from core.tabletop.goal_list import GoalList
@@ -24,7 +25,6 @@ from core.tabletop.ik_selection import IkSelector
 from core.tabletop.recovery import MAX_REPLANS, REPLAN_AFTER
 from core.tabletop.rehearsal import Rehearsal
 from core.tabletop.task_planning import plan_task
-from core.tabletop.time_parameterisation import lengths
 
 _ATTEMPTS = REPLAN_AFTER * (MAX_REPLANS + 1)
 _LOCAL_RULES = ("zones", "collision")  # their limits go with a place, and are found on every path
@@ -49,16 +49,16 @@ class ProposedTask:
         open_task: Callable[["ProposedTask", tuple[Reason, ...]], Motion],
     ) -> None:
         self.table, self.history = table, history
-        self.ik = IkSelector(arm.solve, table.zones)
+        self.ik = IkSelector(arm.model, arm.kinematics, table.zones)
         self._arm, self._open_task = arm, open_task
         self._state = state = arm.state
-        rehearsed = Rehearsal(state.scene, self.ik, arm.stands).of(goals)
+        rehearsed = Rehearsal(state.scene, self.ik, arm.physics.stands).of(goals)
         self.left_out = rehearsed.left_out
         self._task_plan = plan_task(self.ik, table.places, GoalList(rehearsed.goals), state)
         self.goal_list = self._task_plan.goal_list
         others = state.scene.without(self.goal_list.objects)
         staying = [item for item in others.items if others.on_table(item.name)]
-        self.marks = wording.Landmarks(table.places, staying)
+        self.marks = wording.Landmarks(arm.model.table_top, table.places, staying)
         self.title = wording.title(self.goal_list, self.marks)
         # Room for every failure that recovery allows, and for building everything once more.
         spare = 2 * _ATTEMPTS if self.goal_list.objects else 1
@@ -86,7 +86,9 @@ class ProposedTask:
             ),
             *map(_in_words, verdict.reasons),
         ]
-        return Prompt("arm", self._arm.real, f"{self.title}?", tuple(details), self._ghosts())
+        return Prompt(
+            "arm", self._arm.driver.real, f"{self.title}?", tuple(details), self._ghosts()
+        )
 
     def motion(self, shown: Decision) -> Motion:
         return self._open_task(self, _task_limits(shown.verdict))
@@ -95,12 +97,16 @@ class ProposedTask:
         """The time that the way from step to step takes, under a limit on the whole task."""
         speed = Verdict(_task_limits(verdict)).speed
         joints = np.vstack([self._state.joints, *(move.joints for move in self._task_plan.moves)])
-        return float(lengths(tool_points(joints))[-1]) / speed if speed else 0.0
+        return (
+            float(path_lengths(self._arm.model.tool_points(joints))[-1]) / speed if speed else 0.0
+        )
 
     def _as_things_stand(self, state: ArmState) -> ArmSituation:
         """The same goals on a table that may have changed, held to the objects that were shown."""
         if gone := self.goal_list.missing_from(state.scene):
-            move = Move(Step("pick", gone[0]), "reach", state.scene, np.empty((0, 7)), np.empty(0))
+            move = Move(
+                Step("pick", gone[0]), "reach", state.scene, state.model.no_path, np.empty(0)
+            )
             return ArmSituation(state.age_s, (move,))
         try:
             moves = plan_task(self.ik, self.table.places, self.goal_list, state).moves

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from core.arm.driver import Arm, ArmState
+from core.arm.arm import Arm
+from core.arm.state import ArmState
 from core.dispatch.arm_execution import TrajectoryExecution
 from core.dispatch.arm_plan import History, ProposedTask
 from core.dispatch.arm_views import GoalView, TaskView
@@ -32,7 +33,7 @@ class Remainder:
 
 
 class Task:
-    """A `Motion`. It moves the arm only along a stroke that the dispatcher has authorised."""
+    """A `Motion`. It moves the arm only along a trajectory that the dispatcher has authorised."""
 
     def __init__(
         self, arm: Arm, plan: ProposedTask, limits: tuple[Reason, ...], clock: Callable[[], float]

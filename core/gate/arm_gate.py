@@ -2,24 +2,25 @@
 
 from dataclasses import replace
 
+from core.arm.robot_models import robot_model
 from core.gate.added_rules import added_reasons
 from core.gate.arm_rules import LIMIT_SPEED, RULES, state_age
 from core.gate.arm_situation import ArmSituation
-from core.gate.arm_sweep import Sweep
+from core.gate.arm_sweep import ArmGeometry, Sweep
 from core.gate.verdict import Level, Reason, Verdict
 from core.site import Table
 
-__all__ = ["ArmSituation", "judge_arm"]
-
 
 def judge_arm(situation: ArmSituation, table: Table) -> Verdict:
-    if unusable := list(state_age(situation, ())):
+    model = robot_model(table)
+    if unusable := list(state_age(situation, ArmGeometry(model))):
         return Verdict.of(unusable)
-    sweeps = [Sweep.of(move, table.zones) for move in situation.moves if len(move.joints)]
+    sweeps = [Sweep.of(model, move, table.zones) for move in situation.moves if len(move.joints)]
+    geometry = ArmGeometry(model, sweeps)
     # A task meets the same zone or object again and again: each finding is reported once.
     found: dict[tuple[Level, str], Reason] = {}
-    reasons = [reason for rule in RULES for reason in rule(situation, sweeps)]
-    reasons += added_reasons(table.rules, situation, sweeps)
+    reasons = [reason for rule in RULES for reason in rule(situation, geometry)]
+    reasons += added_reasons(table.rules, situation, geometry)
     for reason in (r.enforceable(LIMIT_SPEED) for r in reasons):
         key = reason.level, reason.text
         found[key] = _merged(found.get(key, reason), reason)

@@ -1,17 +1,16 @@
 """The arm's rules. Each yields a reason for everything that it objects to."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
 
-from core.arm import panda
-from core.arm.panda import MAX_HEIGHT, MAX_REACH, MAX_WIDTH, MIN_REACH
-from core.arm.scene import Scene, SceneObject, over_table
+from core.arm.robot_model import EndEffector, RobotModel, TableTop
+from core.arm.scene import Scene, SceneObject
 from core.gate.arm_situation import ArmSituation, Move
-from core.gate.arm_sweep import Sweep
+from core.gate.arm_sweep import ArmGeometry
 from core.gate.verdict import Level, Reason
 from core.geometry import Floats
 from core.names import listed, the
@@ -22,37 +21,39 @@ ZONE_NEAR_M = 0.05
 LIMIT_SPEED = 0.25
 MAX_FALL_M = 0.006  # when the gripper lets go
 MAX_OFF_CENTRE_M = 0.01  # on another object
-MAX_MISS_M = (0.01, 0.006, 0.035)  # of an object's centre from the tool, along the tool's axes
 MAX_REGRASPS = 3
 RETREAT_SLACK_M = 0.002
 SINKING_M = 0.01
 
-Rule: TypeAlias = Callable[[ArmSituation, Sequence[Sweep]], Iterator[Reason]]
+Rule: TypeAlias = Callable[[ArmSituation, ArmGeometry], Iterator[Reason]]
 
 
-def state_age(situation: ArmSituation, _: Sequence[Sweep]) -> Iterator[Reason]:
+def state_age(situation: ArmSituation, geometry: ArmGeometry) -> Iterator[Reason]:
     if not 0 <= situation.age_s <= MAX_AGE_S:
         text = f"the arm's state is {situation.age_s:.1f} s old"
         yield _stop("state_age", text, age_s=situation.age_s, limit_s=MAX_AGE_S)
     if not all(map(_finite, situation.moves)):
         yield _stop("state_age", "the arm's state holds something that is not a number")
+    count = len(geometry.model.joints)
+    if any(move.joints.shape[1] != count for move in situation.moves):
+        yield _stop("state_age", f"the state is not that of an arm with {count} joints")
 
 
-def reach(situation: ArmSituation, _: Sequence[Sweep]) -> Iterator[Reason]:
+def reach(situation: ArmSituation, geometry: ArmGeometry) -> Iterator[Reason]:
     for move in situation.moves:
-        if outside := _outside_workspace(move):
+        if outside := _outside_workspace(move, geometry.model):
             yield outside
         elif not len(move.joints):
             name = move.step.object or ""
             lying = move.phase == "reach" and name in move.scene and move.scene[name].fallen
             wanted = f"stand {the(name)} up again" if lying else move.step.text
             yield _stop("reach", f"no posture of the arm can {wanted}")
-        elif not panda.within_limits(move.joints):
+        elif not geometry.model.within_limits(move.joints):
             yield _stop("reach", "a joint would pass its limit")
 
 
-def collision(_: ArmSituation, sweeps: Sequence[Sweep]) -> Iterator[Reason]:
-    for sweep in sweeps:
+def collision(_: ArmSituation, geometry: ArmGeometry) -> Iterator[Reason]:
+    for sweep in geometry.sweeps:
         names = [*(the(item.name) for item in sweep.checker.items), "the table", "its own foot"]
         solids = sweep.gaps.solids
         for column in np.flatnonzero(solids.min(axis=0) < 0):
@@ -64,12 +65,14 @@ def collision(_: ArmSituation, sweeps: Sequence[Sweep]) -> Iterator[Reason]:
                 yield _stop("collision", text, gap_m=gaps.min())
 
 
-def zones(_: ArmSituation, sweeps: Sequence[Sweep]) -> Iterator[Reason]:
-    for sweep in sweeps:
+def zones(_: ArmSituation, geometry: ArmGeometry) -> Iterator[Reason]:
+    for sweep in geometry.sweeps:
         for zone, gaps in zip(sweep.checker.zones, sweep.gaps.zones.T, strict=True):
             name = f"{the(zone.name)} zone" + (f" ({zone.reason})" if zone.reason else "")
             inside = zone.forbidden and gaps.min() < ZONE_STOP_M
-            if inside and (sinks(sweep.move.joints, gaps) or not _gets_out(gaps, ZONE_STOP_M)):
+            if inside and (
+                sinks(geometry.model, sweep.move.joints, gaps) or not _gets_out(gaps, ZONE_STOP_M)
+            ):
                 text = f"the arm would enter {name} to {sweep.move.step.text}"
                 yield _stop("zones", text, gap_m=gaps.min(), limit_m=ZONE_STOP_M)
             elif gaps.min() < ZONE_NEAR_M:
@@ -77,36 +80,39 @@ def zones(_: ArmSituation, sweeps: Sequence[Sweep]) -> Iterator[Reason]:
                 yield _limit("zones", text, gaps, ZONE_NEAR_M, zone.max_speed or LIMIT_SPEED)
 
 
-def grasp(situation: ArmSituation, sweeps: Sequence[Sweep]) -> Iterator[Reason]:
+def grasp(situation: ArmSituation, geometry: ArmGeometry) -> Iterator[Reason]:
+    gripper = geometry.model.gripper
     for move in situation.moves:
         name, scene = move.step.object or "", move.scene
         if move.phase in ("lift", "carry") and scene.held != name:
             yield _stop("grasp", f"the gripper does not hold {the(name)}")
         if move.phase in ("reach", "grip") and name in scene:
-            yield from _ungraspable(scene[name], scene)
+            yield from _ungraspable(scene[name], scene, gripper)
         if scene.held and (move.phase == "reach" or scene.held != (name or scene.held)):
             yield _stop("grasp", f"the gripper already holds {the(scene.held)}")
-    for sweep in sweeps:
+    for sweep in geometry.sweeps:
         name, scene = sweep.move.step.object or "", sweep.move.scene
         if sweep.move.phase in ("reach", "grip") and name in scene:
             miss = np.abs((scene[name].position - sweep.last_tool[:3, 3]) @ sweep.last_tool[:3, :3])
-            if np.any(miss > np.add(MAX_MISS_M, [0, 0, max(scene[name].size - MAX_WIDTH, 0)])):
+            oversize = max(scene[name].size - gripper.max_width, 0)
+            if np.any(miss > np.add(gripper.max_miss, [0, 0, oversize])):
                 yield _stop("grasp", f"{the(name)} has moved", miss_m=miss.max())
 
 
-def stability(situation: ArmSituation, sweeps: Sequence[Sweep]) -> Iterator[Reason]:
+def stability(situation: ArmSituation, geometry: ArmGeometry) -> Iterator[Reason]:
+    top = geometry.model.table_top
     if situation.collapse:
         yield _stop("stability", situation.collapse)
-    for sweep in sweeps:
+    for sweep in geometry.sweeps:
         move, item = sweep.move, sweep.move.scene.load
         if item and sweep.checker.load and move.phase == "carry":
             x, y, z = (sweep.last_tool @ sweep.checker.load.in_tool)[:3, 3]
-            yield from _unsupported(replace(item, position=(x, y, z)), move)
+            yield from _unsupported(replace(item, position=(x, y, z)), move, top)
         elif item and (move.phase == "release" or move.step.action == "open_gripper"):
-            yield from _unsupported(item, move)
+            yield from _unsupported(item, move, top)
 
 
-def mandate(situation: ArmSituation, _: Sequence[Sweep]) -> Iterator[Reason]:
+def mandate(situation: ArmSituation, _: ArmGeometry) -> Iterator[Reason]:
     approved = situation.mandate
     if approved is None:
         return
@@ -138,7 +144,7 @@ def _finite(move: Move) -> bool:
     )
 
 
-def _outside_workspace(move: Move) -> Reason | None:
+def _outside_workspace(move: Move, model: RobotModel) -> Reason | None:
     step, scene = move.step, move.scene
     subject = step.object if move.phase in ("reach", "grip") else step.on
     if subject is not None:
@@ -148,39 +154,40 @@ def _outside_workspace(move: Move) -> Reason | None:
     if step.x is None or step.y is None:
         return None
     spot, distance = f"({step.x:.2f}, {step.y:.2f})", math.hypot(step.x, step.y)
-    if step.action == "place" and not over_table(step.x, step.y):
+    if step.action == "place" and not model.table_top.contains(step.x, step.y):
         return _stop("reach", f"{spot} is off the table", x=step.x, y=step.y)
-    if not MIN_REACH <= distance <= MAX_REACH or step.x < 0:
+    space = model.workspace
+    least, most, highest = space.min_reach, space.max_reach, space.max_height
+    if not least <= distance <= most or step.x < 0:
         text = (
-            f"{spot} is out of reach: I work in front of my foot, "
-            f"{MIN_REACH:g} to {MAX_REACH:g} m from it"
+            f"{spot} is out of reach: I work in front of my foot, {least:g} to {most:g} m from it"
         )
-        return _stop("reach", text, distance_m=distance, least_m=MIN_REACH, most_m=MAX_REACH)
-    if step.z is not None and not 0 <= step.z <= MAX_HEIGHT:
-        text = f"the hand stays between the table and {MAX_HEIGHT:g} m above it"
-        return _stop("reach", text, z=step.z, most_m=MAX_HEIGHT)
+        return _stop("reach", text, distance_m=distance, least_m=least, most_m=most)
+    if step.z is not None and not 0 <= step.z <= highest:
+        text = f"the hand stays between the table and {highest:g} m above it"
+        return _stop("reach", text, z=step.z, most_m=highest)
     return None
 
 
-def _ungraspable(item: SceneObject, scene: Scene) -> Iterator[Reason]:
-    name = the(item.name)
-    if item.size > MAX_WIDTH:
-        text = f"{name} is {100 * item.size:g} cm wide, and I can grip {100 * MAX_WIDTH:g} cm"
-        yield _stop("grasp", text, width_m=item.size, limit_m=MAX_WIDTH)
-    if item.mass > panda.MAX_PAYLOAD_KG:
-        text = f"{name} weighs {item.mass:.1f} kg, and I can lift {panda.MAX_PAYLOAD_KG:g} kg"
-        yield _stop("grasp", text, mass_kg=item.mass, limit_kg=panda.MAX_PAYLOAD_KG)
+def _ungraspable(item: SceneObject, scene: Scene, gripper: EndEffector) -> Iterator[Reason]:
+    name, widest, heaviest = the(item.name), gripper.max_width, gripper.max_payload_kg
+    if item.size > widest:
+        text = f"{name} is {100 * item.size:g} cm wide, and I can grip {100 * widest:g} cm"
+        yield _stop("grasp", text, width_m=item.size, limit_m=widest)
+    if item.mass > heaviest:
+        text = f"{name} weighs {item.mass:.1f} kg, and I can lift {heaviest:g} kg"
+        yield _stop("grasp", text, mass_kg=item.mass, limit_kg=heaviest)
     if above := scene.above(item.name):
         yield _stop("grasp", f"{name} is under {listed([the(other.name) for other in above])}")
 
 
-def _unsupported(item: SceneObject, move: Move) -> Iterator[Reason]:
+def _unsupported(item: SceneObject, move: Move, top: TableTop) -> Iterator[Reason]:
     name, wanted = the(item.name), move.step.on
     under = [o for o in move.scene.standing if math.dist(o.spot, item.spot) <= o.size / 2]
     under = [other for other in under if other.position[2] < item.position[2]]
     support = max(under, key=lambda other: other.top, default=None)
     fall = item.bottom - (support.top if support else 0.0)
-    if fall > MAX_FALL_M or not (support or over_table(*item.spot)):
+    if fall > MAX_FALL_M or not (support or top.contains(*item.spot)):
         text = f"{name} would fall: I let go only over a support"
         yield _stop("stability", text, fall_m=fall, limit_m=MAX_FALL_M)
     elif wanted and not (
@@ -192,9 +199,9 @@ def _unsupported(item: SceneObject, move: Move) -> Iterator[Reason]:
         yield _stop("stability", f"{name} would not sit squarely on {the(wanted)}")
 
 
-def sinks(joints: Floats, zone_gaps: Floats) -> bool:
+def sinks(model: RobotModel, joints: Floats, zone_gaps: Floats) -> bool:
     """Down a narrow zone the nearest wall gets no further away, yet that is no way out."""
-    heights = panda.tool_points(joints)[:, 2]
+    heights = model.tool_points(joints)[:, 2]
     return bool(np.any(heights[zone_gaps < 0] < heights[0] - SINKING_M))
 
 

@@ -1,4 +1,4 @@
-"""Everything that the arm's gate is given, besides the table's zones."""
+"""Everything that the arm's gate is given, besides the table."""
 
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
@@ -19,7 +19,7 @@ class Move:
     step: Step
     phase: Phase
     scene: Scene
-    joints: Floats  # (n, 7)
+    joints: Floats  # (n, joints)
     openings: Floats  # (n,)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.interpolate import CubicSpline
 from scipy.linalg import cho_solve_banded, cholesky_banded
 
-from core.geometry import Floats
+from core.geometry import Floats, interpolate, path_lengths
 from core.navigation.costmap import TOO_TIGHT
 
 _SPACING_M = 0.06
@@ -62,9 +62,9 @@ def smoothed(
 
 
 def _evenly(points: Floats) -> Floats:
-    along = np.concatenate([[0.0], np.cumsum(_steps(points))])
+    along = path_lengths(points)
     wanted = np.linspace(0, along[-1], max(2, round(along[-1] / _SPACING_M) + 1))
-    return np.stack([np.interp(wanted, along, axis) for axis in points.T], axis=1)
+    return interpolate(wanted, along, points)
 
 
 def _push(points: Floats, room_at: Callable[[Floats], Floats], comfortable: float) -> Floats:

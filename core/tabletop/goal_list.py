@@ -8,9 +8,8 @@ import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from core.arm.driver import ArmState
-from core.arm.panda import MAX_OPENING
 from core.arm.scene import Scene
+from core.arm.state import ArmState
 from core.tabletop.goals import At, Fixed, Gripper, HandAt, Held, On, Wait
 
 AT_TOLERANCE_M = 0.004
@@ -47,7 +46,8 @@ def holds(goal: Fixed, state: ArmState) -> bool:
         case HandAt():
             return math.dist(state.tool, (goal.x, goal.y, goal.z)) <= HAND_TOLERANCE_M
         case Gripper(state="open"):
-            return state.opening >= MAX_OPENING - HAND_TOLERANCE_M and state.scene.held is None
+            widest = state.model.gripper.max_opening
+            return state.opening >= widest - HAND_TOLERANCE_M and state.scene.held is None
         case Gripper():
             return state.opening <= HAND_TOLERANCE_M or state.scene.held is not None
         case Wait():

@@ -1,11 +1,11 @@
-"""The tool poses that take hold of an object, and those that set it down upright."""
+"""Grasp generation: the tool poses that take hold of an object, and that set it down upright."""
 
 import math
 
 import numpy as np
 
 from core.arm.collision_checking import AttachedObject, hand_height
-from core.arm.panda import MAX_OPENING, pointing_down
+from core.arm.robot_model import RobotModel, pointing_down
 from core.arm.scene import SceneObject
 from core.geometry import Floats
 
@@ -13,31 +13,32 @@ DROP_M = 0.0005  # above its support, when it is let go
 LEANS = (math.radians(15), math.radians(30))  # of the hand, where it has no room upright
 
 _FINGER_PLAY = 0.008  # on each side of the object
-_ABOVE_CENTRE, _DEEPEST, _LOWEST = 0.005, 0.026, 0.015
+_ABOVE_CENTRE, _LOWEST = 0.005, 0.015
+_RIM_PLAY = 0.001
 _OFF_THE_TABLE = 0.003
 _SQUARE = np.arange(4) * math.pi / 2
 _ASKEW = np.setdiff1d(np.arange(16), np.arange(0, 16, 4)) * math.pi / 8
 _PITCHES = np.radians([45, -45, 35, -35, 55, -55])
 
 
-def opening_for(item: SceneObject) -> float:
-    return min(item.size + 2 * _FINGER_PLAY, MAX_OPENING)
+def opening_for(model: RobotModel, item: SceneObject) -> float:
+    return min(item.size + 2 * _FINGER_PLAY, model.gripper.max_opening)
 
 
-def grasp_poses(item: SceneObject) -> list[list[Floats]]:
+def grasp_poses(model: RobotModel, item: SceneObject) -> list[list[Floats]]:
     """In groups; a later group is for when no pose of an earlier one will do."""
     if item.fallen:
-        poses = (_pitched(item, turn, pitch) for turn in (0, math.pi) for pitch in _PITCHES)
-        return [[pose for pose in poses if _stands_it_up(item, pose)]]
+        poses = (_pitched(model, item, turn, pitch) for turn in (0, math.pi) for pitch in _PITCHES)
+        return [[pose for pose in poses if _stands_it_up(model, item, pose)]]
     x, y, z = item.position
-    point = (x, y, max(z + _ABOVE_CENTRE, item.top - _DEEPEST, _LOWEST))
+    point = (x, y, max(z + _ABOVE_CENTRE, item.top - model.planning.grasp_depth, _LOWEST))
     groups = [item.yaw + _SQUARE] if item.shape == "cube" else [_SQUARE, _ASKEW]
     return [[pointing_down(point, yaw) for yaw in yaws] for yaws in groups]
 
 
-def leaning_grasps(item: SceneObject, lean: float) -> list[list[Floats]]:
+def leaning_grasps(model: RobotModel, item: SceneObject, lean: float) -> list[list[Floats]]:
     """The grasps from above, tipped either way about the line between the fingers."""
-    groups = [] if item.fallen else grasp_poses(item)
+    groups = [] if item.fallen else grasp_poses(model, item)
     return [[_tipped(pose, way) for pose in poses for way in (lean, -lean)] for poses in groups]
 
 
@@ -67,10 +68,10 @@ def release_poses(
     return [[pose(target.yaw + turn) for turn in turns] for turns in (_SQUARE, _ASKEW)]
 
 
-def usual_load(item: SceneObject, lean: float = 0.0) -> AttachedObject:
+def usual_load(model: RobotModel, item: SceneObject, lean: float = 0.0) -> AttachedObject:
     """How it would sit in the hand after a grasp from above."""
     standing = item.standing_at(item.spot)
-    return AttachedObject.of(standing, _tipped(grasp_poses(standing)[0][0], lean))
+    return AttachedObject.of(standing, _tipped(grasp_poses(model, standing)[0][0], lean))
 
 
 def lean_of(load: AttachedObject) -> float:
@@ -85,18 +86,19 @@ def _tipped(pose: Floats, pitch: float) -> Floats:
     return tipped
 
 
-def _pitched(item: SceneObject, turn: float, pitch: float) -> Floats:
+def _pitched(model: RobotModel, item: SceneObject, turn: float, pitch: float) -> Floats:
     """Across a lying cylinder, leaning along it, so that a quarter turn stands it up."""
     pose = _tipped(pointing_down(item.position, item.yaw + turn), pitch)
     # Its rim comes nearest to the palm, so the grasp is that much less deep.
-    pose[:3, 3] -= pose[:3, 2] * max(item.size * math.sqrt(0.5) - 0.025, _ABOVE_CENTRE)
+    deepest = model.planning.grasp_depth - _RIM_PLAY
+    pose[:3, 3] -= pose[:3, 2] * max(item.size * math.sqrt(0.5) - deepest, _ABOVE_CENTRE)
     return pose
 
 
-def _stands_it_up(item: SceneObject, grasp: Floats) -> bool:
+def _stands_it_up(model: RobotModel, item: SceneObject, grasp: Floats) -> bool:
     """Whether the hand would be clear of the table as it sets the cylinder down on its end."""
     release = release_poses(AttachedObject.of(item, grasp), item.standing_at(item.spot))[0][0]
-    return hand_height(release, opening_for(item)) >= _OFF_THE_TABLE
+    return hand_height(model, release, opening_for(model, item)) >= _OFF_THE_TABLE
 
 
 def _up_in_tool(load: AttachedObject, lean: float = 0.0) -> Floats:

@@ -1,15 +1,15 @@
-"""Choosing the posture in which the arm takes hold of something, or lets it go."""
+"""Collision-aware IK: the posture in which the arm takes hold of something, or lets it go."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeAlias
 
 import numpy as np
 
-from core.arm import panda
 from core.arm.collision_checking import AttachedObject, Clearances, CollisionChecker
+from core.arm.interfaces import Kinematics
+from core.arm.robot_model import RobotModel, pointing_down
 from core.arm.scene import Point, Scene, SceneObject
 from core.cancellation import raise_if_cancelled
 from core.geometry import Floats
@@ -23,16 +23,11 @@ from core.tabletop.grasp_generation import (
     usual_load,
 )
 
-Solve: TypeAlias = Callable[[Floats, Floats], Floats | None]
-
-REST: Point = (0.40, 0.0, 0.40)
 SOLID_MARGIN, ZONE_MARGIN = 0.0025, 0.01  # what plans keep, which is more than the gate demands
 
 _LIMIT_MARGIN = 0.005
 _PLUMB = 1e-4
 _SERVO_ERROR = 0.004  # rad, and within the margin from the limits
-_ELBOW_SWINGS = (0.9, -0.9)
-_TURN_COST = np.array([1, 1, 1, 1, 1, 1, 0.8])
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,34 +44,39 @@ class IkSolution:
 
 
 class IkSelector:
-    """Each method gives the best stance that there is, clear or not, and None if out of reach."""
+    """Each method gives the best solution that there is, clear or not, and None if out of reach."""
 
-    def __init__(self, solve: Solve, zones: Sequence[Zone]) -> None:
-        self.zones = tuple(zones)
+    def __init__(
+        self, model: RobotModel, kinematics: Kinematics | None = None, zones: Sequence[Zone] = ()
+    ) -> None:
+        """Without `kinematics`, only what the closed form reaches is in reach."""
+        self.model, self.zones = model, tuple(zones)
         self.forbidden = tuple(zone for zone in zones if zone.forbidden)
-        self._solve = solve
+        self._solve = kinematics.solve if kinematics else lambda pose, seed: None
 
     def reach(self, pose: Floats, seed: Floats | None = None) -> Floats | None:
         """The closed form where it is exact and within the limits; otherwise the solver's."""
         raise_if_cancelled()
-        upright = panda.upright_posture(pose)
-        in_plane = seed is None or abs(seed[2]) + abs(seed[4]) < 0.02
+        upright = self.model.upright_posture(pose)
+        off_plane = self.model.planning.off_plane_joints
+        in_plane = seed is None or sum(abs(seed[joint]) for joint in off_plane) < 0.02
         plumb = in_plane and math.hypot(*pose[:2, 2]) < _PLUMB
         if plumb and upright is None:
             return None
         if plumb and upright is not None:
-            if panda.within_limits(upright, _LIMIT_MARGIN):
+            if self.model.within_limits(upright, _LIMIT_MARGIN):
                 return upright
-            if abs(upright[6]) > panda.UPPER[6] - _LIMIT_MARGIN:
+            wrist = self.model.joints[-1]
+            if not wrist.lower + _LIMIT_MARGIN <= upright[-1] <= wrist.upper - _LIMIT_MARGIN:
                 return None  # the same grasp half a turn away is within the limit
         seed = upright if seed is None else seed
         return None if seed is None else self._solve(pose, seed)
 
     def raised(self, joints: Floats, rise: float) -> Floats | None:
         """The same pose, higher. A measured one is never quite plumb, and keeps its error."""
-        pose = panda.tool_pose(joints)
-        plumb = panda.pointing_down(pose[:3, 3], math.atan2(pose[1, 0], pose[0, 0]))
-        ideal = panda.upright_posture(plumb)
+        pose = self.model.tool_pose(joints)
+        plumb = pointing_down(pose[:3, 3], math.atan2(pose[1, 0], pose[0, 0]))
+        ideal = self.model.upright_posture(plumb)
         pose[2, 3] = plumb[2, 3] = pose[2, 3] + rise
         if ideal is None or np.abs(joints - ideal).max() > _SERVO_ERROR:
             return self.reach(pose, joints)
@@ -95,14 +95,18 @@ class IkSelector:
 
         If the hand has to lean at the `target`, it has to take hold leaning.
         """
-        checker = CollisionChecker(scene, self.forbidden, straddled=item.name)
+        checker = CollisionChecker(self.model, scene, self.forbidden, straddled=item.name)
 
         def attempt(lean: float) -> IkSolution | None:
-            groups = leaning_grasps(item, lean) if lean else grasp_poses(item)
+            groups = (
+                leaning_grasps(self.model, item, lean) if lean else grasp_poses(self.model, item)
+            )
             if unlike is not None:
                 poses = [pose for group in groups for pose in group]
                 groups.insert(0, [p for p in poses if abs(p[:3, 1] @ unlike[:3, 1]) < 0.75])
-            return self._best(groups, checker, opening_for(item), near, thorough=not lean)
+            return self._best(
+                groups, checker, opening_for(self.model, item), near, thorough=not lean
+            )
 
         needed = self.lean_for(target) if target else 0.0
         if needed and (solution := attempt(needed)) and solution.clear:
@@ -131,12 +135,14 @@ class IkSelector:
         self, scene: Scene, point: Point, joints: Floats, opening: float
     ) -> IkSolution | None:
         """With the hand turned as it is now, if that is possible."""
-        tool = panda.tool_pose(joints)
+        tool = self.model.tool_pose(joints)
         load = AttachedObject.of(scene.load, tool) if scene.load else None
         yaw = math.atan2(tool[1, 0], tool[0, 0])
         turns = ([0.0], [math.pi / 2, -math.pi / 2, math.pi])
-        groups = [[panda.pointing_down(point, yaw + turn) for turn in group] for group in turns]
-        return self._best(groups, CollisionChecker(scene, self.forbidden, load), opening, joints)
+        groups = [[pointing_down(point, yaw + turn) for turn in group] for group in turns]
+        return self._best(
+            groups, CollisionChecker(self.model, scene, self.forbidden, load), opening, joints
+        )
 
     def fits(self, scene: Scene, target: SceneObject, load: AttachedObject | None = None) -> bool:
         """Whether the object could be set down there as things stand."""
@@ -152,12 +158,14 @@ class IkSelector:
         thorough: bool,
         lean: float,
     ) -> IkSolution | None:
-        load = load or usual_load(target, lean)
+        load = load or usual_load(self.model, target, lean)
         checker, poses = (
-            CollisionChecker(scene, self.forbidden, load),
+            CollisionChecker(self.model, scene, self.forbidden, load),
             release_poses(load, target, lean),
         )
-        return self._best(poses, checker, opening_for(target), near, thorough and not lean)
+        return self._best(
+            poses, checker, opening_for(self.model, target), near, thorough and not lean
+        )
 
     def _best(
         self,
@@ -181,21 +189,21 @@ class IkSelector:
     def _swung(self, poses: Sequence[Floats]) -> Iterator[Floats | None]:
         """With the elbow out to one side: round a tall zone, or close to the foot."""
         for pose in poses[:4]:
-            if (upright := panda.upright_posture(pose)) is not None:
-                for swing in _ELBOW_SWINGS:
-                    yield self._solve(pose, upright + swing * np.array([-1, 0, 1, 0, 0, 0, 0]))
+            if (upright := self.model.upright_posture(pose)) is not None:
+                for swing in self.model.planning.elbow_swings:
+                    yield self._solve(pose, upright + swing)
 
 
-def rest_posture(scene: Scene, zones: Sequence[Zone]) -> Floats:
+def rest_posture(model: RobotModel, scene: Scene, zones: Sequence[Zone]) -> Floats:
     """Where the arm starts: its rest pose, or turned aside and raised if something is there."""
     poses = [
-        panda.pointing_down((out * math.cos(turn), out * math.sin(turn), height), turn)
-        for out, height in ((REST[0], REST[2]), (0.3, 0.6))
+        pointing_down((out * math.cos(turn), out * math.sin(turn), height), turn)
+        for out, _, height in (model.planning.rest, model.planning.raised_rest)
         for turn in (0.0, 0.7, -0.7, 1.5, -1.5)
     ]
-    checker = CollisionChecker(scene, [zone for zone in zones if zone.forbidden])
-    ik = [panda.upright_posture(pose) for pose in poses]
-    solutions = _solutions(ik, checker, panda.MAX_OPENING, ik[0])
+    checker = CollisionChecker(model, scene, [zone for zone in zones if zone.forbidden])
+    postures = [model.upright_posture(pose) for pose in poses]
+    solutions = _solutions(postures, checker, model.gripper.max_opening, postures[0])
     return min(solutions, key=lambda solution: not solution.clear).joints
 
 
@@ -209,14 +217,17 @@ def _least_lean(attempt: Callable[[float], IkSolution | None]) -> tuple[float, I
 
 
 def _solutions(
-    ik: Sequence[Floats | None], checker: CollisionChecker, opening: float, near: Floats | None
+    postures: Sequence[Floats | None],
+    checker: CollisionChecker,
+    opening: float,
+    near: Floats | None,
 ) -> list[IkSolution]:
     """The roomiest first, and among those the nearest."""
-    joints = np.array([posture for posture in ik if posture is not None])
+    joints = np.array([posture for posture in postures if posture is not None])
     if not len(joints):
         return []
     gaps = checker.measure(joints, opening)
-    away = np.abs(joints - (0.0 if near is None else near)) @ _TURN_COST
+    away = np.abs(joints - (0.0 if near is None else near)) @ checker.model.planning.turn_costs
     order = np.lexsort([away, gaps.items.min(axis=1, initial=1.0) < 3 * SOLID_MARGIN])
     return [_solution(joints[row], checker, gaps, row) for row in order]
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from core.arm.robot_models import robot_model
 from core.arm.scene import SceneObject
 from core.site import Arrangement, Shape, Table, TableObject
 from core.tabletop.regions import free_spots
@@ -46,13 +47,14 @@ def layouts(table: Table, arrangements: Sequence[Arrangement]) -> dict[str, Tabl
 def _fitted(objects: Sequence[TableObject], table: Table) -> tuple[TableObject, ...]:
     """Each at the nearest spot that is clear of the zones, as far as there are any."""
     fitted: dict[str, TableObject] = {}
+    model = robot_model(table)
     standing: list[SceneObject] = []
     for one in objects:
         if one.x is None or one.y is None:
             fitted |= {one.name: one} if one.on_top_of in fitted else {}
             continue
         item = SceneObject(one.name, one.shape, one.color, one.size, (0.0, 0.0, 0.0))
-        if spot := next(free_spots(item, (one.x, one.y), standing, table.zones), None):
+        if spot := next(free_spots(model, item, (one.x, one.y), standing, table.zones), None):
             fitted[one.name] = replace(one, x=spot[0], y=spot[1])
             standing.append(item.standing_at(spot))
     return tuple(fitted.values())

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arm.collision_checking import AttachedObject, CollisionChecker
-from core.arm.driver import ArmState, Trajectory
-from core.arm.panda import MAX_OPENING, tool_pose
+from core.arm.interfaces import Trajectory
 from core.arm.scene import Scene, SceneObject
+from core.arm.state import ArmState
 from core.arm.steps import Action, Step
 from core.gate.arm_rules import LIMIT_SPEED, ZONE_NEAR_M
 from core.gate.arm_situation import Move, Phase
@@ -31,7 +31,6 @@ PHASES: dict[Action, tuple[Phase, ...]] = {
 LIFT_M, RETREAT_M = 0.08, 0.06
 
 _CLEAR_M = 0.1
-_FINGER_SPEED = 0.1  # m/s of the gap: each finger at the real hand's 5 cm/s
 _SQUEEZE_S, _LET_GO_S = 0.2, 0.25
 _SLOW_M = ZONE_NEAR_M + 0.01  # slow before the gate would have to ask for it
 _ALIGNED_M = 0.003
@@ -67,7 +66,7 @@ def solution_for(
         unlike = failed_grasp if step.other_grasp else None
         return ik.to_grasp(Scene(scene.items), scene[step.object], joints, unlike, bound_for)
     if step.action == "place" and (target := target_of(step, scene)):
-        load = AttachedObject.of(scene.load, tool_pose(joints)) if scene.load else None
+        load = AttachedObject.of(scene.load, state.tool_pose) if scene.load else None
         return ik.to_release(scene, target, load, joints)
     if step.x is not None and step.y is not None and step.z is not None:
         return ik.to_hover(scene, (step.x, step.y, step.z), joints, state.opening)
@@ -79,9 +78,12 @@ class MotionPlanner:
 
     def __init__(self, ik: IkSelector, step: Step, phase: Phase, state: ArmState) -> None:
         self._ik, self._step, self._phase, self._state = ik, step, phase, state
-        self._joints = np.array(state.joints)
+        self._model, self._joints = ik.model, np.array(state.joints)
+        self._widest = ik.model.gripper.max_opening
         name = step.object or ""
-        self._wide = opening_for(state.scene[name]) if name in state.scene else MAX_OPENING
+        self._wide = (
+            opening_for(ik.model, state.scene[name]) if name in state.scene else self._widest
+        )
 
     def plan(
         self, failed_grasp: Floats | None = None, bound_for: SceneObject | None = None
@@ -91,11 +93,11 @@ class MotionPlanner:
         match self._phase:
             case "reach" | "carry" | "travel":
                 solution = solution_for(self._ik, self._step, state, failed_grasp, bound_for)
-                return self._travel(solution) if solution else self._planned(np.empty((0, 7)))
+                return self._travel(solution) if solution else self._planned(self._model.no_path)
             case "grip":
                 touching = max(self._wide - 0.02, 0.0)
                 squeeze = np.linspace(touching, 0, _ticks(_SQUEEZE_S))
-                return self._fingers(np.append(_sliding(opening, touching), squeeze))
+                return self._fingers(np.append(self._sliding(opening, touching), squeeze))
             case "lift":
                 return self._planned(self._rising(LIFT_M, opening))
             case "release":
@@ -106,9 +108,9 @@ class MotionPlanner:
 
     def _gripper(self) -> PlannedMove:
         if self._step.action == "open_gripper":
-            return self._fingers(_sliding(self._state.opening, MAX_OPENING))
+            return self._fingers(self._sliding(self._state.opening, self._widest))
         if self._step.action == "close_gripper" and self._state.scene.held is None:
-            return self._fingers(_sliding(self._state.opening, 0.0))
+            return self._fingers(self._sliding(self._state.opening, 0.0))
         return self._planned(np.tile(self._joints, (2, 1)))
 
     def _travel(self, solution: IkSolution) -> PlannedMove:
@@ -116,7 +118,7 @@ class MotionPlanner:
         if self._phase != "reach" or self._state.scene.load:
             return self._planned(self._way(self._joints, solution, opening))
         # The fingers are set on the way, unless the way is too short for that.
-        sliding = _sliding(opening, self._wide)
+        sliding = self._sliding(opening, self._wide)
         way = self._way(self._joints, solution, self._wide)
         before = np.tile(self._joints, (max(len(sliding) - len(way) // 3, 1), 1))
         if self._runs_into_something(np.vstack([before, way])[: len(sliding)], sliding):
@@ -130,9 +132,11 @@ class MotionPlanner:
 
     def _way(self, start: Floats, solution: IkSolution, opening: float) -> Floats:
         scene = self._state.scene
-        load = AttachedObject.of(scene.load, tool_pose(start)) if scene.load else None
+        load = AttachedObject.of(scene.load, self._model.tool_pose(start)) if scene.load else None
         straddled = self._step.object if self._phase == "reach" else None
-        checker = CollisionChecker(scene, self._ik.forbidden, load, straddled, _ALIGNED_M)
+        checker = CollisionChecker(
+            self._model, scene, self._ik.forbidden, load, straddled, _ALIGNED_M
+        )
         planner = PathPlanner(self._ik, checker, opening, start, solution.joints)
         paths = planner.paths(descend=self._phase != "travel", berth=_SLOW_M + 0.003)
         return min((self.parameterise(path, opening) for path in paths), key=len)
@@ -140,28 +144,32 @@ class MotionPlanner:
     def _rising(self, height: float, opening: float) -> Floats:
         """Straight up, for as far as there is room."""
         column = straight_up(self._ik, self._joints, height)
-        while len(column) > 1 and self._runs_into_something(dense(column), opening):
+        while len(column) > 1 and self._runs_into_something(dense(self._model, column), opening):
             column.pop()
         return self.parameterise(np.array(column), opening)
 
     def _runs_into_something(self, joints: Floats, opening: Floats | float) -> bool:
-        gaps = Sweep.of(self._move(joints, opening), self._ik.forbidden).gaps
+        gaps = Sweep.of(self._model, self._move(joints, opening), self._ik.forbidden).gaps
         room = np.column_stack([gaps.solids, gaps.zones - 0.007])
         return bool(np.any(room.min(axis=0) < np.minimum(room[0] - 0.001, 0)))
 
     def parameterise(self, path: Floats, opening: float) -> Floats:
         path = resampled(path)
-        gaps = Sweep.of(self._move(path, opening), self._ik.zones).gaps
+        gaps = Sweep.of(self._model, self._move(path, opening), self._ik.zones).gaps
         speeds = np.where(gaps.solids.min(axis=1) < 0, LIMIT_SPEED, TOOL_SPEED)
         for zone, near in zip(self._ik.zones, gaps.zones.T, strict=True):
             slow = near < _SLOW_M
             speeds[slow] = np.minimum(speeds[slow], 0.95 * min(zone.max_speed or 1, LIMIT_SPEED))
-        return parameterise(path, speeds)
+        return parameterise(self._model, path, speeds)
 
     def _fingers(self, openings: Floats, then: Floats | None = None) -> PlannedMove:
         then = self._joints[None] if then is None else then
         joints = np.vstack([np.tile(self._joints, (len(openings), 1)), then])
         return self._planned(joints, np.append(openings, np.full(len(then), openings[-1])))
+
+    def _sliding(self, start: float, end: float) -> Floats:
+        seconds = abs(end - start) / self._model.planning.finger_speed
+        return np.linspace(start, end, _ticks(seconds))
 
     def _planned(self, joints: Floats, openings: Floats | None = None) -> PlannedMove:
         move = self._move(joints, self._state.opening if openings is None else openings)
@@ -174,7 +182,3 @@ class MotionPlanner:
 
 def _ticks(seconds: float) -> int:
     return max(math.ceil(seconds / TICK_S), 2)
-
-
-def _sliding(start: float, end: float) -> Floats:
-    return np.linspace(start, end, _ticks(abs(end - start) / _FINGER_SPEED))

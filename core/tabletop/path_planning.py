@@ -1,6 +1,6 @@
-"""Collision-free paths: straight if possible, else over the top, else found by random search.
+"""Collision-free paths: straight if possible, else over the top, else by RRT-Connect.
 
-Whichever it is, it is then pulled taut and its corners are rounded.
+Whichever it is, it is then shortcut and its corners are blended.
 """
 
 import itertools
@@ -9,21 +9,19 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from core.arm import panda
 from core.arm.collision_checking import CollisionChecker
+from core.arm.robot_model import RobotModel, pointing_down
 from core.gate.arm_rules import sinks
-from core.geometry import Floats
+from core.geometry import Floats, interpolate, path_lengths
 from core.tabletop.ik_selection import SOLID_MARGIN, ZONE_MARGIN, IkSelector
-from core.tabletop.time_parameterisation import interpolate, lengths
 
-_LEVERS = np.array([0.7, 0.7, 0.6, 0.5, 0.25, 0.25, 0.12])  # metres that a radian can sweep
 _CHECK_M = 0.012
 _TRAVEL_MARGIN = 0.015  # kept everywhere except straight above the two ends
 _LEEWAY = 0.001  # between the two ends' own margins and those of the path
 _MAX_TILT = math.radians(10)
 _RISE_STEP = 0.04
 _APPROACH = 0.04
-_ARC_HEIGHTS = (0.15, 0.25, 0.35, 0.45, 0.55, 0.65)
+_SAMPLING_INSET = 0.05  # samples lie this much nearer and lower than the workspace's bounds
 _SEARCH_ROUNDS = 150
 _ROUNDINGS = (0.5, 0.3, 0.15, 0.06)
 
@@ -38,10 +36,10 @@ def straight_up(ik: IkSelector, joints: Floats, rise: float) -> list[Floats]:
     return column
 
 
-def dense(waypoints: Sequence[Floats] | Floats) -> Floats:
+def dense(model: RobotModel, waypoints: Sequence[Floats] | Floats) -> Floats:
     """Enough postures along the way that nothing fits between two of them."""
     corners = np.array(waypoints)
-    along = lengths(corners * _LEVERS)
+    along = path_lengths(corners * model.planning.levers)
     return interpolate(np.linspace(0, along[-1], int(along[-1] / _CHECK_M) + 2), along, corners)
 
 
@@ -49,11 +47,11 @@ class PathPlanner:
     def __init__(
         self, ik: IkSelector, checker: CollisionChecker, opening: float, start: Floats, goal: Floats
     ) -> None:
-        self._berth = ZONE_MARGIN
+        self._model, self._berth = ik.model, ZONE_MARGIN
         self._ik, self._checker, self._opening, self._goal = ik, checker, opening, goal
         self._way_out = self._escape(start)
         self._start = self._way_out[-1]
-        ends = panda.link_frames(np.array([self._start, goal]))[:, panda.TOOL]
+        ends = self._model.tool_poses(np.array([self._start, goal]))
         self._ends = ends[:, :3, 3]
         self._up_in_tool = ends[1, 2, :3]
         # A hand that leans at the end may pass through upright on its way there.
@@ -81,12 +79,12 @@ class PathPlanner:
         return found or hopeless
 
     def clear(self, waypoints: Sequence[Floats] | Floats) -> bool:
-        joints = dense(waypoints)
+        joints = dense(self._model, waypoints)
         # Most ways that fail do so plainly, and a glance is enough to tell.
         return (len(joints) < 30 or self._clear_at(joints[4::8])) and self._clear_at(joints)
 
     def _clear_at(self, joints: Floats) -> bool:
-        tools = panda.link_frames(joints)[:, panda.TOOL]
+        tools = self._model.tool_poses(joints)
         if self._checker.load and self._tilts(tools).max() > self._max_tilt:
             return False
         aside = np.linalg.norm(tools[:, None, :2, 3] - self._ends[:, :2], axis=2).min(axis=1)
@@ -103,9 +101,10 @@ class PathPlanner:
 
     def _lift_over(self, end: Floats) -> list[Floats] | None:
         """Lift, travel and descend, no higher than it has to be."""
-        for height in (height for height in _ARC_HEIGHTS if height > self._ends[:, 2].min()):
+        heights = self._model.planning.travel_heights
+        for height in (height for height in heights if height > self._ends[:, 2].min()):
             up, down = (
-                straight_up(self._ik, joints, height - panda.tool_pose(joints)[2, 3])
+                straight_up(self._ik, joints, height - self._model.tool_pose(joints)[2, 3])
                 for joints in (self._start, end)
             )
             if self.clear(arch := [*up, *down[::-1]]):
@@ -118,8 +117,8 @@ class PathPlanner:
         )
 
     def _rrt_connect(self, end: Floats) -> list[Floats] | None:
-        """Two trees, from above either end, grow towards random postures until they meet."""
-        rng = np.random.default_rng(0)
+        """Two trees, from above either end, each try to connect to every sample in one step."""
+        rng, levers = np.random.default_rng(0), np.array(self._model.planning.levers)
         trees = []
         for root in (self._start, end):
             column = straight_up(self._ik, root, 0.2)
@@ -131,7 +130,7 @@ class PathPlanner:
                 continue
             reached = []
             for tree in trees:
-                nearest = sorted(tree, key=lambda b: np.linalg.norm((b[-1] - sample) * _LEVERS))
+                nearest = sorted(tree, key=lambda b: np.linalg.norm((b[-1] - sample) * levers))
                 if branch := next((b for b in nearest[:3] if self.clear([b[-1], sample])), None):
                     tree.append([*branch, sample])
                     reached.append(tree[-1])
@@ -142,13 +141,17 @@ class PathPlanner:
     def _sample(self, rng: np.random.Generator, end: Floats) -> Floats | None:
         """A posture that points down, so that the load stays upright between any two."""
         turns = (self._start[0], end[0])
-        out, height, turn = rng.uniform((0.2, 0.1, min(turns) - 0.4), (0.7, 0.65, max(turns) + 0.4))
+        space, heights = self._model.workspace, self._model.planning.travel_heights
+        out, height, turn = rng.uniform(
+            (space.min_reach - _SAMPLING_INSET, heights[0] - _SAMPLING_INSET, min(turns) - 0.4),
+            (space.max_reach - _SAMPLING_INSET, heights[-1], max(turns) + 0.4),
+        )
         point = (out * math.cos(turn), out * math.sin(turn), height)
-        sample = panda.upright_posture(panda.pointing_down(point, turn))
+        sample = self._model.upright_posture(pointing_down(point, turn))
         if sample is None:
             return None
-        sample[6] = rng.uniform(*sorted((self._start[6], end[6]))) + rng.normal(0, 0.5)
-        return sample if panda.within_limits(sample, 0.02) else None
+        sample[-1] = rng.uniform(*sorted((self._start[-1], end[-1]))) + rng.normal(0, 0.5)
+        return sample if self._model.within_limits(sample, 0.02) else None
 
     def _shortcut(self, waypoints: list[Floats]) -> list[Floats]:
         """Cut off the corners that can go, then pull each one left towards its neighbours."""
@@ -180,12 +183,12 @@ class PathPlanner:
     def _escape(self, start: Floats) -> list[Floats]:
         """From inside a zone or a tight spot, the shortest simple move that only gains room."""
         for way in self._ways_out(start):
-            joints = dense(way)
+            joints = dense(self._model, way)
             gaps = self._checker.measure(joints, self._opening)
             spare = np.column_stack([gaps.solids - SOLID_MARGIN, gaps.zones - ZONE_MARGIN])
             lacking = np.minimum(spare + _LEEWAY, 0)
             gaining = np.all(lacking >= np.maximum.accumulate(lacking) - _LEEWAY)
-            sinking = sinks(joints, gaps.zones.min(axis=1, initial=1.0))
+            sinking = sinks(self._model, joints, gaps.zones.min(axis=1, initial=1.0))
             if gaining and not (sinking or lacking[-1].any()):
                 return way
         return [start]
@@ -195,7 +198,7 @@ class PathPlanner:
         for distance in (0.03, 0.08, 0.16, 0.3, 0.45):
             yield straight_up(self._ik, start, distance)
             for turn in np.arange(8) * math.pi / 4:
-                pose = panda.tool_pose(start)
+                pose = self._model.tool_pose(start)
                 pose[:2, 3] += distance * math.cos(turn), distance * math.sin(turn)
                 if (aside := self._ik.reach(pose, start)) is not None:
                     yield [start, aside]

@@ -10,7 +10,7 @@ from core.arm.scene import Scene, SceneObject
 from core.errors import InputError
 from core.geometry import Floats
 from core.tabletop.goals import Arrange
-from core.tabletop.regions import MIDDLE, anchor, in_region, room_at, spots_around, usable
+from core.tabletop.regions import anchor, in_region, room_at, spots_around, usable
 from core.tabletop.resolved_goals import ResolvedGoals
 
 _GAPS = (0.04, 0.03, 0.02, 0.01)
@@ -68,11 +68,11 @@ def _fitted(
     staying: Scene,
 ) -> Floats | None:
     size = max(item.size for item in items)
-    centres = spots_around(anchor(goal.side) if goal.side else MIDDLE)
+    centres = spots_around(resolved.top, anchor(resolved.top, goal.side or "middle"))
     if goal.side:
-        centres = centres[in_region(goal.side, centres)]
+        centres = centres[in_region(resolved.top, goal.side, centres)]
     for offset in offsets:
-        centres = centres[usable(centres + offset, size, resolved.ik.zones)]
+        centres = centres[usable(resolved.ik.model, centres + offset, size, resolved.ik.zones)]
         centres = centres[room_at(centres + offset, size, staying.standing) >= _BYSTANDER_GAP]
     for _ in range(_CENTRES_TRIED):
         if not len(centres):

@@ -4,8 +4,8 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
-from core.arm.driver import ArmState
 from core.arm.scene import Scene
+from core.arm.state import ArmState
 from core.arm.steps import Failure, Step
 from core.errors import InputError
 from core.gate.arm_situation import Mandate
@@ -23,7 +23,7 @@ _FALL_M = 0.01
 
 
 class Progress:
-    """Not thread-safe, but `agenda` may be read from any thread."""
+    """Not thread-safe, but `goal_list` may be read from any thread."""
 
     def __init__(
         self,

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from core.arm.scene import Scene, SceneObject, over_table
+from core.arm.scene import Scene, SceneObject
 from core.names import the
 from core.tabletop.goal_list import GoalList, object_of
 from core.tabletop.goals import At, Fixed, On
@@ -22,6 +22,7 @@ class Rehearsal:
         self, scene: Scene, ik: IkSelector, stands: Callable[[Sequence[SceneObject]], bool]
     ) -> None:
         self._scene, self._ik, self._stands = scene, ik, stands
+        self._top = ik.model.table_top
 
     def of(self, goals: Sequence[Fixed]) -> Rehearsed:
         lasting = list(itertools.compress(goals, GoalList(tuple(goals)).lasting))
@@ -51,8 +52,8 @@ class Rehearsal:
         """A spot that is not over the table at all is for the gate to refuse."""
         item = self._scene[site.object].standing_at((site.x, site.y))
         half = item.size / 2
-        overhangs = not all(over_table(site.x + way, site.y + way) for way in (-half, half))
-        return overhangs and over_table(site.x, site.y) and not self._stands([item])
+        overhangs = not all(self._top.contains(site.x + way, site.y + way) for way in (-half, half))
+        return overhangs and self._top.contains(site.x, site.y) and not self._stands([item])
 
     def _largest_part(self, names: list[str], site: At | None, left_out: list[str]) -> list[str]:
         if len(names) == 1 or not self._fault(names, site):
@@ -84,7 +85,7 @@ class Rehearsal:
         for item in rest:
             tower.append(item.standing_on(tower[-1]))
         lowest, highest = (self._ik.to_release(Scene(), tower[i]) for i in (0, -1))
-        if lowest is None or not Scene(tuple(tower)).on_table(bottom.name):
+        if lowest is None or not self._top.contains(*tower[0].spot):
             return None  # not a spot for any tower, which is for the gate to say
         if highest is None:
             return f"I cannot reach high enough to put {the(names[-1])} on top"

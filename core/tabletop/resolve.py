@@ -14,15 +14,13 @@ from core.errors import InputError, UnknownNameError
 from core.names import listed, name_key, the
 from core.site import Arrangement, TableObject, find_place
 from core.tabletop import goals as g
-from core.tabletop.ik_selection import REST
 from core.tabletop.patterns import arrange
-from core.tabletop.regions import GAPS, anchor, room_at, usable
+from core.tabletop.regions import GAPS, across, anchor, room_at, usable
 from core.tabletop.resolved_goals import ResolvedGoals, whereabouts
 
 _DIRECTIONS = {"left": (0, -1), "right": (0, 1), "front": (1, 0), "back": (-1, 0)}
 _BESIDE_GAPS = (0.04, 0.03, 0.05, 0.02, 0.06, 0.07, 0.01)
 _TOUCHING = 0.004
-_ACROSS_M = 0.2  # "the other side" is at least this far from the middle
 _HOVER_M = 0.10
 _CORNERS: tuple[g.Corner, ...] = get_args(g.Corner)
 
@@ -104,14 +102,11 @@ def _at_place(resolved: ResolvedGoals, items: Sequence[SceneObject], name: str) 
 def _side(resolved: ResolvedGoals, goal: g.Side) -> None:
     items = _top_first(resolved.items(goal.objects))
     for index, item in enumerate(items):
-        x, y = item.spot
-        region: g.Region
         if goal.side == "other":
-            region = "left" if y > 0 else "right"
-            near = (x, math.copysign(max(abs(y), _ACROSS_M), -1 if y > 0 else 1))
+            region, near = across(resolved.top, item.spot)
         else:
             region = _nearest_corner(resolved, item) if goal.side == "corner" else goal.side
-            near = anchor(region, item.spot)
+            near = anchor(resolved.top, region, item.spot)
         leaving = [other.name for other in items[index + 1 :]]
         resolved.put_at(item, resolved.free_spot(item, near, region, leaving))
 
@@ -122,8 +117,8 @@ def _nearest_corner(resolved: ResolvedGoals, item: SceneObject) -> g.Corner:
     return min(
         _CORNERS,
         key=lambda corner: (
-            any(math.dist(other.spot, anchor(corner)) < 0.16 for other in others),
-            math.dist(item.spot, anchor(corner)),
+            any(math.dist(other.spot, anchor(resolved.top, corner)) < 0.16 for other in others),
+            math.dist(item.spot, anchor(resolved.top, corner)),
         ),
     )
 
@@ -132,12 +127,16 @@ def _corners(resolved: ResolvedGoals, items: Sequence[SceneObject]) -> None:
     """Each goes to the corner that makes the least travel in all; past four, they share."""
     corners = _CORNERS * math.ceil(len(items) / len(_CORNERS))
     seconds = np.arange(len(corners)) // len(_CORNERS)
-    travel = cdist([item.spot for item in items], [anchor(corner) for corner in corners])
+    travel = cdist(
+        [item.spot for item in items], [anchor(resolved.top, corner) for corner in corners]
+    )
     chosen = linear_sum_assignment(travel + 10 * seconds)[1]
     corner_of = {item.name: corners[index] for item, index in zip(items, chosen, strict=True)}
     for item in _top_first(items):
         corner = corner_of.pop(item.name)
-        resolved.put_at(item, resolved.free_spot(item, anchor(corner), corner, corner_of))
+        resolved.put_at(
+            item, resolved.free_spot(item, anchor(resolved.top, corner), corner, corner_of)
+        )
 
 
 def _beside(resolved: ResolvedGoals, goal: g.Beside) -> None:
@@ -151,7 +150,11 @@ def _beside(resolved: ResolvedGoals, goal: g.Beside) -> None:
     else:
         distances = [goal.distance] if goal.distance else [touching + gap for gap in _BESIDE_GAPS]
     spots = list(_around(reference, item, goal.direction, distances))
-    good = [s for s in spots if usable(np.array([s]), item.size, resolved.ik.zones)[0]]
+    good = [
+        s
+        for s in spots
+        if usable(resolved.ik.model, np.array([s]), item.size, resolved.ik.zones)[0]
+    ]
     rest = resolved.scene.without([item.name])
     kept = set(resolved.placed)
     kept |= {i.name for i in rest.stack_of(reference.name)} if reference.name in rest else set()
@@ -258,7 +261,7 @@ def _stack(resolved: ResolvedGoals, goal: g.Stack) -> None:
         spot = (place.x, place.y)
     elif goal.side:
         spot = resolved.free_spot(
-            base, anchor(goal.side, base.spot), goal.side, names, (0.06, *GAPS)
+            base, anchor(resolved.top, goal.side, base.spot), goal.side, names, (0.06, *GAPS)
         )
     elif beneath & set(names) or base.name == resolved.scene.held:
         spot = resolved.free_spot(base, base.spot, gaps=(0.07, *GAPS))
@@ -307,13 +310,13 @@ def _restore(resolved: ResolvedGoals, goal: g.Restore, memory: Memory) -> None:
 
 
 def _hand_over(resolved: ResolvedGoals, goal: g.HandOver) -> None:
-    x, y, z = REST
+    x, y, z = resolved.ik.model.planning.rest
     if goal.reference or goal.side:
         if goal.reference:
             x, y = resolved.landmark(goal.reference).spot
         elif goal.side:
             probe = SceneObject("", "cube", "", 0.05, resolved.hand)
-            near = anchor(goal.side, probe.spot)
+            near = anchor(resolved.top, goal.side, probe.spot)
             x, y = resolved.free_spot(
                 probe, near, goal.side, resolved.scene.names, gaps=(-math.inf,)
             )

@@ -4,8 +4,7 @@ import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from core.arm.driver import ArmState
-from core.arm.scene import Scene, SceneObject, Spot
+from core.arm.scene import Point, Scene, SceneObject, Spot
 from core.errors import InputError, UnknownNameError
 from core.names import name_key, the
 from core.site import Place
@@ -28,9 +27,10 @@ def whereabouts(scene: Scene, name: str) -> At | On:
 class ResolvedGoals:
     """Objects that will have to make way are not moved here: they are parked later."""
 
-    def __init__(self, state: ArmState, ik: IkSelector, places: Sequence[Place]) -> None:
-        self.scene, self.hand = state.scene, state.tool
+    def __init__(self, scene: Scene, hand: Point, ik: IkSelector, places: Sequence[Place]) -> None:
+        self.scene, self.hand = scene, hand
         self.ik, self.places = ik, places
+        self.top = ik.model.table_top
         self.goals: list[Fixed] = []
         self.placed: dict[str, At | On] = {}  # by this request
         self.origins: dict[str, At | On] = {}  # from which this request moved them
@@ -106,7 +106,9 @@ class ResolvedGoals:
         """The nearest that the hand can get at. If need be, one that the `leaving` vacate."""
         gone = [item.name, *self._riders(item.name)]
         for scene in (self.scene.without(gone), self.scene.without([*gone, *leaving])):
-            spots = free_spots(item, near, scene.standing, self.ik.zones, region, gaps)
+            spots = free_spots(
+                self.ik.model, item, near, scene.standing, self.ik.zones, region, gaps
+            )
             if spot := self.first_fit(item, spots, scene):
                 return spot
         where = f"at the {region.replace('_', ' ')}" if region else "on the table"

@@ -8,9 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from core.arm.collision_checking import AttachedObject
-from core.arm.driver import ArmState
-from core.arm.panda import tool_pose
 from core.arm.scene import Scene, SceneObject, Spot
+from core.arm.state import ArmState
 from core.arm.steps import Step
 from core.errors import InputError
 from core.names import the
@@ -67,9 +66,7 @@ class Sequencer:
         self._staying = {item.name for name in finished for item in self._scene.stack_of(name)}
         self._staying |= goal_list.given_up
         held = state.scene.load
-        self._load = load = (
-            AttachedObject.of(held, tool_pose(np.array(state.joints))) if held else None
-        )
+        self._load = load = AttachedObject.of(held, state.tool_pose) if held else None
         self._slanted = load if load and lean_of(load) > _SLANTED else None
 
     def next_step(self) -> Step | None:
@@ -105,7 +102,9 @@ class Sequencer:
         """Where it could have been put in the earlier scene, to be free to grip in this one."""
         item, now = self._scene[name], self._with_leeway(self._scene.without([name]), name)
         others = [*now.items, *earlier.items, *self._targets()]
-        spots = free_spots(item, item.spot, others, self._ik.zones, gaps=(_PARKING_GAP, GAPS[0]))
+        spots = free_spots(
+            self._ik.model, item, item.spot, others, self._ik.zones, gaps=(_PARKING_GAP, GAPS[0])
+        )
         for spot in itertools.islice(spots, _SPOTS_TRIED):
             there = item.standing_at(spot)
             solution = self._ik.to_grasp(now, there)
@@ -138,7 +137,7 @@ class Sequencer:
         places = [replace(item.standing_at((p.x, p.y)), name="") for p in self._places]
         for reserved, gaps in ((targets + places, (_PARKING_GAP, GAPS[0])), (targets, GAPS)):
             others = [*scene.items, *reserved]
-            spots = free_spots(item, item.spot, others, self._ik.zones, gaps=gaps)
+            spots = free_spots(self._ik.model, item, item.spot, others, self._ik.zones, gaps=gaps)
             for spot in itertools.islice(spots, _SPOTS_TRIED):
                 if self._ik.fits(scene, item.standing_at(spot), load):
                     return spot

@@ -1,13 +1,12 @@
-"""A task played through in the mind: every step, and every object that has to make way."""
+"""Task planning: every step of a task, and every object that has to make way."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.arm.driver import ArmState
-from core.arm.panda import MAX_OPENING, tool_pose
 from core.arm.scene import Scene, SceneObject
+from core.arm.state import ArmState
 from core.arm.steps import Step
 from core.errors import InputError
 from core.gate.arm_situation import Move
@@ -33,7 +32,7 @@ class TaskPlan:
 def plan_task(
     ik: IkSelector, places: Sequence[Place], goal_list: GoalList, state: ArmState
 ) -> TaskPlan:
-    """`agenda` is not yet begun."""
+    """`goal_list` is not yet begun."""
     moves: list[Move] = []
     given, start = goal_list, state
     while len(moves) <= _STEPS_PER_GOAL * len(goal_list.goals):
@@ -67,10 +66,12 @@ def plan_task(
 
 
 def _hopeless(move: Move, after: ArmState) -> bool:
-    """The gate refuses such a move, and nothing sensible can be imagined after it."""
+    """The gate refuses such a move, and nothing sensible can be predicted after it."""
     step = move.step
     if step.action == "place" and step.object:
-        rests = after.scene.on_table(step.object) or after.scene.support_of(step.object)
+        scene, name = after.scene, step.object
+        on_top = scene.on_table(name) and after.model.table_top.contains(*scene[name].spot)
+        rests = on_top or scene.support_of(name)
         return not (rests and len(move.joints))
     return not len(move.joints)
 
@@ -80,14 +81,14 @@ def _predict(
 ) -> tuple[Move, ArmState]:
     scene, phase = state.scene, PHASES[step.action][0]
     if phase == "fingers":
-        wanted = {"open_gripper": MAX_OPENING, "close_gripper": 0.0}
+        wanted = {"open_gripper": ik.model.gripper.max_opening, "close_gripper": 0.0}
         opening = state.opening if scene.held else wanted.get(step.action, state.opening)
         move = Move(step, phase, scene, np.array([state.joints]), np.array([opening]))
         return move, replace(state, opening=opening)
     solution = solution_for(ik, step, state, bound_for=bound_for)
     if solution is None:
-        return Move(step, phase, scene, np.empty((0, 7)), np.empty(0)), state
-    opening = opening_for(scene[step.object]) if step.object else state.opening
+        return Move(step, phase, scene, ik.model.no_path, np.empty(0)), state
+    opening = opening_for(ik.model, scene[step.object]) if step.object else state.opening
     state = _moved_to(solution.joints, replace(state, opening=opening))
     move = Move(step, phase, state.scene, solution.joints[None], np.array([opening]))
     if step.action == "pick":
@@ -105,9 +106,8 @@ def _predict(
 
 
 def _moved_to(joints: Floats, state: ArmState) -> ArmState:
-    tool, scene = tool_pose(joints), state.scene
+    scene = state.scene
     if scene.load:
-        carried = tool @ np.linalg.inv(tool_pose(np.array(state.joints))) @ scene.load.pose
+        carried = state.model.tool_pose(joints) @ np.linalg.inv(state.tool_pose) @ scene.load.pose
         scene = Scene(scene.with_item(scene.load.at_pose(carried)).items, scene.held)
-    x, y, z = tool[:3, 3].tolist()
-    return ArmState(tuple(joints.tolist()), state.opening, (x, y, z), scene, settled=True)
+    return ArmState.at(state.model, joints, state.opening, scene)

@@ -2,12 +2,9 @@
 
 import math
 
-import numpy as np
-
 from core.arm.collision_checking import AttachedObject
-from core.arm.driver import ArmState
-from core.arm.panda import tool_pose
 from core.arm.scene import Scene
+from core.arm.state import ArmState
 from core.arm.steps import Failure, Step
 from core.names import the
 from core.tabletop.goal_list import holds, placed
@@ -36,8 +33,8 @@ def slip_m(before: ArmState, after: ArmState) -> float:
     first, last = before.scene.load, after.scene.load
     if first is None or last is None:
         return 0.0
-    then = AttachedObject.of(first, tool_pose(np.array(before.joints))).in_tool
-    now = AttachedObject.of(last, tool_pose(np.array(after.joints))).in_tool
+    then = AttachedObject.of(first, before.tool_pose).in_tool
+    now = AttachedObject.of(last, after.tool_pose).in_tool
     return math.dist(then[:3, 3], now[:3, 3])
 
 

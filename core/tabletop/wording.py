@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from core.arm.robot_model import TableTop
 from core.arm.scene import SceneObject, Spot
 from core.arm.steps import Step
 from core.names import listed, the
@@ -21,6 +22,7 @@ _SAME_M, _BESIDE_M = 0.003, 0.08
 class Landmarks:
     """What a spot can be named by."""
 
+    top: TableTop
     places: Sequence[Place] = ()
     staying: Sequence[SceneObject] = ()  # objects on the table that the task leaves alone
 
@@ -142,7 +144,7 @@ def _where(goal: At | On, marks: Landmarks, exact: bool = True) -> str:
     for place in marks.places:
         if math.dist((place.x, place.y), spot) < _SAME_M:
             return f"at {the(place.name)}"
-    side = side_at(spot)
+    side = side_at(marks.top, spot)
     words = _beside(spot, marks) or ("in the middle" if side == "middle" else f"at the {side}")
     return f"{words} ({goal.x:.2f}, {goal.y:.2f})" if exact else words
 

@@ -8,12 +8,12 @@ from pydantic import TypeAdapter
 from adapters.mcp.base_tools import MoveArguments
 from core.agent.decider import Result
 from core.agent.offline.interpreter import Interpreter
-from core.arm.driver import ArmState
+from core.arm.robot_models import robot_model
 from core.arm.scene import scene_of
 from core.errors import InputError
 from core.site import Arrangement, Place, Table, TableObject
 from core.tabletop.goals import Goal
-from core.tabletop.ik_selection import REST, IkSelector
+from core.tabletop.ik_selection import IkSelector
 from core.tabletop.resolve import Memory, resolve
 from core.tabletop.resolved_goals import ResolvedGoals
 
@@ -87,7 +87,10 @@ def _move_in_short(move):
 class Talk:
     def __init__(self, places=None, table=None):
         self.places, self.table = places, table
-        self.scene, self.hand = scene_of(table.objects if table else ()), REST
+        self.scene, self.hand = (
+            scene_of(table.objects if table else ()),
+            robot_model(table).planning.rest,
+        )
         self._interpreter = Interpreter()
         self._origins, self._last_moved = {}, ()
         self._asked = []
@@ -145,8 +148,8 @@ class Talk:
 
     def _propose_task(self, goals):
         self._asked += map(_in_short, goals)
-        state = ArmState((), 0.08, self.hand, self.scene, settled=True)
-        draft = ResolvedGoals(state, IkSelector(lambda pose, seed: None, ()), self.table.places)
+        ik = IkSelector(robot_model(self.table))
+        draft = ResolvedGoals(self.scene, self.hand, ik, self.table.places)
         start = self.table.objects
         memory = Memory(start, (Arrangement("lesson one", start),), self._origins, self._last_moved)
         try:

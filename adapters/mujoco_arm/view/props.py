@@ -10,7 +10,8 @@ import shapely
 
 from adapters.mujoco_arm.view.colors import rgb_of
 from adapters.mujoco_arm.view.shot import Shot
-from core.arm.scene import Point, SceneObject, over_table
+from core.arm.robot_model import TableTop
+from core.arm.scene import Point, SceneObject
 from core.geometry import Floats
 from core.site import Zone
 
@@ -31,9 +32,12 @@ def add_props(scene: mujoco.MjvScene, shot: Shot, shadows: bool) -> None:
         _add_item(scene, item, 1.0)
     if not shadows:
         # Without some shade on the table there is no telling how high anything is.
-        _add_shade(scene, shot.state.tool, 0.05)
+        top = shot.state.model.table_top
+        _add_shade(scene, top, shot.state.tool, 0.05)
         for item in shot.state.scene.items:
-            _add_shade(scene, item.position, item.size * (0.5 if item.shape == "sphere" else 0.72))
+            _add_shade(
+                scene, top, item.position, item.size * (0.5 if item.shape == "sphere" else 0.72)
+            )
     for item in shot.ghosts.items:
         _add_item(scene, item, 0.42)
     if shot.ghosts.hand:
@@ -54,9 +58,9 @@ def _add_item(scene: mujoco.MjvScene, item: SceneObject, opacity: float) -> None
     _add(scene, _SHAPES[item.shape], [item.size / 2] * 3, item.position, rgba, item.rotation)
 
 
-def _add_shade(scene: mujoco.MjvScene, point: Point, radius: float) -> None:
+def _add_shade(scene: mujoco.MjvScene, top: TableTop, point: Point, radius: float) -> None:
     x, y, z = point
-    if z > 0 and over_table(x, y):
+    if z > 0 and top.contains(x, y):
         _add_disc(scene, (x, y, 0.0008), radius, (0.1, 0.06, 0.0, 0.13 / (1 + 3 * z)))
 
 

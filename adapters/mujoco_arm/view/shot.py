@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from adapters.mujoco_arm.view.camera import Camera
-from core.arm.driver import ArmState
+from core.arm.state import ArmState
 from core.dispatch.arm_views import Ghosts
 from core.site import Table
 

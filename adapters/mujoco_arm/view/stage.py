@@ -5,9 +5,9 @@ Objects and zones are added to each frame as props, so the model outlasts any si
 
 import mujoco
 
-from adapters.mujoco_arm.model import panda_path, panda_spec
+from adapters.mujoco_arm.model import FLOOR_Z, panda_path, panda_spec
 from adapters.mujoco_arm.view.panda_mesh import panda_parts
-from core.arm.scene import FLOOR_Z, TABLE_X, TABLE_Y
+from core.arm.panda import PANDA
 
 _TOP_M, _LEG_M, _LEG_INSET_M = 0.03, 0.016, 0.05
 _WOOD, _STEEL = (0.80, 0.70, 0.56, 1.0), (0.36, 0.39, 0.45, 1.0)
@@ -55,7 +55,7 @@ def _dress_arm(spec: mujoco.MjSpec) -> None:
 
 def _furnish(world: mujoco.MjsBody) -> None:
     box, cylinder = mujoco.mjtGeom.mjGEOM_BOX, mujoco.mjtGeom.mjGEOM_CYLINDER
-    (back, front), (left, right) = TABLE_X, TABLE_Y
+    back, left, front, right = PANDA.table_top.bounds
     size = [(front - back) / 2, (right - left) / 2, _TOP_M / 2]
     world.add_geom(type=box, size=size, pos=[(front + back) / 2, 0, -_TOP_M / 2], rgba=_WOOD)
     leg = (-FLOOR_Z - _TOP_M) / 2

@@ -15,9 +15,9 @@ from app.widgets.arm.scene_view import SceneView
 from app.widgets.layouts import column, named
 from app.widgets.plain import menu_text, plain_label
 from app.window.background import Background
-from core.arm.driver import ArmState
-from core.arm.panda import tool_points
+from core.arm.robot_models import robot_model
 from core.arm.scene import SceneObject
+from core.arm.state import ArmState
 from core.dispatch.arm_views import Ghosts
 from core.dispatch.journal import Decision, Record
 from core.errors import InputError
@@ -124,7 +124,9 @@ class ArmView(QWidget):
     def _shove(self, item: SceneObject) -> None:
         """To the nearest free spot that is well away from where it is."""
         scene = self._arm.state.scene
-        spots = free_spots(item, item.spot, scene.standing, self._arm.table.zones)
+        spots = free_spots(
+            self._arm.arm.model, item, item.spot, scene.standing, self._arm.table.zones
+        )
         away = (spot for spot in spots if math.dist(spot, item.spot) >= _SHOVE_M)
         if spot := next(away, None):
             self._push(item.name, *spot)
@@ -168,6 +170,5 @@ def _shot_of(site: Site, decision: Decision) -> Shot | None:
     if not (site.table and moves and len(moves[0].joints)):
         return None
     move = moves[0]
-    x, y, z = tool_points(move.joints[:1])[0].tolist()
-    joints, opening = tuple(move.joints[0].tolist()), float(move.openings[0])
-    return Shot(ArmState(joints, opening, (x, y, z), move.scene, settled=True), site.table)
+    state = ArmState.at(robot_model(site.table), move.joints[0], move.openings[0], move.scene)
+    return Shot(state, site.table)

@@ -8,15 +8,10 @@ from adapters.mujoco_arm.view.props import zone_height
 from adapters.mujoco_arm.view.shot import Shot
 from app import theme
 from app.widgets.map.canvas import faded
-from core.arm.scene import TABLE_X, TABLE_Y, Point, SceneObject
+from core.arm.robot_model import TableTop
+from core.arm.scene import Point, SceneObject
 
-_MIDDLE_X, _BESIDE_M = sum(TABLE_X) / 2, 0.07
-_SIDES: dict[str, Point] = {
-    "Left": (_MIDDLE_X - 0.05, TABLE_Y[0] - _BESIDE_M, 0.0),
-    "Right": (_MIDDLE_X - 0.05, TABLE_Y[1] + _BESIDE_M, 0.0),
-    "Front": (TABLE_X[1] + 0.03, 0.0, -0.05),
-    "Back": (TABLE_X[0] - _BESIDE_M, 0.27, 0.0),
-}
+_BESIDE_M = 0.07
 _MOST_LABELS = 40
 _LONGEST_LABEL_EM = 10
 
@@ -34,7 +29,7 @@ def draw_overlay(painter: QPainter, area: QRectF, shot: Shot, chosen: str | None
     if chosen and chosen in scene:
         labels.ring(scene[chosen], colours.info_fill)
         labels.put(chosen, _above(scene[chosen]), colours.info, lift=1.0)
-    for side, point in _SIDES.items():
+    for side, point in _sides(shot.state.model.table_top).items():
         labels.put(side, point, colours.muted)
     for item in scene.items:
         if item.name not in (chosen, f"{item.color} {item.shape}"):  # the rest speak for themselves
@@ -46,6 +41,16 @@ def draw_overlay(painter: QPainter, area: QRectF, shot: Shot, chosen: str | None
     for place in shot.table.places[:_MOST_LABELS]:
         labels.put(place.name, (place.x - 0.04, place.y, 0.0), colours.info, lift=0.6)
     painter.restore()
+
+
+def _sides(top: TableTop) -> dict[str, Point]:
+    x, y = top.middle[0] - 0.05, top.half_width + _BESIDE_M
+    return {
+        "Left": (x, -y, 0.0),
+        "Right": (x, y, 0.0),
+        "Front": (top.front + 0.03, 0.0, -0.05),
+        "Back": (top.back - _BESIDE_M, 0.6 * top.half_width, 0.0),
+    }
 
 
 def _above(item: SceneObject) -> Point:

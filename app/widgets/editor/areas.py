@@ -7,7 +7,9 @@ import numpy as np
 
 from app.widgets.editor import edits
 from app.widgets.editor.edits import Group
-from core.arm.scene import TABLE_X, TABLE_Y, Spot
+from core.arm.robot_model import TableTop
+from core.arm.robot_models import robot_model
+from core.arm.scene import Spot
 from core.geometry import Floats
 from core.limits import BaseLimits
 from core.occupancy_grid import FREE, OCCUPIED, UNKNOWN, OccupancyGrid
@@ -46,7 +48,12 @@ class Area:
             replace(zone, polygon=tuple(map(tuple, self.to_view(zone.polygon).tolist())))
             for zone in self.zones.of(site)
         )
-        return Floor(_table_grid(), BaseLimits(), tuple(places), tuple(zones))
+        return Floor(
+            _table_grid(robot_model(site.table).table_top),
+            BaseLimits(),
+            tuple(places),
+            tuple(zones),
+        )
 
 
 FLOOR = Area(
@@ -63,13 +70,13 @@ TABLE = Area(
 
 
 @cache
-def _table_grid() -> OccupancyGrid:
+def _table_grid(top: TableTop) -> OccupancyGrid:
     """The table top as free cells with a rim, and the arm's foot as a wall."""
-    left, bottom, cell = TABLE_Y[0] - 0.01, -TABLE_X[1] - 0.01, _TABLE_CELL_M
+    left, bottom, cell = -top.half_width - 0.01, -top.front - 0.01, _TABLE_CELL_M
     across = np.arange(left, -left, cell) + cell / 2
     up = np.arange(bottom, _FOOT_RADIUS_M, cell)[:, None] + cell / 2
     outside = np.maximum(
-        np.abs(across) - TABLE_Y[1], np.abs(up + np.mean(TABLE_X)) - np.ptp(TABLE_X) / 2
+        np.abs(across) - top.half_width, np.abs(up + top.middle[0]) - (top.front - top.back) / 2
     )
     solid = (outside < 2 * cell) | (np.hypot(across, up) < _FOOT_RADIUS_M)
     cells = np.select([outside < 0, solid], [FREE, OCCUPIED], UNKNOWN).astype(np.int8)

@@ -11,13 +11,14 @@ from app.widgets.editor import edits
 from app.widgets.editor.areas import Area
 from app.widgets.editor.edits import Choice
 from app.widgets.map.canvas import Canvas, faded
-from core.arm.scene import TABLE_X, TABLE_Y, Spot, scene_of
+from core.arm.robot_model import TableTop
+from core.arm.scene import Spot, scene_of
 from core.geometry import Pose
 from core.names import name_key
 from core.site import Arrangement, Place, Routine, Site, TableObject, Zone
 
 
-def draw_table(canvas: Canvas, area: Area, objects: Sequence[TableObject]) -> None:
+def draw_table(canvas: Canvas, area: Area, top: TableTop, objects: Sequence[TableObject]) -> None:
     painter = canvas.painter
     for item in sorted(scene_of(objects).items, key=lambda item: item.top):
         half = item.size / 2 * canvas.pixels_per_m
@@ -32,8 +33,8 @@ def draw_table(canvas: Canvas, area: Area, objects: Sequence[TableObject]) -> No
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(faded("white", 0.55))
             painter.drawEllipse(box.center() - QPointF(half, half) / 3, half / 4, half / 4)
-    behind = TABLE_X[0] - 0.035
-    for text, y in (("left", TABLE_Y[0] + 0.04), ("right", TABLE_Y[1] - 0.04)):
+    behind, aside = top.back - 0.035, top.half_width - 0.04
+    for text, y in (("left", -aside), ("right", aside)):
         _write(canvas, _pixel(canvas, area, (behind, y)), text, canvas.colours.muted)
     _write(canvas, _pixel(canvas, area, (0, 0)), "arm", canvas.colours.floor)
 

@@ -14,6 +14,7 @@ from app.widgets.editor.draft import Draft
 from app.widgets.editor.edits import Choice, Group, Thing
 from app.widgets.map.canvas import Canvas, Layer
 from app.widgets.map.map_view import MapView
+from core.arm.robot_models import robot_model
 from core.arm.scene import Spot, scene_of
 from core.site import Arrangement, Place, TableObject, Zone
 
@@ -218,7 +219,7 @@ class PlanView(MapView):
         )
         if edits.OBJECTS in area.groups:
             shown = thing.objects if isinstance(thing, Arrangement) else edits.OBJECTS.of(site)
-            overlay.draw_table(canvas, area, shown)
+            overlay.draw_table(canvas, area, robot_model(site.table).table_top, shown)
         if self.adding:
             overlay.draw_cursor(canvas, area, self._cursor, self._corners)
         elif choice and choice.group in area.groups:

@@ -28,6 +28,7 @@ from app.widgets.editor.draft import Draft, RobotAddress
 from app.widgets.editor.form import button
 from app.widgets.editor.robot_page import RobotPage
 from app.widgets.plain import plain_label, set_tone
+from core.arm.robot_models import robot_model
 from core.errors import SaysoError
 
 if TYPE_CHECKING:
@@ -163,7 +164,8 @@ class SiteEditor(QDialog):
     def _list_warnings(self) -> None:
         site = self.draft.site
         warnings = [*self._file.doubts, *site_warnings(site)]
-        if site.table and (fault := object_fault(site.table.objects)):
+        top = robot_model(site.table).table_top
+        if site.table and (fault := object_fault(site.table.objects, top)):
             warnings.insert(0, f"'{fault[0]}' cannot be saved there: {fault[1]}.")
         self.warnings.clear()
         self.warnings.addItems([f"⚠  {text}" for text in warnings] or ["No warnings."])

@@ -7,15 +7,19 @@ import numpy as np
 import pytest
 import shapely
 
-from adapters.mujoco_arm.arm import MujocoArm
+from adapters.mujoco_arm.arm import SimulatedDriver
 from adapters.mujoco_arm.ik import Solver
+from adapters.mujoco_arm.simulator import ArmSimulator
 from benchmarks.arm_judge import Watcher
 from benchmarks.arm_scenes import box
-from core.arm import panda
 from core.arm.collision_checking import FAR, CollisionChecker
-from core.arm.driver import ArmState, Trajectory
+from core.arm.interfaces import Trajectory
+from core.arm.panda import PANDA
+from core.arm.robot_model import pointing_down
 from core.arm.scene import MAX_OBJECTS, Scene
+from core.arm.state import ArmState
 from core.errors import InputError
+from core.geometry import path_lengths
 from core.site import Table, Zone
 from core.tabletop import time_parameterisation as timing
 from core.tick import TICK_S
@@ -23,7 +27,7 @@ from tests.support.arm_rig import BLUE, GREEN, RED, THREE
 
 
 def postures(count, seed=0):
-    return np.random.default_rng(seed).uniform(panda.LOWER, panda.UPPER, (count, 7))
+    return np.random.default_rng(seed).uniform(PANDA.lower, PANDA.upper, (count, 7))
 
 
 def run(arm, seconds):
@@ -32,16 +36,16 @@ def run(arm, seconds):
 
 
 def test_the_solver_reaches_a_full_pose_or_says_that_it_cannot():
-    solver, seed = Solver(), panda.upright_posture(panda.pointing_down((0.5, 0.0, 0.2), 0.0))
-    wanted = panda.tool_pose(seed + np.random.default_rng(0).uniform(-0.3, 0.3, 7))
-    assert panda.tool_pose(solver.solve(wanted, seed)) == pytest.approx(wanted, abs=5e-4)
-    assert solver.solve(panda.pointing_down((1.2, 0.0, 0.2), 0.0), seed) is None
+    solver, seed = Solver(), PANDA.upright_posture(pointing_down((0.5, 0.0, 0.2), 0.0))
+    wanted = PANDA.tool_pose(seed + np.random.default_rng(0).uniform(-0.3, 0.3, 7))
+    assert PANDA.tool_pose(solver.solve(wanted, seed)) == pytest.approx(wanted, abs=5e-4)
+    assert solver.solve(pointing_down((1.2, 0.0, 0.2), 0.0), seed) is None
 
 
 def test_the_gate_never_finds_more_room_than_the_true_meshes_leave():
     zones, rng, near = [box("post", 0.35, 0.0, 0.1, 0.15, 0.6)], np.random.default_rng(0), 0
-    watcher, around = Watcher([], zones), CollisionChecker(Scene(), zones)
-    state = ArmState((0.0,) * 7, 0.0, (0, 0, 0), Scene(), settled=True)
+    watcher, around = Watcher([], zones), CollisionChecker(PANDA, Scene(), zones)
+    state = ArmState.at(PANDA, (0.0,) * 7, 0.0, Scene())
     watcher.see(state)
     anywhere = postures(400)
     for joints in anywhere[around.measure(anywhere, 0.08).table > 0]:
@@ -56,8 +60,8 @@ def test_the_gate_never_finds_more_room_than_the_true_meshes_leave():
 
 def test_the_distance_to_a_hollow_zone_is_that_of_the_nearest_sphere():
     ell = Zone("L", ((0.2, -0.4), (0.7, -0.4), (0.7, 0.4), (0.6, 0.4), (0.6, -0.3), (0.2, -0.3)))
-    around, joints = CollisionChecker(Scene(), [ell]), postures(60)
-    centres = around.spheres(panda.link_frames(joints), 0.04)
+    around, joints = CollisionChecker(PANDA, Scene(), [ell]), postures(60)
+    centres = around.spheres(PANDA.link_frames(joints), 0.04)
     plain = shapely.distance(ell.area, shapely.points(centres[..., :2])) - around._zone_radii
     expected = np.clip(plain.min(axis=1), 0, FAR)
     assert np.maximum(around.measure(joints, 0.04).zones[:, 0], 0) == pytest.approx(expected)
@@ -69,20 +73,20 @@ def test_timing_keeps_to_the_joint_and_tool_limits(seed):
     start, corner, end = postures(3, seed)
     along = np.linspace(0, 1, 200)[:, None]
     path = (1 - along) ** 2 * start + 2 * along * (1 - along) * corner + along**2 * end
-    rows = timing.parameterise(timing.resampled(path), 0.6)
+    rows = timing.parameterise(PANDA, timing.resampled(path), 0.6)
     assert rows[[0, -1]] == pytest.approx(path[[0, -1]])
-    assert np.all(np.abs(np.diff(rows, axis=0)) / TICK_S < panda.MAX_SPEEDS)
-    assert np.diff(timing.lengths(panda.tool_points(rows))).max() / TICK_S < 0.62
+    assert np.all(np.abs(np.diff(rows, axis=0)) / TICK_S < PANDA.max_speeds)
+    assert np.diff(path_lengths(PANDA.tool_points(rows))).max() / TICK_S < 0.62
 
 
 def test_the_arm_brakes_unless_it_is_told_to_go_on():
-    arm = MujocoArm(Table())
+    arm = ArmSimulator(Table())
     start = np.array(arm.state.joints)
     swing = Trajectory(
-        timing.parameterise(timing.resampled(np.array([start, start + np.eye(7)[0] * 2])))
+        timing.parameterise(PANDA, timing.resampled(np.array([start, start + np.eye(7)[0] * 2])))
     )
     for _ in range(20):
-        arm.follow(swing, 1.0)
+        SimulatedDriver(arm).follow(swing, 1.0)
         arm.advance(TICK_S)
     left_at = arm.state.joints[0]
     run(arm, 1.0)
@@ -91,7 +95,7 @@ def test_the_arm_brakes_unless_it_is_told_to_go_on():
 
 
 def test_a_still_table_costs_no_physics_until_it_is_disturbed():
-    arm = MujocoArm(Table(THREE))
+    arm = ArmSimulator(Table(THREE))
     run(arm, 3.0)
     asleep = arm.state
     run(arm, 1.0)
@@ -102,7 +106,7 @@ def test_a_still_table_costs_no_physics_until_it_is_disturbed():
 
 
 def test_objects_come_and_go_and_the_others_stay():
-    arm = MujocoArm(Table(THREE))
+    arm = ArmSimulator(Table(THREE))
     arm.push(RED, 0.58, -0.02)
     assert arm.add("cube", "red").name == "red cube 2"
     arm.remove(BLUE)
@@ -112,7 +116,7 @@ def test_objects_come_and_go_and_the_others_stay():
 
 
 def test_bad_changes_are_refused_and_change_nothing():
-    arm = MujocoArm(Table(THREE))
+    arm = ArmSimulator(Table(THREE))
     for change in (
         lambda: arm.add("cube", "red", name="Red Cube"),
         lambda: arm.add("cube", "red", size=math.nan),

@@ -9,9 +9,11 @@ import shapely
 from scipy.spatial.distance import cdist
 from scipy.spatial.transform import Rotation
 
-from core.arm import panda, panda_spheres
+from core.arm import panda_spheres
 from core.arm.collision_checking import AttachedObject, CollisionChecker, hand_height
+from core.arm.panda import PANDA
 from core.arm.panda_spheres import SPHERES
+from core.arm.robot_model import pointing_down
 from core.arm.scene import Scene, SceneObject
 from core.site import Zone
 
@@ -27,14 +29,14 @@ ZONES = (
 
 
 def above(*points):
-    return np.array([panda.upright_posture(panda.pointing_down(point, 0.3)) for point in points])
+    return np.array([PANDA.upright_posture(pointing_down(point, 0.3)) for point in points])
 
 
 def body(joints, opening=OPENING):
     """Each sphere's part, centre and radius. The second finger is the first, half a turn on."""
     finger = SPHERES[SPHERES[:, 0] == 9] + [0, 0, opening / 2, 0, 0]
     rows = np.vstack([SPHERES[SPHERES[:, 0] < 9], finger, finger * [1, -1, -1, 1, 1]])
-    frames = panda.link_frames(joints[None])[0][np.minimum(rows[:, 0], 8).astype(int)]
+    frames = PANDA.link_frames(joints[None])[0][np.minimum(rows[:, 0], 8).astype(int)]
     centres = np.einsum("kij,kj->ki", frames[:, :3, :3], rows[:, 1:4]) + frames[:, :3, 3]
     return rows[:, 0], centres, rows[:, 4]
 
@@ -74,12 +76,12 @@ def test_no_shortcut_changes_a_distance(carried):
         for i in range(9)
     )
     held = carried and anyhow(rng, "held", carried, 0.06, tools[0] - (0, 0, 0.02))
-    load = held and AttachedObject.of(held, panda.tool_pose(postures[0]))
-    checker = CollisionChecker(Scene(items), ZONES, load)
+    load = held and AttachedObject.of(held, PANDA.tool_pose(postures[0]))
+    checker = CollisionChecker(PANDA, Scene(items), ZONES, load)
     together = checker.measure(postures, openings)
     for row, (joints, opening) in enumerate(zip(postures, openings, strict=True)):
         parts, centres, radii = body(joints, opening)
-        lifted, zone_radii, tool = parts >= 2, radii, panda.tool_pose(joints)
+        lifted, zone_radii, tool = parts >= 2, radii, PANDA.tool_pose(joints)
         if load:
             count = len(load.points)
             centres = np.vstack([centres, load.points @ tool[:3, :3].T + tool[:3, 3]])
@@ -102,7 +104,7 @@ def test_a_lone_object_is_measured_from_every_side(shape):
         index, size, way = rng.integers(len(radii)), rng.uniform(0.01, 0.3), rng.normal(size=3)
         away = (radii[index] + rng.uniform(0.5, 1) * size + 0.01) * way / np.linalg.norm(way)
         item = anyhow(rng, "a", shape, size, centres[index] + away)
-        gaps = CollisionChecker(Scene((item,)), ()).measure(joints[None], OPENING).items
+        gaps = CollisionChecker(PANDA, Scene((item,)), ()).measure(joints[None], OPENING).items
         expected = min((to_item(centres, item) - radii).min(), 0.02) if item.position[2] > 0 else []
         assert gaps[0] == pytest.approx(expected, abs=1e-9)
 
@@ -114,15 +116,15 @@ def test_a_cubes_corner_is_seen_from_2_cm_away():
     corner_first = Rotation.align_vectors([[-1, 0, 0]], [[1, 1, 1]])[0].as_quat(scalar_first=True)
     position = centres[foremost] + (radii[foremost] + 0.019 + 0.025 * math.sqrt(3), 0, 0)
     item = replace(CUBE, position=tuple(position), quaternion=tuple(corner_first))
-    gaps = CollisionChecker(Scene((item,)), ()).measure(joints[None], OPENING)
+    gaps = CollisionChecker(PANDA, Scene((item,)), ()).measure(joints[None], OPENING)
     assert gaps.items[0, 0] == pytest.approx(0.019)
 
 
 def test_the_wrist_and_hand_are_measured_against_the_foot():
     rng = np.random.default_rng(3)
-    postures = rng.uniform(panda.LOWER, panda.UPPER, (150, 7))
+    postures = rng.uniform(PANDA.lower, PANDA.upper, (150, 7))
     postures[:, 3] = rng.uniform(-3.07, -2.2, len(postures))
-    gaps = CollisionChecker(Scene(), ()).measure(postures, OPENING).own_foot
+    gaps = CollisionChecker(PANDA, Scene(), ()).measure(postures, OPENING).own_foot
     expected = []
     for parts, centres, radii in map(body, postures):
         apart = cdist(centres, centres) - radii - radii[:, None]
@@ -136,7 +138,7 @@ def test_the_wrist_and_hand_are_measured_against_the_foot():
 def test_a_load_is_points_on_its_surface_no_more_than_a_quarter_of_its_size_from_any_other(shape):
     rng = np.random.default_rng(4)
     item = anyhow(rng, "a", shape, 0.06, (0.51, 0.02, 0.28))
-    tool = panda.pointing_down((0.5, 0.0, 0.3), 0.7)
+    tool = pointing_down((0.5, 0.0, 0.3), 0.7)
     points = AttachedObject.of(item, tool).points @ tool[:3, :3].T + tool[:3, 3]
     assert to_item(points, item) == pytest.approx(np.zeros(56), abs=1e-12)
     around = item.position + rng.uniform(-0.06, 0.06, (40_000, 3))
@@ -146,16 +148,16 @@ def test_a_load_is_points_on_its_surface_no_more_than_a_quarter_of_its_size_from
 
 def test_the_load_is_no_obstacle_to_itself():
     other = replace(CUBE, name="other")
-    assert CollisionChecker(Scene((CUBE, other)), (), AttachedObject.of(CUBE, np.eye(4))).items == (
-        other,
-    )
+    assert CollisionChecker(
+        PANDA, Scene((CUBE, other)), (), AttachedObject.of(CUBE, np.eye(4))
+    ).items == (other,)
 
 
 @pytest.mark.parametrize(("aside", "excused"), [(0.0199, True), (0.0201, False)])
 @pytest.mark.parametrize("height", [0.03, 0.0])
 def test_only_the_fingers_may_touch_and_only_what_they_straddle(aside, excused, height):
     postures, twin = above((0.5, aside, height), (0.5, 0.03, height)), replace(CUBE, name="twin")
-    checker = CollisionChecker(Scene((twin, CUBE)), (), straddled=CUBE.name)
+    checker = CollisionChecker(PANDA, Scene((twin, CUBE)), (), straddled=CUBE.name)
     gaps = checker.measure(postures, 0.03).items
     for row, spared in enumerate([excused, False]):
         parts, centres, radii = body(postures[row], 0.03)
@@ -169,7 +171,7 @@ def test_the_hands_height_is_that_of_its_lowest_sphere(roll):
     joints = above((0.5, 0.0, 0.3))[0] + [0, 0, 0, 0, roll, 0, 0]
     parts, centres, radii = body(joints)
     lowest = (centres[:, 2] - radii)[parts >= 8].min()
-    assert hand_height(panda.tool_pose(joints), OPENING) == pytest.approx(lowest)
+    assert hand_height(PANDA, PANDA.tool_pose(joints), OPENING) == pytest.approx(lowest)
 
 
 def test_the_spheres_are_in_metres():

@@ -8,6 +8,7 @@ import pytest
 
 from adapters.mujoco_arm.model import world_model
 from core.arm import panda
+from core.arm.robot_model import pointing_down
 
 # From the shoulder to the wrist, stretched and folded.
 LONGEST = math.hypot(0.384, 0.0825) + math.hypot(0.316, 0.0825)
@@ -17,10 +18,12 @@ SHORTEST = math.hypot(0.384, 0.0825) - math.hypot(0.316, 0.0825)
 def test_every_link_the_tool_and_the_limits_are_the_models():
     model = world_model([])
     data = mujoco.MjData(model)
-    assert model.jnt_range[:7] == pytest.approx(np.column_stack([panda.LOWER, panda.UPPER]))
-    assert model.jnt_range[7:9, 1].sum() == pytest.approx(panda.MAX_OPENING)
-    postures = np.random.default_rng(0).uniform(panda.LOWER, panda.UPPER, (10, 7))
-    found = panda.link_frames(postures), panda.tool_points(postures)
+    assert model.jnt_range[:7] == pytest.approx(
+        np.column_stack([panda.PANDA.lower, panda.PANDA.upper])
+    )
+    assert model.jnt_range[7:9, 1].sum() == pytest.approx(panda.PANDA.gripper.max_opening)
+    postures = np.random.default_rng(0).uniform(panda.PANDA.lower, panda.PANDA.upper, (10, 7))
+    found = panda.PANDA.link_frames(postures), panda.PANDA.tool_points(postures)
     for joints, frames, point in zip(postures, *found, strict=True):
         data.qpos[:7] = joints
         mujoco.mj_kinematics(model, data)
@@ -29,16 +32,16 @@ def test_every_link_the_tool_and_the_limits_are_the_models():
         assert frames[:, :3, 3] == pytest.approx(positions, abs=1e-5)
         assert frames[:, :3, :3] == pytest.approx(rotations, abs=1e-5)
         assert point == pytest.approx(positions[-1], abs=1e-5)
-        assert panda.tool_pose(joints) == pytest.approx(frames[-1])
+        assert panda.PANDA.tool_pose(joints) == pytest.approx(frames[-1])
 
 
 def test_the_ratings_are_the_data_sheets():
-    assert np.degrees(panda.MAX_SPEEDS) == pytest.approx([125] * 4 + [150] * 3, abs=0.5)
-    assert panda.MAX_PAYLOAD_KG == 3
+    assert np.degrees(panda.PANDA.max_speeds) == pytest.approx([125] * 4 + [150] * 3, abs=0.5)
+    assert panda.PANDA.gripper.max_payload_kg == 3
 
 
 def test_pointing_down():
-    pose = panda.pointing_down((1.0, 2.0, 3.0), math.atan2(4, 3))
+    pose = pointing_down((1.0, 2.0, 3.0), math.atan2(4, 3))
     expected = [[0.6, 0.8, 0, 1], [0.8, -0.6, 0, 2], [0, 0, -1, 3], [0, 0, 0, 1]]
     assert pose == pytest.approx(np.array(expected))
 
@@ -47,10 +50,10 @@ def test_pointing_down():
     ("point", "yaw"), [((0.5, 0.0, 0.3), 0.0), ((0.3, -0.4, 0.02), 1.0), ((0.6, 0.3, 0.1), -0.7)]
 )
 def test_the_closed_form_reaches_its_pose_with_the_arm_in_one_plane(point, yaw):
-    pose = panda.pointing_down(point, yaw)
-    joints = panda.upright_posture(pose)
-    assert panda.tool_pose(joints) == pytest.approx(pose, abs=1e-9)
-    assert (joints[2], joints[4], panda.within_limits(joints)) == (0, 0, True)
+    pose = pointing_down(point, yaw)
+    joints = panda.PANDA.upright_posture(pose)
+    assert panda.PANDA.tool_pose(joints) == pytest.approx(pose, abs=1e-9)
+    assert (joints[2], joints[4], panda.PANDA.within_limits(joints)) == (0, 0, True)
 
 
 @pytest.mark.parametrize(
@@ -62,14 +65,20 @@ def test_the_closed_form_reaches_its_pose_with_the_arm_in_one_plane(point, yaw):
 )
 def test_the_closed_form_ends_where_the_arm_is_stretched_or_folded(span, reached):
     level_with_the_shoulder = (0.088 + span, 0.0, 0.333 - 0.2104)
-    posture = panda.upright_posture(panda.pointing_down(level_with_the_shoulder, 0.0))
+    posture = panda.PANDA.upright_posture(pointing_down(level_with_the_shoulder, 0.0))
     assert (posture is not None) == reached
 
 
 @pytest.mark.parametrize("margin", [0.0, 0.01])
 @pytest.mark.parametrize(("beyond", "within"), [(-1e-6, True), (0.0, True), (1e-6, False)])
 def test_one_joint_past_its_limit_is_enough(margin, beyond, within):
-    for angle in (panda.LOWER[3] + margin - beyond, panda.UPPER[3] - margin + beyond):
-        joints = (panda.LOWER + panda.UPPER) / 2
+    for angle in (panda.PANDA.lower[3] + margin - beyond, panda.PANDA.upper[3] - margin + beyond):
+        joints = (panda.PANDA.lower + panda.PANDA.upper) / 2
         joints[3] = angle
-        assert panda.within_limits(joints, margin) == within
+        assert panda.PANDA.within_limits(joints, margin) == within
+
+
+@pytest.mark.parametrize(("beyond", "over"), [(-1e-5, True), (0.0, True), (1e-5, False)])
+def test_the_tables_edges(beyond, over):
+    edges = [(0.25 - beyond, 0), (0.75 + beyond, 0), (0.5, -0.45 - beyond), (0.5, 0.45 + beyond)]
+    assert [panda.PANDA.table_top.contains(*spot) for spot in edges] == [over] * 4

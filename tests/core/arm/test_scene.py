@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from core.arm.scene import Scene, SceneObject, over_table, scene_of
+from core.arm.scene import Scene, SceneObject, scene_of
 from core.errors import InputError, UnknownNameError
 from core.site import TableObject
 
@@ -25,12 +25,6 @@ def turned(item, axes, *degrees):
 
 def at(item, x, y, z):
     return replace(item, position=(x, y, z))
-
-
-@pytest.mark.parametrize(("beyond", "over"), [(-E, True), (0.0, True), (E, False)])
-def test_the_tables_edges(beyond, over):
-    edges = [(0.25 - beyond, 0), (0.75 + beyond, 0), (0.5, -0.45 - beyond), (0.5, 0.45 + beyond)]
-    assert [over_table(*spot) for spot in edges] == [over] * 4
 
 
 def test_a_pose_there_and_back():
@@ -96,9 +90,8 @@ def test_resting_allows_4_mm_either_way(gap, rests):
     assert (Scene((CUBE, at(CAN, 0.5, 0.1, 0.08 + gap))).support_of("can") == CUBE) == rests
 
 
-def test_neither_the_load_nor_what_is_past_the_edge_is_on_the_table():
+def test_the_load_is_not_on_the_table():
     assert not Scene((CUBE,), "Cube").on_table("Cube")
-    assert not Scene((at(CUBE, 0.8, 0.1, 0.03),)).on_table("Cube")
 
 
 @pytest.mark.parametrize(("aside", "support"), [(0.05 - E, CUBE), (0.05 + E, None)])

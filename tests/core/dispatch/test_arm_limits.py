@@ -115,5 +115,5 @@ def test_a_limit_that_is_repeated_loses_no_span_and_no_speed(arm_rig, add_rule, 
 
 def test_the_arm_says_whether_it_is_real(arm_rig):
     rig = arm_rig([])
-    rig.arm.real = True
+    rig.operator.arm.driver.real = True
     assert rig.propose(SIDEWAYS)[0].prompt.text.startswith("REAL arm: ")

@@ -8,14 +8,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from core.arm import panda
 from core.arm.collision_checking import Clearances
+from core.arm.panda import PANDA
+from core.arm.robot_model import pointing_down
+from core.arm.robot_models import ROBOT_MODELS
 from core.arm.scene import Scene, SceneObject
 from core.arm.steps import Step
 from core.gate import arm_rules as rules
 from core.gate.arm_gate import judge_arm
 from core.gate.arm_situation import ArmSituation, Mandate, Move
-from core.gate.arm_sweep import Sweep
+from core.gate.arm_sweep import ArmGeometry, Sweep
 from core.gate.verdict import Level
 from core.site import Table, Zone
 
@@ -23,6 +25,7 @@ ALLOW, LIMIT, STOP = Level
 E = 1e-5
 RED = SceneObject("red cube", "cube", "red", 0.05, (0.5, 0.0, 0.025))
 BLUE = SceneObject("blue cube", "cube", "blue", 0.05, (0.5, 0.25, 0.025))
+NOT_FOR_VERDICTS = ["core/arm/panda_planning.py"]
 EMPTY = Scene()
 TRAVEL = Step("move", x=0.5, y=0.0, z=0.3)
 PICK = Step("pick", RED.name)
@@ -32,7 +35,7 @@ MUG = Zone("mug", ((0.45, 0.2), (0.55, 0.2), (0.55, 0.3), (0.45, 0.3)), "hot", h
 
 def move(*points, step=TRAVEL, phase="travel", scene=EMPTY, opening=0.066):
     way = np.vstack([points[0], *map(np.linspace, points, points[1:])])
-    joints = np.array([panda.upright_posture(panda.pointing_down(point, 0.0)) for point in way])
+    joints = np.array([PANDA.upright_posture(pointing_down(point, 0.0)) for point in way])
     return Move(step, phase, scene, joints, np.full(len(joints), opening))
 
 
@@ -67,8 +70,8 @@ def with_gaps(rule, table=(0.07,), zone=None, gaps=None):
         far,
     )
     still = replace(HOVER, joints=np.tile(HOVER.joints, (rows, 1)), openings=np.zeros(rows))
-    sweep = replace(Sweep.of(still, [zone] if zone else []), gaps=measured)
-    return list(rule(ArmSituation(0.0, (HOVER,)), [sweep]))
+    sweep = replace(Sweep.of(PANDA, still, [zone] if zone else []), gaps=measured)
+    return list(rule(ArmSituation(0.0, (HOVER,)), ArmGeometry(PANDA, [sweep])))
 
 
 def test_a_clear_move_is_allowed():
@@ -120,7 +123,7 @@ def test_a_place_is_over_the_table(y, expected):
 @pytest.mark.parametrize("joint", range(7))
 @pytest.mark.parametrize(("beyond", "expected"), [(-E, ALLOW), (0.0, ALLOW), (E, STOP)])
 def test_joint_limits(joint, beyond, expected):
-    for angle in (panda.LOWER[joint] - beyond, panda.UPPER[joint] + beyond):
+    for angle in (PANDA.lower[joint] - beyond, PANDA.upper[joint] + beyond):
         joints = np.tile(HOVER.joints, (3, 1))
         joints[1, joint] = angle
         verdict = judge(replace(HOVER, joints=joints, openings=np.zeros(3)))
@@ -165,7 +168,7 @@ def test_the_hand_may_not_pass_through_an_object_on_its_way():
 
 
 def test_the_forearm_counts_as_well_as_the_hand():
-    forearm = panda.link_frames(HOVER.joints)[0, 4:6, :3, 3].mean(axis=0)
+    forearm = PANDA.link_frames(HOVER.joints)[0, 4:6, :3, 3].mean(axis=0)
     assert "red cube" in judge(replace(HOVER, scene=Scene((at(RED, *forearm),)))).why
 
 
@@ -224,8 +227,8 @@ def test_the_arm_may_leave_a_zone_slowly_but_not_go_deeper():
 @pytest.mark.parametrize(("sunk", "expected"), [(0.01 - E, False), (0.01 + E, True)])
 def test_sinking_threshold(sunk, expected):
     joints = move((0.5, 0.25, 0.14), (0.5, 0.25, 0.14 - sunk)).joints
-    assert rules.sinks(joints, np.full(len(joints), -E)) == expected
-    assert not rules.sinks(joints, np.zeros(len(joints)))
+    assert rules.sinks(PANDA, joints, np.full(len(joints), -E)) == expected
+    assert not rules.sinks(PANDA, joints, np.zeros(len(joints)))
 
 
 def test_a_finding_that_recurs_is_reported_once():
@@ -244,7 +247,8 @@ def test_grasp_width(size, fits):
 
 @pytest.mark.parametrize(("spare", "lifts"), [(E, True), (0.0, True), (-E, False)])
 def test_grasp_weight(monkeypatch, spare, lifts):
-    monkeypatch.setattr(panda, "MAX_PAYLOAD_KG", RED.mass + spare)
+    gripper = replace(PANDA.gripper, max_payload_kg=RED.mass + spare)
+    monkeypatch.setitem(ROBOT_MODELS, "panda", replace(PANDA, gripper=gripper))
     assert ("weighs" not in reaching(RED).why) == lifts
 
 
@@ -395,7 +399,7 @@ def test_the_fingers_may_touch_only_the_object_that_they_handle(phase, straddlin
 def test_all_the_geometry_that_the_gate_imports_is_guarded():
     root = Path(rules.__file__).parents[2]
     guarded = (root / "scripts/guarded.txt").read_text().split()
-    geometry = [name for name in guarded if name.startswith("core/tabletop/")]
+    geometry = [name for name in guarded if name.startswith("core/arm/")]
     for path in [*root.glob("core/gate/*.py"), *(root / name for name in geometry)]:
-        for module in re.findall(r"from core\.tabletop(?:\.| import )(\w+)", path.read_text()):
-            assert f"core/tabletop/{module}.py" in geometry
+        for module in re.findall(r"from core\.arm(?:\.| import )(\w+)", path.read_text()):
+            assert f"core/arm/{module}.py" in [*geometry, *NOT_FOR_VERDICTS]

@@ -9,8 +9,9 @@ import pytest
 from adapters.mujoco_arm.ik import Solver
 from adapters.mujoco_arm.rehearsal import stands
 from benchmarks.arm_scenes import SHAPES, box, random_table
-from core.arm.driver import ArmState
+from core.arm.panda import PANDA
 from core.arm.scene import Scene, scene_of
+from core.arm.state import ArmState
 from core.arm.steps import Failure, Step
 from core.errors import InputError
 from core.gate.arm_gate import judge_arm
@@ -20,7 +21,7 @@ from core.site import Arrangement, Place, Table
 from core.tabletop import goals as g
 from core.tabletop import wording
 from core.tabletop.goal_list import GoalList
-from core.tabletop.ik_selection import REST, IkSelector, rest_posture
+from core.tabletop.ik_selection import IkSelector, rest_posture
 from core.tabletop.layouts import layouts
 from core.tabletop.progress import REPLAN, Progress
 from core.tabletop.recovery import Recovery
@@ -31,7 +32,7 @@ from core.tabletop.resolved_goals import ResolvedGoals
 from core.tabletop.task_planning import plan_task
 from tests.support.arm_rig import BLUE, GREEN, RED, THREE, thing
 
-SOLVE = Solver().solve
+SOLVER, TOP = Solver(), PANDA.table_top
 BENCH = Table(THREE, (Place("tray", 0.35, -0.34),))
 TOWER = Table((thing(RED, 0.5, 0.0), thing(GREEN, on=RED), thing(BLUE, on=GREEN)))
 ALL = (RED, GREEN, BLUE)
@@ -40,13 +41,15 @@ WITH_BALL = (*THREE, thing(BALL, 0.6, 0.3))
 
 
 def state_of(scene):
-    return ArmState(tuple(rest_posture(scene, ())), 0.08, REST, scene, settled=True)
+    return ArmState.at(PANDA, rest_posture(PANDA, scene, ()), 0.08, scene)
 
 
 def play(*goals, table=BENCH, memory=None):
     """The foreseen task, which the gate must not refuse."""
-    state, ik = state_of(scene_of(table.objects)), IkSelector(SOLVE, table.zones)
-    fixed = resolve(ResolvedGoals(state, ik, table.places), goals, memory or Memory())
+    state, ik = state_of(scene_of(table.objects)), IkSelector(PANDA, SOLVER, table.zones)
+    fixed = resolve(
+        ResolvedGoals(state.scene, state.tool, ik, table.places), goals, memory or Memory()
+    )
     task_plan = plan_task(ik, table.places, GoalList(fixed), state)
     verdict = judge_arm(ArmSituation(0.0, task_plan.moves), table)
     assert verdict.level < Level.STOP, verdict.why
@@ -73,7 +76,7 @@ def tower_in(scene, name):
 def test_directions_follow_the_default_view(direction, spot, words):
     task_plan = play(g.Beside(object=RED, reference=GREEN, direction=direction))
     assert task_plan.end.scene[RED].spot == pytest.approx(spot)
-    marks = wording.Landmarks(staying=[task_plan.end.scene[GREEN]])
+    marks = wording.Landmarks(TOP, staying=[task_plan.end.scene[GREEN]])
     assert wording.title(task_plan.goal_list, marks).startswith(
         f"Put the red cube {words} the green"
     )
@@ -82,7 +85,7 @@ def test_directions_follow_the_default_view(direction, spot, words):
 @pytest.mark.parametrize("side", ["left", "right", "front", "back", "front_left", "back_right"])
 def test_a_group_goes_to_a_side(side):
     scene = after(g.Side(objects=ALL, side=side))
-    assert all(set(side.split("_")) <= set(side_of(item).split()) for item in scene.items)
+    assert all(set(side.split("_")) <= set(side_of(TOP, item).split()) for item in scene.items)
 
 
 def test_three_objects_cross_the_table_in_six_actions():
@@ -140,7 +143,7 @@ def test_patterns_fit_the_objects_at_hand(pattern, columns, shape):
 
 def test_corners_and_circles():
     corners = after(g.Arrange(objects=ALL, pattern="corners"))
-    assert len({side_of(item) for item in corners.items if " " in side_of(item)}) == 3
+    assert len({side_of(TOP, item) for item in corners.items if " " in side_of(TOP, item)}) == 3
     circle = after(g.Arrange(objects=ALL, pattern="circle"))
     sides = [math.dist(a.spot, b.spot) for a, b in itertools.combinations(circle.items, 2)]
     assert sides == pytest.approx([sides[0]] * 3, abs=0.001)
@@ -201,9 +204,9 @@ def test_every_layout_keeps_out_of_the_zones():
 
 
 def rehearse(*goals, objects=WITH_BALL):
-    return Rehearsal(scene_of(objects), IkSelector(SOLVE, ()), lambda items: stands(items, 0)).of(
-        goals
-    )
+    return Rehearsal(
+        scene_of(objects), IkSelector(PANDA, SOLVER, ()), lambda items: stands(items, TOP, 0)
+    ).of(goals)
 
 
 def test_the_rehearsal_leaves_out_as_little_as_it_can():
@@ -231,7 +234,9 @@ def test_a_tower_ends_where_the_arm_cannot_reach():
 
 def progress_of(scene, replans=0):
     goal_list = GoalList((g.On(object=RED, support=BLUE),))
-    return Progress(IkSelector(SOLVE, ()), wording.Landmarks(), goal_list, scene, Recovery(replans))
+    return Progress(
+        IkSelector(PANDA, SOLVER, ()), wording.Landmarks(TOP), goal_list, scene, Recovery(replans)
+    )
 
 
 def test_twice_badly_placed_means_park_and_take_a_fresh_hold():

@@ -14,7 +14,6 @@ from core.agent.offline.table.context import (
     names_of,
 )
 from core.agent.offline.table.references import find, fitting, passing, spots_of
-from core.arm.panda import MAX_REACH
 from core.arm.scene import SceneObject
 from core.names import listed, the
 from core.tabletop.regions import side_of
@@ -88,14 +87,15 @@ def _described(item: SceneObject, topic: m.Topic, context: Context) -> str:
         case "reach":
             return (
                 "within reach"
-                if math.hypot(*item.spot) <= MAX_REACH and not item.off_table
+                if math.hypot(*item.spot) <= context.model.workspace.max_reach
+                and not item.off_table
                 else "out of reach"
             )
     if item.name == context.scene.held:
         return "in the gripper"
     if item.off_table:
         return "off the table"
-    support, side = context.scene.support_of(item.name), side_of(item)
+    support, side = context.scene.support_of(item.name), side_of(context.model.table_top, item)
     places = [p.name for p in context.places if passing(m.NamedPlace(p.name), [item], context)]
     under = the(support.name) if support else the(places[0]) if places else "the table"
     part = "in the middle" if side == "middle" else f"at the {side}"

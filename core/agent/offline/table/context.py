@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from core.agent.offline.table.meaning import Clause, Described, Pile, Pronoun, Span, Things
-from core.arm.driver import ArmState
+from core.arm.robot_model import RobotModel
+from core.arm.robot_models import robot_model
 from core.arm.scene import Point, Scene, SceneObject, Spot
 from core.errors import InputError
 from core.names import listed, the
@@ -68,11 +69,11 @@ class Context:
     memory: Memory
     said: list[str] = field(default_factory=list)  # the objects named so far in this sentence
     spared: set[str] = field(default_factory=set)  # those to be left alone
+    model: RobotModel = field(default_factory=robot_model)
 
     def advance(self, goals: Sequence[Goal]) -> None:
         """Suppose that these goals have been reached, as far as that can be told from here."""
-        state = ArmState((), 0.0, self.hand, self.scene, settled=True)
-        draft = ResolvedGoals(state, IkSelector(lambda pose, seed: None, ()), self.places)
+        draft = ResolvedGoals(self.scene, self.hand, IkSelector(self.model), self.places)
         with suppress(InputError):  # the real proposal will say why
             resolve.resolve(draft, goals, resolve.Memory())
         self.scene, self.hand = draft.scene, draft.hand

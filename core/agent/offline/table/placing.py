@@ -204,7 +204,8 @@ def _shifted(items: Sequence[SceneObject], by: m.By, context: Context) -> list[g
             raise Misfit(f"I am not holding {the(item.name)}, so it can't go lower.")
         x, y, z = item.position
         return [g.Held(object=item.name), g.HandAt(x=x + dx, y=y + dy, z=z + dz)]
-    if by.plain in ("left", "right") and not all(by.plain in side_of(item) for item in items):
+    sides = (side_of(context.model.table_top, item) for item in items)
+    if by.plain in ("left", "right") and not all(by.plain in side for side in sides):
         return placed(items, m.InRegion(by.plain), context)
     return [g.Shift(objects=names_of(items), dx=dx, dy=dy)]
 

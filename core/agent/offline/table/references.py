@@ -9,7 +9,6 @@ from core.agent.offline.table.relations import holds
 from core.arm.scene import SceneObject, Spot
 from core.names import the
 from core.site import find_place
-from core.tabletop.regions import MIDDLE
 
 _TIE_M = 0.002
 _RAINBOW = ("red", "orange", "yellow", "green", "cyan", "blue", "indigo", "purple", "violet")
@@ -215,7 +214,8 @@ def _ranked(
     if scale == "middle":
         inner = [i for i in stacked if scene.support_of(i.name) and scene.above(i.name)]
         if inner or len(items) != 3:
-            return inner or _least(items, lambda item: math.dist(item.spot, MIDDLE), wanted)
+            middle = context.model.table_top.middle
+            return inner or _least(items, lambda item: math.dist(item.spot, middle), wanted)
         return sorted(items, key=SCALES["left"])[1:2]
     if wanted is None and scale in ("left", "right", "front", "back"):
         return passing(m.InRegion(scale), items, context)

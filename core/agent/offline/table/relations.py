@@ -9,7 +9,7 @@ from core.agent.offline.table import meaning as m
 from core.agent.offline.table.context import Context
 from core.arm.scene import SceneObject, Spot
 from core.tabletop.goals import Direction
-from core.tabletop.regions import MIDDLE, side_of
+from core.tabletop.regions import side_of
 
 _BY_M = 0.2
 _AT_M = 0.09
@@ -45,7 +45,7 @@ def holds(test: m.Where | m.State, item: SceneObject, context: Context, locate: 
 
 
 def _stands(test: m.Where, item: SceneObject, context: Context, locate: Locate) -> bool:
-    scene = context.scene
+    scene, top = context.scene, context.model.table_top
     match test:
         case m.NamedPlace():
             return any(math.dist(item.spot, spot) <= _AT_M for spot in locate(test).values())
@@ -62,11 +62,11 @@ def _stands(test: m.Where, item: SceneObject, context: Context, locate: Locate) 
                 return context.is_one_stack(context.items(over)) and scene.on_table(item.name)
             return any(other.name in over for other in scene.above(item.name))
         case m.InRegion("corner"):
-            return " " in side_of(item)
+            return " " in side_of(top, item)
         case m.InRegion("middle"):
-            return side_of(item) == "middle"
+            return side_of(top, item) == "middle"
         case m.InRegion(region):
-            return all(_lies(way, MIDDLE, item.spot) for way in region.split("_"))
+            return all(_lies(way, top.middle, item.spot) for way in region.split("_"))
         case m.NextTo(landmark, direction):
             marks = locate(landmark)
             return item.name not in marks and any(

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from adapters.mujoco_arm.arm import MujocoArm
+from adapters.mujoco_arm.simulator import ArmSimulator
 from adapters.mujoco_arm.view.camera import Camera
 from adapters.mujoco_arm.view.picture import render_picture
 from adapters.mujoco_arm.view.shot import Shot
@@ -20,7 +20,7 @@ TABLE = Table(
 
 @pytest.fixture(scope="module")
 def shot():
-    return Shot(MujocoArm(TABLE).state, TABLE)
+    return Shot(ArmSimulator(TABLE).state, TABLE)
 
 
 def colour_at(shot, point):

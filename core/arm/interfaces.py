@@ -1,41 +1,51 @@
-"""Where the dispatcher meets an arm."""
+"""What an arm's adapters provide. Each part can be replaced without the others."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from core.arm.scene import Point, Scene, SceneObject
+from core.arm.scene import Scene, SceneObject
 from core.geometry import Floats
 from core.site import Table
 
 
 @dataclass(frozen=True)
-class ArmState:
+class JointState:
     joints: tuple[float, ...]
     opening: float  # between the fingers
-    tool: Point
+    settled: bool
+    age_s: float
+
+
+@dataclass(frozen=True)
+class Observation:
     scene: Scene
-    settled: bool  # neither the arm nor any object is moving
-    age_s: float = 0.0
+    settled: bool  # no object is moving
+    age_s: float
 
 
 @dataclass(frozen=True, eq=False)
 class Trajectory:
     """One row for each tick of the control loop, from rest to rest."""
 
-    joints: Floats  # (n, 7)
+    joints: Floats  # (n, joints)
     openings: Floats | None = None  # (n,); None leaves the gripper as it is
 
 
-class Arm(Protocol):
+class ArmDriver(Protocol):
+    """Moves the joints and measures them. To the dispatcher it is a `Robot`."""
+
     @property
     def real(self) -> bool: ...
 
     @property
-    def state(self) -> ArmState: ...
+    def joint_state(self) -> JointState: ...
 
     @property
     def moving(self) -> bool: ...
+
+    @property
+    def stop_pending(self) -> str | None: ...
 
     def follow(self, trajectory: Trajectory, pace: float) -> float:
         """Go on along it for one tick, or begin it if it is new; return the row reached so far.
@@ -46,11 +56,27 @@ class Arm(Protocol):
 
     def halt(self) -> None: ...
 
+
+class Perception(Protocol):
+    """The only source of the planning scene."""
+
+    @property
+    def observation(self) -> Observation:
+        """The latest. Never blocks."""
+
+
+class Kinematics(Protocol):
+    """Numerical IK, for the poses that the robot model's closed form does not reach."""
+
     def solve(self, pose: Floats, seed: Floats) -> Floats | None:
         """Joint angles near `seed` that put the tool at `pose`."""
+
+
+class Physics(Protocol):
+    """The simulated world. It gives out no poses."""
 
     def stands(self, items: Sequence[SceneObject]) -> bool:
         """Whether these objects, set up a little askew in a scratch world, stay where they are."""
 
     def reset(self, table: Table) -> None:
-        """Start the simulation afresh."""
+        """Start afresh."""
