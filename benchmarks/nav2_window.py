@@ -52,7 +52,7 @@ def _visit(person, room, robot, folder):
         return next((text for _, text in messages() if words in text), None)
 
     person.until_open()
-    simulated = person.session
+    simulated = person.open_site
     person.press("ctrl+r")
     eventually(lambda: person.window.findChild(ConnectDialog))
     time.sleep(1)
@@ -79,9 +79,9 @@ def _visit(person, room, robot, folder):
     print(person.window.confirm.question.prompt.text)
     shoot("question")
     person.confirm()
-    eventually(lambda: person.session.dispatcher.snapshot.running)
-    eventually(lambda: person.session.dispatcher.idle, 180)
-    print(person.session.dispatcher.snapshot.ending.text)
+    eventually(lambda: person.open_site.dispatcher.snapshot.running)
+    eventually(lambda: person.open_site.dispatcher.idle, 180)
+    print(person.open_site.dispatcher.snapshot.ending.text)
     shoot("arrived")
     return track_since(robot, began)
 

@@ -65,11 +65,13 @@ class Person:
         self.ticks = []  # each time that the UI thread ran the probe
 
     @property
-    def session(self):
-        return self.window.sites.session
+    def open_site(self):
+        return self.window.sites.current
 
     def until_open(self, after=None):
-        eventually(lambda: self.session not in (None, after) and not self.window.sites.opening, 180)
+        eventually(
+            lambda: self.open_site not in (None, after) and not self.window.sites.opening, 180
+        )
 
     def xdotool(self, *words):
         subprocess.run(["xdotool", *map(str, words)], check=True)
@@ -97,7 +99,7 @@ class Person:
         self.write(text)
         self.press("Return")
         self.confirm()
-        eventually(lambda: self.session.dispatcher.snapshot.running)
+        eventually(lambda: self.open_site.dispatcher.snapshot.running)
 
 
 def run_window(script, site=None, probe_ms=500, prepare=lambda window: None):

@@ -78,7 +78,7 @@ class Soak:
     def change_table(self):
         self.person.press("ctrl+shift+n", "ctrl+shift+Delete", "ctrl+2", "Left", "Up", "Home")
         self._in_dialog("ctrl+shift+a", "Return")
-        for _ in self.person.session.runtime.arm.layouts:  # once round, and back to the first
+        for _ in self.person.open_site.runtime.arm.layouts:  # once round, and back to the first
             self.person.press("shift+F4")
             time.sleep(1)
 
@@ -92,7 +92,7 @@ class Soak:
         self.person.press("ctrl+shift+t")
 
     def reopen_site(self):
-        before = self.person.session
+        before = self.person.open_site
         self.person.press("ctrl+d")
         self.person.until_open(after=before)
 
@@ -115,7 +115,7 @@ class Soak:
             )
 
     def _finish(self, seconds=25):
-        dispatcher = self.person.session.dispatcher
+        dispatcher = self.person.open_site.dispatcher
         time.sleep(1)
         if not self._within(seconds, lambda: dispatcher.idle) or dispatcher.snapshot.question:
             self.person.press("Escape")

@@ -78,8 +78,8 @@ def question():
 
     def script(person):
         person.until_open()
-        eventually(lambda: person.session.dialogue.voice.ready, 120)
-        floor, painted, delays = person.session.runtime.site.floor, watchers[0].times, []
+        eventually(lambda: person.open_site.conversation.voice.ready, 120)
+        floor, painted, delays = person.open_site.runtime.site.floor, watchers[0].times, []
         costs = []
         names = [place.name for place in floor.places if place.name != "treadmill"]
         for name in itertools.islice(itertools.cycle(names[1:]), 41):
@@ -106,7 +106,7 @@ def stalls():
     frames = []
 
     def fix_view(window):
-        view = window.sites.session.docks.arm.view
+        view = window.sites.current.docks.arm.view
         view.setFixedSize(640, 480)
         view.frames.drawn.connect(lambda image: frames.append((time.monotonic(), image.width())))
 
@@ -120,10 +120,10 @@ def stalls():
 
         with measuring("loading"):
             person.until_open()
-            eventually(lambda: person.session.dialogue.voice.ready, 120)
+            eventually(lambda: person.open_site.conversation.voice.ready, 120)
             eventually(lambda: frames, 120)
             person.set_off("turn left")
-        dispatcher, loop = person.session.dispatcher, person.session.runtime.loop
+        dispatcher, loop = person.open_site.dispatcher, person.open_site.runtime.loop
         eventually(lambda: dispatcher.idle)
         with measuring("driving"):
             for place in ("kitchen", "desk", "sofa"):
@@ -157,8 +157,8 @@ def stop():
 
     def script(person):
         person.until_open()
-        session, chance, halts = person.session, random.Random(0), []
-        arm, view = session.runtime.sim_arm, session.docks.arm.view
+        open_site, chance, halts = person.open_site, random.Random(0), []
+        arm, view = open_site.runtime.sim_arm, open_site.docks.arm.view
         halt = arm.halt  # the last of the robots to be told
         arm.halt = lambda: (halt(), halts.append(time.monotonic()))
         whisper = WhisperRecogniser()

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from core.names import known_names
+
 
 class SaysoError(Exception):
     """Shown as it is, without a traceback."""
@@ -15,8 +17,7 @@ class InputError(SaysoError):
 
 class UnknownNameError(InputError):
     def __init__(self, kind: str, name: str, known: Iterable[str]) -> None:
-        choices = ", ".join(known) or "none"
-        super().__init__(f"There is no {kind} called '{name}'. Known: {choices}.")
+        super().__init__(f"There is no {kind} called '{name}'. {known_names(known)}.")
 
 
 class JournalError(SaysoError):

@@ -1,13 +1,34 @@
-"""How names are compared and listed."""
+"""How names are compared, suggested and listed."""
 
+import difflib
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+
+
+def folded(text: str) -> str:
+    """Without case or accents."""
+    letters = unicodedata.normalize("NFKD", text).casefold()
+    if letters.isascii():
+        return letters
+    return "".join(c for c in letters if not unicodedata.combining(c))
 
 
 def name_key(name: str) -> str:
     """The same for names that differ only in case, accents or spacing."""
-    letters = unicodedata.normalize("NFKD", name).casefold()
-    return "".join(c for c in letters if not (c.isspace() or unicodedata.combining(c)))
+    return "".join(folded(name).split())
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """The sentence that follows an unknown name: the closest known one, or else all of them."""
+    choices = list(known)
+    by_key = {name_key(choice): choice for choice in choices}
+    if close := difflib.get_close_matches(name_key(name[:100]), by_key, n=1):
+        return f"Did you mean '{by_key[close[0]]}'?"
+    return known_names(choices)
+
+
+def known_names(known: Iterable[str]) -> str:
+    return f"Known: {', '.join(known) or 'none'}"
 
 
 def listed(items: Sequence[str], last: str = "and") -> str:

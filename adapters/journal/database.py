@@ -4,13 +4,13 @@ import os
 import shutil
 import sqlite3
 import time
-import unicodedata
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from adapters.paths import PRIVATE_FILE, home_dir, keep_private, make_home
 from core.errors import JournalError
+from core.names import folded
 
 # Format 2 packs situations and floats more tightly. Rows of format 1 stay as they are.
 FORMAT_VERSION = 2
@@ -40,8 +40,7 @@ def journal_path() -> Path:
 
 def searchable(text: str) -> str:
     """Without case or accents, which SQLite ignores only in ASCII."""
-    letters = unicodedata.normalize("NFKD", storable(text)).casefold()
-    return letters if letters.isascii() else "".join(filter(_is_no_accent, letters))
+    return folded(storable(text))
 
 
 def storable(text: str) -> str:
@@ -152,7 +151,3 @@ def _use_write_ahead_log(database: sqlite3.Connection) -> None:
             if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
                 raise
             time.sleep(0.01)
-
-
-def _is_no_accent(letter: str) -> bool:
-    return not unicodedata.combining(letter)

@@ -4,10 +4,10 @@ import math
 
 from adapters.ros.clock import Clock, network_clock
 from adapters.ros.errors import LinkError
-from adapters.ros.hindrances import hindrance, link_down
 from adapters.ros.link import Link
 from adapters.ros.manoeuvres import ARRIVAL_TOLERANCE_M
 from adapters.ros.order import Order
+from adapters.ros.readiness import hindrance, link_down
 from adapters.ros.settings import RosSettings
 from adapters.ros.stopper import USE_ITS_OWN
 from core.base.driver import LegStatus

@@ -10,8 +10,8 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from adapters.ros.connection import Connection
 from adapters.ros.discovery import Names, discover_names
-from adapters.ros.enquiry import Enquiry, Parameters
 from adapters.ros.incoming import Message
+from adapters.ros.introspection import Introspection, Parameters
 from adapters.ros.settings import RosSettings
 from core.limits import Polygon
 
@@ -111,7 +111,7 @@ class _Lifecycle(Message):
 
 
 async def ask_capabilities(connection: Connection, given: RosSettings) -> Capabilities:
-    ask = Enquiry(connection)
+    ask = Introspection(connection)
     names = await discover_names(ask, given)
     settings = names.settings
     topics, resolve = settings.topics, settings.resolve
@@ -163,7 +163,7 @@ async def ask_capabilities(connection: Connection, given: RosSettings) -> Capabi
     )
 
 
-async def _footprint(ask: Enquiry, costmap: str) -> Polygon:
+async def _footprint(ask: Introspection, costmap: str) -> Polygon:
     """As in Nav2, a polygon counts before a radius."""
     try:
         corners: Polygon = _CORNERS.validate_json(await ask.text(costmap, "footprint"))

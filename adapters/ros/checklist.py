@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 
 from adapters.ros.base import RosBase
 from adapters.ros.capabilities import Capabilities
-from adapters.ros.hindrances import (
+from adapters.ros.link import Link
+from adapters.ros.readiness import (
     UNDOCK,
     battery_unknown,
     bridge_hung,
@@ -18,7 +19,6 @@ from adapters.ros.hindrances import (
     size_unknown,
     undecided,
 )
-from adapters.ros.link import Link
 from adapters.ros.settings import RosSettings
 from core.base.state import BaseState
 from core.gate.base_rules import localization

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 
 from pydantic import ValidationError
 
-from adapters.ros.enquiry import Enquiry
 from adapters.ros.incoming import Json, Message
+from adapters.ros.introspection import Introspection
 from adapters.ros.settings import RosSettings
 
 _SENSORS = {
@@ -43,23 +43,23 @@ class Names:
 
 
 class _Graph:
-    def __init__(self, enquiry: Enquiry, listed: _Topics | None) -> None:
-        self._enquiry = enquiry
+    def __init__(self, introspection: Introspection, listed: _Topics | None) -> None:
+        self._introspection = introspection
         self._types = dict(zip(listed.topics, listed.types, strict=False)) if listed else {}
 
     async def nodes(self, role: str, *kinds: str, ending: str = "") -> dict[str, list[str]]:
         """By topic. One is listed as soon as anybody listens for it, so each is asked about."""
         topics = [t for t, kind in self._types.items() if kind in kinds and t.endswith(ending)]
         topics = topics[:_MOST_ASKED_ABOUT]
-        found = await asyncio.gather(*(self._enquiry.rosapi(role, topic=t) for t in topics))
+        found = await asyncio.gather(*(self._introspection.rosapi(role, topic=t) for t in topics))
         return {topic: nodes for topic, nodes in zip(topics, found, strict=True) if nodes}
 
 
-async def discover_names(enquiry: Enquiry, given: RosSettings) -> Names:
+async def discover_names(introspection: Introspection, given: RosSettings) -> Names:
     listed, services = await asyncio.gather(
-        enquiry.ask("/rosapi/topics", _Topics), enquiry.rosapi("services")
+        introspection.ask("/rosapi/topics", _Topics), introspection.rosapi("services")
     )
-    graph, choices = _Graph(enquiry, listed), {}
+    graph, choices = _Graph(introspection, listed), {}
     spaces = [s.removesuffix(_CONTROLLER) for s in services or () if s.endswith(_CONTROLLER)]
     settings = given
     if not given.namespace and spaces and "" not in spaces:
@@ -68,7 +68,7 @@ async def discover_names(enquiry: Enquiry, given: RosSettings) -> Names:
         else:
             choices["namespace"] = spaces
 
-    settings, preferred = await _as_nav2_is_set_up(enquiry, settings)
+    settings, preferred = await _as_nav2_is_set_up(introspection, settings)
     for key, kind in _SENSORS.items():
         if key in settings.topics.model_fields_set or (
             key == "battery" and settings.battery != "battery_state"
@@ -94,24 +94,24 @@ async def discover_names(enquiry: Enquiry, given: RosSettings) -> Names:
 
 
 async def _as_nav2_is_set_up(
-    enquiry: Enquiry, settings: RosSettings
+    introspection: Introspection, settings: RosSettings
 ) -> tuple[RosSettings, dict[str, str]]:
     """Also the topics that Nav2 itself listens to."""
     resolve = settings.resolve
     controller, amcl = resolve(settings.topics.controller_server), resolve("amcl")
     controllers, goal_checkers, progress_checkers = await asyncio.gather(
-        enquiry.names(controller, "controller_plugins"),
-        enquiry.names(controller, "goal_checker_plugins"),
-        enquiry.names(controller, "progress_checker_plugins"),
+        introspection.names(controller, "controller_plugins"),
+        introspection.names(controller, "goal_checker_plugins"),
+        introspection.names(controller, "progress_checker_plugins"),
     )
     odom, scan, speed_limit, map_frame, base_frame = await asyncio.gather(
-        enquiry.text(controller, "odom_topic"),
-        enquiry.text(amcl, "scan_topic"),
-        enquiry.text(controller, "speed_limit_topic"),
-        enquiry.text(amcl, "global_frame_id"),
-        enquiry.text(resolve(settings.topics.local_costmap), "robot_base_frame"),
+        introspection.text(controller, "odom_topic"),
+        introspection.text(amcl, "scan_topic"),
+        introspection.text(controller, "speed_limit_topic"),
+        introspection.text(amcl, "global_frame_id"),
+        introspection.text(resolve(settings.topics.local_costmap), "robot_base_frame"),
     )
-    map_frame = map_frame or await enquiry.text(
+    map_frame = map_frame or await introspection.text(
         resolve("global_costmap/global_costmap"), "global_frame"
     )
     found: list[Json] = [
@@ -123,7 +123,7 @@ async def _as_nav2_is_set_up(
             if (progress_checkers or [])[1:]
             else ""
         },
-        {"sim_time": await enquiry.parameter(controller, "use_sim_time") is True},
+        {"sim_time": await introspection.parameter(controller, "use_sim_time") is True},
         {"topics": {"speed_limit": speed_limit}},
         {"frames": {"map": map_frame.lstrip("/")}},
         {"frames": {"base": base_frame.lstrip("/")}},

@@ -171,7 +171,7 @@ class Link:
             await nav2.until(
                 lambda: not self.stopper.stopping, "the last Stop has not taken effect"
             )
-            self.stopper.strays.forget()  # from here on, a late goal would end this leg
+            self.stopper.lost_goals.forget()  # from here on, a late goal would end this leg
             await drive_leg(nav2, self.floor)
             status = LegStatus("finished")
         except LinkError as error:
@@ -257,7 +257,7 @@ class Link:
         stopper, state = self.stopper, self.telemetry.state()
         if self.robot and self.maps.settled and self._limiter.in_force and not self._leg:
             at_rest = state.pose_age_s < self.floor.limits.max_age and not state.moving
-            if at_rest and not (stopper.stopping or stopper.strays):
+            if at_rest and not (stopper.stopping or stopper.lost_goals):
                 here = self.floor.zones_near(state.pose, 0.0)
                 own = (z.max_speed for z in here if z.max_speed and z in self.maps.zones)
                 await self._limiter.lift(self.robot, min(own, default=None))

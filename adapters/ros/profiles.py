@@ -10,6 +10,7 @@ from typing import Any
 
 from adapters import extensions
 from core.errors import InputError
+from core.names import known_names
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def profile_named(name: str) -> Profile:
     if name in _BUILT_IN:
         return _BUILT_IN[name]
     if name not in (known := profile_names()):
-        raise ValueError(f"there is no profile {name!r:.60}. Known: {', '.join(known)}")
+        raise ValueError(f"there is no profile {name!r:.60}. {known_names(known)}")
     try:
         profile = extensions.load("profile", name)
     except InputError as error:

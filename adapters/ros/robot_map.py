@@ -9,9 +9,9 @@ from pydantic import Field
 from adapters.ros.clock import network_clock
 from adapters.ros.connection import connect
 from adapters.ros.discovery import discover_names
-from adapters.ros.enquiry import Enquiry
 from adapters.ros.errors import LinkError, MessageError
 from adapters.ros.incoming import Message, Placement, parse
+from adapters.ros.introspection import Introspection
 from adapters.ros.settings import RosSettings
 from core.occupancy_grid import MAX_CELLS, OCCUPIED, UNKNOWN, OccupancyGrid
 
@@ -53,7 +53,7 @@ def read_map(message: object) -> OccupancyGrid:
 async def _receive_map(given: RosSettings) -> OccupancyGrid:
     messages: asyncio.Queue[object] = asyncio.Queue()
     async with connect(given.url) as connection:
-        settings = (await discover_names(Enquiry(connection), given)).settings
+        settings = (await discover_names(Introspection(connection), given)).settings
         topic = settings.resolve(settings.topics.map)
         connection.subscribe(topic, GRID_TYPE, messages.put_nowait)
         try:

@@ -18,8 +18,8 @@ from adapters.ros.capabilities import Capabilities
 from adapters.ros.channel import Channel
 from adapters.ros.clock import Clock
 from adapters.ros.connection import Connection
-from adapters.ros.enquiry import Enquiry, Parameters
 from adapters.ros.errors import LinkError
+from adapters.ros.introspection import Introspection, Parameters
 from core.errors import SaysoError
 
 CRAWL = 0.001  # as good as a standstill; to Nav2, zero means no limit
@@ -122,7 +122,7 @@ class SpeedLimiter:
             await asyncio.to_thread(write_atomically, self._record, record.encode())
         connection = self._channel.require()
         await connection.call(f"{node}/set_parameters", outgoing.parameters(wanted))
-        if await Enquiry(connection).parameters(node, list(wanted)) == list(wanted.values()):
+        if await Introspection(connection).parameters(node, list(wanted)) == list(wanted.values()):
             self._parameters = wanted
         elif robot.hops:
             raise LinkError(f"{node} did not take the speed limit")

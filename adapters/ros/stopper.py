@@ -8,8 +8,8 @@ from adapters.ros.capabilities import Capabilities
 from adapters.ros.channel import Channel
 from adapters.ros.connection import Connection, Goal
 from adapters.ros.errors import LinkError
+from adapters.ros.lost_goals import LostGoals
 from adapters.ros.speed_limit import CRAWL, SpeedLimiter
-from adapters.ros.strays import Strays
 from adapters.ros.telemetry import Telemetry
 
 _REPEAT_S = 0.1
@@ -34,7 +34,7 @@ USE_ITS_OWN = "Use the robot's own emergency stop."
 class Stopper:
     def __init__(self, channel: Channel, telemetry: Telemetry, limiter: SpeedLimiter) -> None:
         self.robot: Capabilities | None = None
-        self.strays = Strays()
+        self.lost_goals = LostGoals()
         self._channel = channel
         self._telemetry = telemetry
         self._clock = telemetry.clock
@@ -92,14 +92,14 @@ class Stopper:
 
     async def watch(self, connection: Connection) -> None:
         """Between trips: hold the robot still while a goal is astray, and stop that if it runs."""
-        self.strays.follow(connection, self._clock())
-        if self.strays.running and not self.stopping:
+        self.lost_goals.follow(connection, self._clock())
+        if self.lost_goals.running and not self.stopping:
             robot = self.robot
             if robot and not robot.hops and self._telemetry.navigating:
-                self.strays.forget()  # the path is another program's
+                self.lost_goals.forget()  # the path is another program's
             else:
                 self.stop([])
-        if self.strays and self.robot:
+        if self.lost_goals and self.robot:
             await self._limiter.hold(CRAWL, CRAWL, self.robot)
 
     def close(self) -> None:
@@ -118,7 +118,7 @@ class Stopper:
                     nothing_running, sweep = sweep.result(), None
                 ours, still_s = self._open_actions(), self._still_for_s(began)
                 # Under a crawl it stands still even if every cancel is lost.
-                unanswered = self._goals or self.strays.running or self._telemetry.navigating
+                unanswered = self._goals or self.lost_goals.running or self._telemetry.navigating
                 if nothing_running and still_s >= (
                     _UNANSWERED_GOAL_S if unanswered else _STILL_FOR_S
                 ):
@@ -131,7 +131,7 @@ class Stopper:
                     sweep = sweep or calls.create_task(self._cancel(connection, self._actions()))
                 await asyncio.sleep(_REPEAT_S)
         for goal in self._goals:
-            self.strays.add(goal)
+            self.lost_goals.add(goal)
         self._telemetry.close_goals()
         self._goals, self._asked_at, self._still_since = [], None, math.inf
 
@@ -139,9 +139,9 @@ class Stopper:
         goals = [goal for goal in self._goals if goal.status is None]
         for goal in goals:
             if goal.connection.closed:
-                self.strays.add(goal)
+                self.lost_goals.add(goal)
         self._goals = [goal for goal in goals if not goal.connection.closed]
-        return list(dict.fromkeys([*(goal.action for goal in goals), *self.strays.actions]))
+        return list(dict.fromkeys([*(goal.action for goal in goals), *self.lost_goals.actions]))
 
     def _actions(self) -> list[str]:
         settings = self._telemetry.settings

@@ -14,13 +14,13 @@ from adapters.site.fingerprint import Fingerprint
 from adapters.site.nav2_map import is_map, load_map, map_fingerprints, named_path
 from adapters.site.plausible import Doubt, doubted_events, resolution_doubt, set_aside
 from adapters.site.review import object_fault, site_warnings
-from adapters.site.validation import suggestion, validate
+from adapters.site.validation import validate
 from adapters.site.yaml_file import Location, YamlFile, brief, read_yaml
 from core.arm.robot_models import robot_model
 from core.errors import InputError
 from core.geometry import Pose
 from core.limits import BATTERY_KEYS, SIZE_KEYS, BaseLimits
-from core.names import name_key
+from core.names import name_key, suggestion
 from core.occupancy_grid import OccupancyGrid
 from core.site import Arrangement, Floor, Routine, Simulation, Site, Table, TableObject
 

@@ -14,9 +14,10 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 from adapters.atomic_file import write_atomically
 from adapters.site.fingerprint import Fingerprint
 from adapters.site.plausible import resolution_doubt
-from adapters.site.validation import Coordinate, Listed, Section, fault_at, suggestion, validate
+from adapters.site.validation import Coordinate, Listed, Section, fault_at, validate
 from adapters.site.yaml_file import YamlFile, brief, read_yaml
 from adapters.site.yaml_patch import lines_text
+from core.names import suggestion
 from core.occupancy_grid import FREE, MAX_CELLS, OCCUPIED, UNKNOWN, OccupancyGrid
 
 UNEXPLORED_GREY = 205

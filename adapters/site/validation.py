@@ -1,6 +1,5 @@
 """Checking a YAML file against a pydantic model, with faults put in a person's words."""
 
-import difflib
 from collections.abc import Collection
 from typing import Annotated, Any, ClassVar, TypeVar
 
@@ -8,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, FailFast, Field, ValidationError, mo
 from pydantic_core import ErrorDetails, PydanticCustomError
 
 from adapters.site.yaml_file import Location, YamlFile, brief
+from core.names import suggestion
 
 Model = TypeVar("Model", bound=BaseModel)
 Key = TypeVar("Key")
@@ -60,12 +60,6 @@ def unknown_key(key: str, known: Collection[str]) -> str:
     if ":" in key:
         return "unknown key. Put a space after the colon"
     return f"unknown key. {suggestion(key, known)}"
-
-
-def suggestion(word: str, known: Collection[str]) -> str:
-    if close := difflib.get_close_matches(word[:100].lower(), known, n=1):
-        return f"Did you mean '{close[0]}'?"
-    return f"Known here: {', '.join(known) or 'none'}"
 
 
 def validate(model: type[Model], data: object, file: YamlFile, at: Location = ()) -> Model:

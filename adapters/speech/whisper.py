@@ -13,8 +13,8 @@ import numpy as np
 from adapters.speech.activity import Speech, find_speech
 from adapters.speech.audio import MAX_SPEECH_S, RATE, Heard, Samples, SpeechError
 from adapters.speech.engine import faster_whisper
-from adapters.speech.hearings import Hearing, approval_among, likeliest
 from adapters.speech.hotwords import CONTROL_WORDS, first_that_fit
+from adapters.speech.hypotheses import Hypothesis, approval_among, likeliest
 from adapters.speech.whisper_store import Progress, model_folder
 from core.text.approval import is_spoken_approval, may_object
 
@@ -32,11 +32,11 @@ _WARMING_S = 3.0
 _MIN_MEAN_LOG_PROB = -1.0
 _TOKENS_A_SECOND = 10  # more than anybody says: beyond it, the model is repeating itself
 
-_HEARINGS = 5
+_HYPOTHESES = 5
 
 # Told to expect anything, Whisper hears "confirm" in "conform". So what may be an approval is
 # heard again with no expectations, in the full window, which is surer of a word said alone.
-_SECOND_HEARINGS = 8
+_SECOND_HYPOTHESES = 8
 _MAX_ANSWER_TOKENS = 12
 
 
@@ -99,35 +99,37 @@ class WhisperRecogniser:
         encoded = self._encode(speech.samples)
         max_tokens = int(_TOKENS_A_SECOND * (1 + speech.talking_s))
         names = [word for word in hotwords if word not in CONTROL_WORDS]
-        hearings = self._hearings(encoded, _prompt(hotwords), max_tokens, _HEARINGS)
-        hearing = likeliest(hearings, names)
-        text = _once(hearing.text)
+        hypotheses = self._hypotheses(encoded, _prompt(hotwords), max_tokens, _HYPOTHESES)
+        hypothesis = likeliest(hypotheses, names)
+        text = _once(hypothesis.text)
         if not _words(text):
             return Heard()
-        if any(is_spoken_approval(other.text) for other in hearings):
+        if any(is_spoken_approval(other.text) for other in hypotheses):
             approval = self._unprompted_approval(speech)
             if approval is None or may_object(text):
                 return Heard(text, doubtful=True)
-            hearing, text = approval, approval.text
+            hypothesis, text = approval, approval.text
         sure = (
-            hearing.log_prob >= _MIN_MEAN_LOG_PROB * (hearing.tokens + 1)  # and the end mark
-            and hearing.tokens < max_tokens
+            hypothesis.log_prob >= _MIN_MEAN_LOG_PROB * (hypothesis.tokens + 1)  # and the end mark
+            and hypothesis.tokens < max_tokens
             and speech.talking_s <= 1 + len(_words(text)) / 2  # else some words are missing
         )
         return Heard(text, not sure)
 
-    def _hearings(self, encoded: Any, expected: str, max_tokens: int, count: int) -> list[Hearing]:
+    def _hypotheses(
+        self, encoded: Any, expected: str, max_tokens: int, count: int
+    ) -> list[Hypothesis]:
         search = {"beam_size": count, "num_hypotheses": count, "length_penalty": 0}
         result = self._decode(encoded, expected, max_tokens, **search)
         return [
-            Hearing(self._text(tokens), len(tokens), log_prob)
+            Hypothesis(self._text(tokens), len(tokens), log_prob)
             for tokens, log_prob in zip(result.sequences_ids, result.scores, strict=True)
         ]
 
-    def _unprompted_approval(self, speech: Speech) -> Hearing | None:
+    def _unprompted_approval(self, speech: Speech) -> Hypothesis | None:
         encoded = self._encode(speech.samples, MAX_SPEECH_S)
-        hearings = self._hearings(encoded, "", _MAX_ANSWER_TOKENS, _SECOND_HEARINGS)
-        approval = approval_among(hearings)
+        hypotheses = self._hypotheses(encoded, "", _MAX_ANSWER_TOKENS, _SECOND_HYPOTHESES)
+        approval = approval_among(hypotheses)
         # One that ran to the limit is unfinished, and may have gone on with "but".
         return approval if approval and approval.tokens < _MAX_ANSWER_TOKENS else None
 

@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
         if args.json:
             print(json.dumps(_report(session.runtime, turns), allow_nan=False))
         if args.picture:
-            from app.picture import save_picture
+            from app.window.picture import save_picture
 
             save_picture(session.runtime, args.picture)
     return 0 if all(turn.succeeded for turn in turns) else 1

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from app.console import show, tell
-from app.selftest.verdicts import FailedError, SkippedError
+from app.selftest.expect import FailedError, SkippedError
 from core.errors import UnknownNameError
 from core.version import __version__
 

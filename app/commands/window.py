@@ -6,13 +6,14 @@ from argparse import Namespace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import Qt, QTimer
 
 from adapters.local_socket import LocalServer, send
 from adapters.settings import load_settings
 from app.signals import on_ending_signal
+from app.widgets.background import Background
 from app.widgets.plain import show_message
+from app.window.application import make_application
 from app.window.crash import CrashHandler
 from app.window.heap import Heap
 from app.window.main_window import MainWindow
@@ -22,12 +23,6 @@ from core.names import listed
 
 # A busy thread keeps the Stop key waiting for one such interval each time it needs the GIL.
 _SWITCH_INTERVAL_S = 0.001
-
-
-class _Knock(QObject):
-    """Carries a second launch's request to the UI thread."""
-
-    heard = Signal()
 
 
 def run(args: Namespace) -> int:
@@ -44,7 +39,7 @@ def run(args: Namespace) -> int:
     application = make_application()
     settings, complaint = load_settings()
     window = MainWindow(Preferences(settings, args.model), args.watch_only)
-    crashes = CrashHandler(window, window.stop)
+    crashes = CrashHandler(window, window.sites.stop)
     crashes.install()
     failures: list[SaysoError] = []
     window.sites.failed.connect(failures.append)
@@ -69,30 +64,17 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def make_application() -> QApplication:
-    # The system's own dialogs and menus would keep Esc from Sayso.
-    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
-    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeMenuBar)
-    application = QApplication(["sayso"])
-    application.setApplicationName("Sayso")
-    application.setDesktopFileName("sayso")
-    return application
-
-
 def _serve_other_processes(window: MainWindow) -> LocalServer:
-    knock = _Knock(window)
-    knock.heard.connect(window.come_forward, Qt.ConnectionType.QueuedConnection)
-
     def stop() -> str | None:
-        session = window.sites.session
-        return session.runtime.stop_and_check("the stop command") if session else None
+        site = window.sites.current
+        return site.runtime.stop_and_check("the stop command") if site else None
 
     server = LocalServer(
         {
-            "raise": knock.heard.emit,
+            "raise": partial(Background(window).post, window.come_forward),
             "talk": window.toggle_talk,
             "stop": stop,
-            "mcp": lambda: session.outside.address if (session := window.sites.session) else None,
+            "mcp": lambda: site.outside.address if (site := window.sites.current) else None,
         }
     )
     server.start()

@@ -9,8 +9,8 @@ from PySide6.QtCore import QTimer
 from adapters.global_keys import GlobalKeys
 from adapters.settings import Settings
 from app.cli import has_display
-from app.commands.window import make_application
-from app.selftest.verdicts import SkippedError, expect
+from app.selftest.expect import SkippedError, expect
+from app.window.application import make_application
 from app.window.main_window import MainWindow
 from app.window.preferences import Preferences
 

@@ -13,7 +13,7 @@ from adapters.mcp.stdio_bridge import connect
 from adapters.site.load import load_site
 from app.resources import DEMO_SITE
 from app.runtime import Runtime
-from app.selftest.verdicts import expect
+from app.selftest.expect import expect
 
 _LOADED_LATE = ("anthropic.resources.messages", "botocore.session", "ctranslate2.specs")
 

@@ -12,7 +12,7 @@ from adapters.site.load import load_site
 from app import cli
 from app.resources import DEMO_SITE
 from app.runtime import Runtime
-from app.selftest.verdicts import SkippedError, expect
+from app.selftest.expect import SkippedError, expect
 
 _ARRIVED_M = 0.15
 _STACKED_M = 0.01

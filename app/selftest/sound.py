@@ -13,7 +13,7 @@ from adapters.speech.wav import read_audio
 from adapters.speech.whisper import WhisperRecogniser
 from adapters.speech.whisper_store import model_folder
 from app import resources
-from app.selftest.verdicts import SkippedError, expect
+from app.selftest.expect import SkippedError, expect
 
 _SHORTEST_SENTENCE_S = 0.5
 _QUIETEST_PEAK = 0.01

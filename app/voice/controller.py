@@ -18,11 +18,12 @@ from adapters.speech.narrator import Narrator
 from adapters.speech.speaker import Speaker
 from adapters.speech.whisper_store import NotFetchedError
 from app.voice.announcer import Announcer
-from app.voice.hearing import Hearing
-from app.voice.take import Take
+from app.voice.pending_utterance import PendingUtterance
+from app.voice.speech_thread import SpeechThread
 from app.voice.talk_key import End, TalkKey
+from app.widgets.background import Background
 from core.agent.reflex import handle_reflex
-from core.agent.utterance import begin_utterance
+from core.agent.utterance import Utterance
 
 if TYPE_CHECKING:
     from app.runtime import Runtime
@@ -43,38 +44,39 @@ class VoiceController(QObject):
     heard = Signal(object)  # Utterance; empty text means no speech
     reflexed = Signal(object, object)  # Utterance, Reflex
 
-    _posted = Signal(object)
-
-    def __init__(self, runtime: "Runtime", settings: Settings) -> None:
+    def __init__(
+        self, runtime: "Runtime", settings: Settings, begin: Callable[[], Utterance]
+    ) -> None:
+        """`begin` is called as the talk key goes down, on whichever thread has the news."""
         super().__init__()
+        self._begin_utterance = begin
         self._dispatcher = runtime.dispatcher
         self._settings = settings
-        self._closed = False
+        self._ui = Background(self)
         self._problems = dict.fromkeys(_TOPICS, "")
-        self._posted.connect(self._run_posted, Qt.ConnectionType.QueuedConnection)
         self._timer = QTimer(self, interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
 
-        self._takes_lock = threading.Lock()
-        self._takes: list[Take] = []  # begun and not yet handled, oldest first
+        self._pending_lock = threading.Lock()
+        self._pending: list[PendingUtterance] = []  # begun and not yet handled, oldest first
         self._talk_key = TalkKey(self._begin, self._end)
         self._talk_key.toggles = settings.talk_mode == "toggle"
         self._speaker = Speaker(self._reporter("speaker"))
         self._narrator = Narrator(settings, self._speaker, self._reporter("voice"))
         self._announcer = Announcer(self._dispatcher, self._speaker, self._narrator)
-        self._hearing = Hearing(
+        self._speech = SpeechThread(
             Listener(settings, self._reporter("service")),
             lambda: hotwords_for(runtime.site),
             self._handle,
         )
-        self._hearing.start()
+        self._speech.start()
         self._microphone = Microphone(settings.microphone, self._microphone_changed)
         self._global_keys = self._watch_keys()
 
     @property
     def ready(self) -> bool:
         """The microphone works and the local model is warm."""
-        return self._microphone.working and self._hearing.listener.local.ready.is_set()
+        return self._microphone.working and self._speech.listener.local.ready.is_set()
 
     def key_down(self) -> None:
         self._talk_key.down("window")
@@ -106,11 +108,11 @@ class VoiceController(QObject):
         self._announcer.apply(settings)
         self._talk_key.toggles = settings.talk_mode == "toggle"
         if settings.speech != old.speech:
-            self._hearing.listener.remote = settings.speech == "deepgram"
+            self._speech.listener.remote = settings.speech == "deepgram"
             self._set_problem("service", "")
             self._set_problem("voice", "")
         if settings.speech_model != old.speech_model:
-            self._hearing.listener.choose_model(settings.speech_model)
+            self._speech.listener.choose_model(settings.speech_model)
             self._load_model()
         if settings.microphone != old.microphone:
             self._talk_key.finish(End.CUT_SHORT)
@@ -122,54 +124,54 @@ class VoiceController(QObject):
             self._global_keys = self._watch_keys()
 
     def close(self) -> None:
-        self._closed = True
+        self._ui.close()
         self._timer.stop()
         if self._global_keys:
             self._global_keys.close()
         self._announcer.close()
-        for part in (self._hearing, self._microphone, self._narrator, self._speaker):
+        for part in (self._speech, self._microphone, self._narrator, self._speaker):
             part.close()
-        self._hearing.listener.close()
+        self._speech.listener.close()
 
     # An utterance. These run on whichever thread has the news, so Stop never waits for the UI.
 
     def _begin(self) -> None:
-        if self._closed:
+        if self._ui.closed:
             return
-        utterance = begin_utterance(self._dispatcher, "voice")
-        take = Take(utterance, self._microphone.record(), self._speaker)
-        with self._takes_lock:
-            for earlier in self._takes:
+        utterance = self._begin_utterance()
+        pending = PendingUtterance(utterance, self._microphone.record(), self._speaker)
+        with self._pending_lock:
+            for earlier in self._pending:
                 earlier.overtaken = True
-            self._takes.append(take)
+            self._pending.append(pending)
             self._dispatcher.pause_countdown(True)
             self._announcer.start_listening()
-        self._hearing.follow(take)
-        self._post(partial(self._show_listening, True))
+        self._speech.follow(pending)
+        self._ui.post(self._show_listening, True)
 
     def _end(self, how: End) -> None:
         self._microphone.stop_recording()
-        with self._takes_lock:
-            if self._takes:
-                self._takes[-1].finish(how)
-        self._post(partial(self._show_listening, False))
+        with self._pending_lock:
+            if self._pending:
+                self._pending[-1].finish(how)
+        self._ui.post(self._show_listening, False)
 
-    def _handle(self, take: Take, heard: Heard, problem: str) -> None:
-        with self._takes_lock:
-            doubtful = heard.doubtful or take.overtaken
-            utterance = replace(take.utterance, text=heard.text, doubtful=doubtful)
+    def _handle(self, pending: PendingUtterance, heard: Heard, problem: str) -> None:
+        with self._pending_lock:
+            doubtful = heard.doubtful or pending.overtaken
+            utterance = replace(pending.utterance, text=heard.text, doubtful=doubtful)
             reflex = handle_reflex(utterance, self._dispatcher) if heard.text else None
-            self._takes.remove(take)
-            if not self._takes:
+            self._pending.remove(pending)
+            if not self._pending:
                 self._dispatcher.pause_countdown(False)
-                unheard = "" if heard.text or take.was_a_tap else "I heard nothing."
+                unheard = "" if heard.text or pending.was_a_tap else "I heard nothing."
                 deaf = "" if self._microphone.working else "There is no microphone."
                 self._announcer.stop_listening(problem or deaf or unheard)
         self._reporter("utterance")(problem)
         if reflex:
-            self._post(partial(self.reflexed.emit, utterance, reflex))
+            self._ui.post(self.reflexed.emit, utterance, reflex)
         else:
-            self._post(partial(self.heard.emit, utterance))
+            self._ui.post(self.heard.emit, utterance)
 
     # The UI thread.
 
@@ -184,16 +186,18 @@ class VoiceController(QObject):
 
     def _tick(self) -> None:
         self._talk_key.tick()
-        with self._takes_lock:
-            if not self._takes or (take := self._takes[-1]).end:
+        with self._pending_lock:
+            if not self._pending or (pending := self._pending[-1]).end:
                 return
             if self._dispatcher.snapshot.running:
                 # Approved just before the key went down, and started just after.
-                unstopped = take.utterance.stops == self._dispatcher.stops
-                fresh = begin_utterance(self._dispatcher, "voice")
+                unstopped = pending.utterance.stops == self._dispatcher.stops
+                fresh = self._begin_utterance()
                 if unstopped:
-                    take.utterance = replace(take.utterance, stops=fresh.stops, interrupted=True)
-        self.level.emit(take.recording.level)
+                    pending.utterance = replace(
+                        pending.utterance, stops=fresh.stops, interrupted=True
+                    )
+        self.level.emit(pending.recording.level)
 
     def _set_problem(self, topic: str, problem: str) -> None:
         if self._problems[topic] != problem:
@@ -202,7 +206,7 @@ class VoiceController(QObject):
 
     def _load_model(self, fetch: bool = False) -> None:
         """Only with a microphone, so that a person who types is not asked for a download."""
-        local = self._hearing.listener.local
+        local = self._speech.listener.local
         if local.ready.is_set():
             self.download_offered.emit(False)
         elif (fetch or self._microphone.working) and not local.loading:
@@ -210,33 +214,25 @@ class VoiceController(QObject):
             self._set_problem("model", "Getting the speech model ready. You can type meanwhile.")
             local.load_in_background(self._fetched, partial(self._loaded, fetch), fetch)
 
-    def _run_posted(self, call: Callable[[], None]) -> None:
-        if not self._closed:
-            call()
-
     # News from other threads.
 
-    def _post(self, call: Callable[[], None]) -> None:
-        if not self._closed:
-            self._posted.emit(call)
-
     def _reporter(self, topic: str) -> Report:
-        return lambda problem: self._post(partial(self._set_problem, topic, problem))
+        return lambda problem: self._ui.post(self._set_problem, topic, problem)
 
     def _microphone_changed(self, problem: str) -> None:
         self._reporter("microphone")(problem)
         # A moment later, or the model's imports would hold up the window's first paint.
-        load = partial(self._run_posted, self._load_model)
-        self._post(lambda: QTimer.singleShot(_FIRST_PAINT_MS, self, load))
+        load = partial(self._ui.post, self._load_model)
+        self._ui.post(QTimer.singleShot, _FIRST_PAINT_MS, self, load)
 
     def _fetched(self, part: float) -> None:
-        self._post(partial(self.progress.emit, part))
+        self._ui.post(self.progress.emit, part)
 
     def _loaded(self, fetching: bool, error: SpeechError | None) -> None:
         self._fetched(1.0)
         self._reporter("model")(f"{error} You can still type." if error else "")
         if isinstance(error, NotFetchedError) or (fetching and error):
-            self._post(partial(self.download_offered.emit, True))
+            self._ui.post(self.download_offered.emit, True)
 
     def _watch_keys(self) -> GlobalKeys | None:
         if not self._settings.global_keys:

@@ -12,11 +12,6 @@ from app.window.menus import MENUS
 Handlers = Mapping[str, Callable[[], object]]
 
 
-def key_words(key: QKeySequence) -> str:
-    """As printed on a keyboard."""
-    return key.toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter")
-
-
 class Actions(QObject):
     """An entry is in its menu for as long as a function is on offer for it."""
 

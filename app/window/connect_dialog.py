@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from adapters.ros.base import RosBase
 from adapters.ros.checklist import checks
-from adapters.ros.hindrances import unknowns
+from adapters.ros.readiness import unknowns
 from adapters.ros.settings import bridge_url
 from adapters.site.load import SiteFile
 from adapters.site.robot_site import amended, found_names, save_robot_site, site_at
+from app.widgets.background import Background
 from app.widgets.dialogs.dialog import Dialog
 from app.widgets.dialogs.pose_dialog import PoseDialog
 from app.widgets.layouts import button, column, named, row
@@ -21,7 +22,6 @@ from app.widgets.map.map_view import MapView
 from app.widgets.plain import plain_label, set_tone
 from app.widgets.robot.answers_form import AnswersForm
 from app.widgets.robot.robot_panel import RobotPanel
-from app.window.background import Background
 from core.errors import SaysoError
 from core.geometry import Pose
 
@@ -178,7 +178,7 @@ class ConnectDialog(Dialog):
         self.connect_button.setDefault(True)
 
     def _close(self, base: RosBase) -> None:
-        self._background.run(base.close, lambda _: None, lambda _: None)
+        self._background.run(base.close)
 
     def _say(self, text: str, tone: str = "") -> None:
         self.message.setText(text)

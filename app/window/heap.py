@@ -4,9 +4,10 @@ import ctypes
 import gc
 import platform
 import sys
-import threading
 
 from PySide6.QtCore import QObject, QTimer
+
+from app.widgets.background import Background
 
 _LOOK_MS = 200
 
@@ -17,6 +18,7 @@ class Heap(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._modules = 0
+        self._background = Background(self)
         timer = QTimer(self, interval=_LOOK_MS)
         timer.timeout.connect(self._freeze_imports)
         timer.start()
@@ -27,8 +29,7 @@ class Heap(QObject):
         gc.collect()
         gc.freeze()
         if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
-            trim = ctypes.CDLL(None).malloc_trim
-            threading.Thread(target=trim, args=(0,), name="trim", daemon=True).start()
+            self._background.run(lambda: ctypes.CDLL(None).malloc_trim(0))
 
     def _freeze_imports(self) -> None:
         if len(sys.modules) != self._modules:

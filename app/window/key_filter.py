@@ -9,32 +9,15 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QKeySequenceEdit, QLineEdit, QWidget
 
+from app.widgets.keys import used_for_typing
 from app.window.actions import Actions
 
 _PRESS, _RELEASE = QEvent.Type.KeyPress, QEvent.Type.KeyRelease
 _OVERRIDE = QEvent.Type.ShortcutOverride
 _KEY_EVENTS = frozenset({_PRESS, _RELEASE, _OVERRIDE})
 _OWN = ("stop", "talk", "confirm", "decline")
-_COMMAND_MODIFIERS = (
-    Qt.KeyboardModifier.ControlModifier
-    | Qt.KeyboardModifier.AltModifier
-    | Qt.KeyboardModifier.MetaModifier
-)
-_EDITING_KEYS = frozenset(
-    Qt.Key[f"Key_{name}"]
-    for name in "Tab Backtab Return Enter Backspace Delete Left Right Up Down Home End".split()  # noqa: SIM905
-)
 # Under load a held key arrives as releases and presses that are not marked as repeats.
 _SAME_HOLD_MS = 60
-
-
-def used_for_typing(key: QKeySequence) -> bool:
-    """Whether a text box needs this key."""
-    if key.isEmpty():
-        return False
-    first = key[0]  # type: ignore[index]
-    types = first.key() < Qt.Key.Key_Escape or first.key() in _EDITING_KEYS
-    return types and not first.keyboardModifiers() & _COMMAND_MODIFIERS
 
 
 def _sequence(event: QKeyEvent) -> QKeySequence:

@@ -14,15 +14,17 @@ from app.widgets.confirm_panel import ConfirmPanel
 from app.widgets.conversation.panel import ConversationPanel
 from app.widgets.dock import Dock
 from app.widgets.header import Header
+from app.widgets.keys import key_words
 from app.widgets.layouts import column, holder
 from app.widgets.light_bar import LightBar
 from app.widgets.plain import plain_label
-from app.window import dialogs
-from app.window.actions import Actions, key_words
-from app.window.desk import Desk
+from app.window import help_menu
+from app.window.actions import Actions
+from app.window.dock_area import DockArea
 from app.window.key_filter import KeyFilter
 from app.window.preferences import Preferences
-from app.window.sites import Sites
+from app.window.settings_editor import SettingsEditor
+from app.window.site_switcher import SiteSwitcher
 from core.dispatch.question import Answerer
 from core.dispatch.results import Snapshot
 
@@ -41,13 +43,16 @@ class MainWindow(QMainWindow):
         self.preferences = preferences
         self._apply_theme()
         self.commands = Actions(self.menuBar())
-        self.sites = Sites(self, watch_only)
         self.header, self.light_bar, self.alarm = Header(), LightBar(), AlarmBanner()
         self.confirm, self.conversation = ConfirmPanel(), ConversationPanel()
+        self.sites = SiteSwitcher(self, preferences, self.commands, self.conversation, watch_only)
+        self._settings = SettingsEditor(self, preferences, self.commands)
         self.decider_label = plain_label(role="small")
-        self.desk = Desk(self.confirm, Dock("Conversation", self.conversation, self.decider_label))
-        self.desk.layouts = dict(preferences.settings.layout)
-        page = column(self.header, self.light_bar, self.alarm, self.desk)
+        self.dock_area = DockArea(
+            self.confirm, Dock("Conversation", self.conversation, self.decider_label)
+        )
+        self.dock_area.layouts = dict(preferences.settings.layout)
+        page = column(self.header, self.light_bar, self.alarm, self.dock_area)
         page.setContentsMargins(10, 2, 10, 10)
         page.setStretch(3, 1)
         self.setCentralWidget(holder(page))
@@ -59,51 +64,18 @@ class MainWindow(QMainWindow):
         self._keys = KeyFilter(self, self.commands)
         self._connect()
         self._offer_commands()
-        self.show_opening("Sayso")
+        self._show_loading("Sayso")
         self._apply(preferences.settings)
-
-    def stop(self, by: str, *, only_if_active: bool = False) -> None:
-        """Safe from any thread."""
-        if session := self.sites.session:
-            dispatcher = session.dispatcher
-            if not (only_if_active and dispatcher.idle and not dispatcher.snapshot.question):
-                dispatcher.stop(by)
 
     def toggle_talk(self) -> None:
         """Safe from any thread."""
-        if session := self.sites.session:
-            session.dialogue.voice.toggle()
+        if site := self.sites.current:
+            site.conversation.voice.toggle()
 
     def come_forward(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         self.raise_()
         self.activateWindow()
-
-    def show_opening(self, name: str) -> None:
-        note = plain_label(f"Opening {name}…", "muted", wrap=True)
-        note.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.desk.set_docks([Dock("", note)])
-        self.header.show_site(name, [])
-        self.header.show_pointers([])
-        self.setWindowTitle("Sayso")
-        self.decider_label.clear()
-        self.conversation.transcript.clear()
-        self.conversation.show_ready(False)
-        self.conversation.text_box.setFocus()
-
-    def show_snapshot(self, snapshot: Snapshot) -> None:
-        answering = self.confirm.question and self.confirm.isAncestorOf(self.focusWidget())
-        if snapshot.question and not self.confirm.question:
-            QApplication.alert(self)
-        if answering and not snapshot.question:
-            self.conversation.text_box.setFocus()
-        self.confirm.show_snapshot(snapshot)
-        self.light_bar.show_light(snapshot.light)
-
-    def show_alarm(self, alarm: str | None) -> None:
-        if alarm and not self.alarm.isVisible():
-            self.come_forward()
-        self.alarm.show_alarm(alarm)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped_file(event.mimeData()):
@@ -116,16 +88,16 @@ class MainWindow(QMainWindow):
             self.sites.open_dropped(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.stop("closing the window", only_if_active=True)
-        self.desk.remember_layout()
+        self.sites.stop("closing the window", only_if_active=True)
+        self.dock_area.remember_layout()
         geometry = bytes(self.saveGeometry().toBase64().data()).decode()
-        self.preferences.change(layout=self.desk.layouts | {"window": geometry})
+        self.preferences.change(layout=self.dock_area.layouts | {"window": geometry})
         self.sites.close()
         self.preferences.close()
         _application().removeEventFilter(self._keys)
 
     def _restore_geometry(self) -> None:
-        saved = QByteArray.fromBase64(self.desk.layouts.get("window", "").encode())
+        saved = QByteArray.fromBase64(self.dock_area.layouts.get("window", "").encode())
         if not self.restoreGeometry(saved):
             self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize() * 0.94))
             if self.size() != _USUAL_SIZE:
@@ -133,7 +105,7 @@ class MainWindow(QMainWindow):
 
     def _connect(self) -> None:
         keys, panel, application = self._keys, self.confirm, _application()
-        keys.stop_pressed.connect(lambda name: self.stop(f"the {name} key"))
+        keys.stop_pressed.connect(lambda name: self.sites.stop(f"the {name} key"))
         keys.confirm_pressed.connect(partial(self._confirm, "key"))
         keys.decline_pressed.connect(partial(self._decline, "key"))
         keys.talk_pressed.connect(partial(self._talk_key, True))
@@ -152,27 +124,30 @@ class MainWindow(QMainWindow):
         )
         self.preferences.changed.connect(self._apply)
         self.preferences.not_saved.connect(self._warn)
+        self.sites.loading.connect(self._show_loading)
         self.sites.opened.connect(self._show_opened)
+        self._settings.warned.connect(self._warn)
+        self._settings.model_key_changed.connect(self._restart_agent)
 
     def _offer_commands(self) -> None:
         change = self.preferences.change
         self.commands.offer(
             {
-                "stop": partial(self.stop, "the Stop button"),
+                "stop": partial(self.sites.stop, "the Stop button"),
                 "type": self.conversation.text_box.setFocus,
                 "mute": lambda: change(muted=not self.preferences.settings.muted),
-                "settings": partial(dialogs.show_settings, self),
-                "use_claude": lambda: dialogs.show_settings(self).show_model_page(),
+                "settings": self._show_settings,
+                "use_claude": partial(self._show_settings, model_page=True),
                 "quit": self.close,
                 "larger_text": partial(self._step_text, _TEXT_STEP),
                 "smaller_text": partial(self._step_text, -_TEXT_STEP),
                 "normal_text": partial(change, text_scale=1.0),
                 "switch_theme": lambda: change(theme="light" if theme.is_dark() else "dark"),
                 "full_screen": self._toggle_full_screen,
-                "reset_layout": self.desk.reset_layout,
-                "help": partial(dialogs.show_help, self),
-                "challenge": partial(dialogs.show_challenge, self),
-                "about": partial(dialogs.show_about, self),
+                "reset_layout": self.dock_area.reset_layout,
+                "help": self._show_help,
+                "challenge": partial(help_menu.show_challenge, self),
+                "about": partial(help_menu.show_about, self),
             }
         )
 
@@ -186,23 +161,93 @@ class MainWindow(QMainWindow):
         )
         self.confirm.show_keys(stop, confirm, decline)
         self.conversation.show_talk_key(talk, settings.talk_mode == "hold")
-        self.desk.refit()
-        if self.sites.session:
-            self.sites.session.apply(settings)
+        self.dock_area.refit()
+        if self.sites.current:
+            self.sites.current.apply(settings)
             self._show_pointers()
 
     def _apply_theme(self) -> None:
         theme.apply_theme(self.preferences.settings.theme, self.preferences.settings.text_scale)
 
+    def _show_loading(self, name: str) -> None:
+        note = plain_label(f"Opening {name}…", "muted", wrap=True)
+        note.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.commands.withdraw(["confirm"])
+        self.dock_area.set_docks([Dock("", note)])
+        self.header.show_site(name, [])
+        self.header.show_pointers([])
+        self.setWindowTitle("Sayso")
+        self.decider_label.clear()
+        self.conversation.transcript.clear()
+        self.conversation.show_ready(False)
+        self.conversation.text_box.setFocus()
+
+    def _show_snapshot(self, snapshot: Snapshot) -> None:
+        answering = self.confirm.question and self.confirm.isAncestorOf(self.focusWidget())
+        if snapshot.question and not self.confirm.question:
+            QApplication.alert(self)
+        if answering and not snapshot.question:
+            self.conversation.text_box.setFocus()
+        self.confirm.show_snapshot(snapshot)
+        self.light_bar.show_light(snapshot.light)
+
+    def _show_alarm(self, alarm: str | None) -> None:
+        if alarm and not self.alarm.isVisible():
+            self.come_forward()
+        self.alarm.show_alarm(alarm)
+
     def _show_opened(self) -> None:
+        site = self.sites.current
+        assert site
+        site.snapshot_changed.connect(self._show_snapshot)
+        site.alarm_changed.connect(self._show_alarm)
+        site.edited.connect(self._show_title)
+        site.outside.switched.connect(self.header.outside.setVisible)
+        site.conversation.label_changed.connect(self.decider_label.setText)
+        self.commands.offer({"confirm": lambda: self._confirm("button", site.dispatcher.clock())})
+        self.decider_label.setText(site.conversation.label)
+        self.dock_area.set_docks(site.docks.all)
         self.conversation.show_ready(True)
+        self._show_title()
         self._show_pointers()
+
+    def _show_title(self) -> None:
+        assert self.sites.current
+        runtime, badges = self.sites.current.runtime, []
+        if runtime.navigator:
+            real = runtime.navigator.base.real
+            badges.append(("REAL base", "real") if real else ("SIMULATED base", "info"))
+        if runtime.arm:
+            badges.append(("SIMULATED arm", "info"))
+        if self.sites.rehearsal:
+            badges.append(("Rehearsal", "allow"))
+        elif runtime.watch_only:
+            badges.append(("Watch only", "limit"))
+        self.header.show_site(runtime.site.name, badges)
+        robots = ", ".join(words for words, _ in badges)
+        self.setWindowTitle(f"{runtime.site.name}: {robots} – Sayso")
+
+    def _show_help(self) -> None:
+        site = self.sites.current
+        help_menu.show_help(self, self.commands, site.runtime.site if site else None)
+
+    def _show_settings(self, model_page: bool = False) -> None:
+        site = self.sites.current
+        ros = site.runtime.site_file.ros if site else None
+        usage = site.conversation.usage if site else "None"
+        dialog = self._settings.show(usage, ros.url if ros else "None: this site is simulated")
+        if model_page:
+            dialog.show_model_page()
+
+    def _restart_agent(self) -> None:
+        if self.sites.current:
+            self.sites.current.conversation.restart_agent()
 
     def _show_pointers(self) -> None:
         """Only in the demo, and only for what the person has not yet done or waved away."""
-        settings, session = self.preferences.settings, self.sites.session
+        settings, site = self.preferences.settings, self.sites.current
         done = {*settings.dismissed_hints, *(["use_claude"] * (settings.decider != "offline"))}
-        wanted = _POINTERS if session and session.is_demo else {}
+        wanted = _POINTERS if site and site.is_demo else {}
         self.header.show_pointers(
             [(words, self.commands[name]) for name, words in wanted.items() if name not in done]
         )
@@ -211,21 +256,21 @@ class MainWindow(QMainWindow):
         self.conversation.add("warning", text)
 
     def _confirm(self, by: Answerer, began_at: float) -> None:
-        if self.sites.session:
-            self.sites.session.confirm(by, began_at)
+        if self.sites.current and (question := self.confirm.question):
+            self.sites.current.confirm(question, self.confirm.shown_at, by, began_at)
 
     def _decline(self, by: Answerer) -> None:
-        if self.sites.session:
-            self.sites.session.decline(by)
+        if self.sites.current:
+            self.sites.current.decline(by)
 
     def _talk_key(self, down: bool) -> None:
-        if self.sites.session:
-            voice = self.sites.session.dialogue.voice
+        if self.sites.current:
+            voice = self.sites.current.conversation.voice
             voice.key_down() if down else voice.key_up()
 
     def _note_focus(self, state: Qt.ApplicationState) -> None:
-        if self.sites.session and state != Qt.ApplicationState.ApplicationActive:
-            self.sites.session.dialogue.voice.focus_lost()
+        if self.sites.current and state != Qt.ApplicationState.ApplicationActive:
+            self.sites.current.conversation.voice.focus_lost()
 
     def _step_text(self, step: float) -> None:
         scale = self.preferences.settings.text_scale + step

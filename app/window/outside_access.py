@@ -6,15 +6,18 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
 from app.runtime import Runtime
+from app.widgets.background import Background
 from app.widgets.dialogs.outside_dialog import Connection, OutsideDialog
-from app.window.background import Background
+from app.window.preferences import Preferences
 from core.dispatch.journal import Record
 from core.errors import SaysoError
 
 if TYPE_CHECKING:
     from adapters.mcp.http import HttpServer
-    from app.window.main_window import MainWindow
 
 
 def stdio_config() -> str:
@@ -26,11 +29,14 @@ def stdio_config() -> str:
     return json.dumps({"mcpServers": {"sayso": entry}}, indent=2)
 
 
-class OutsideAccess:
+class OutsideAccess(QObject):
     """It ends with the site: what may drive a simulation is not thereby let at a real robot."""
 
-    def __init__(self, runtime: Runtime, window: "MainWindow") -> None:
-        self._runtime, self._window = runtime, window
+    switched = Signal(bool)
+
+    def __init__(self, window: QWidget, runtime: Runtime, preferences: Preferences) -> None:
+        super().__init__()
+        self._window, self._runtime, self._preferences = window, runtime, preferences
         self._server: HttpServer | None = None
         self._switching = self._closed = False
         self._background = Background(window)
@@ -43,7 +49,7 @@ class OutsideAccess:
     def show_dialog(self) -> None:
         dialog = self._dialog()
         if dialog is None:
-            dialog = OutsideDialog(self._window, self._window.preferences.settings.mcp_port)
+            dialog = OutsideDialog(self._window, self._preferences.settings.mcp_port)
             dialog.switched.connect(self._switch)
         self._show()
         dialog.show()
@@ -54,7 +60,7 @@ class OutsideAccess:
         server, self._server = self._server, None
         if server:
             server.close()
-        self._window.header.outside.hide()
+        self.switched.emit(False)
 
     def _switch(self, on: bool, port: int) -> None:
         if self._switching or on == bool(self._server):
@@ -66,7 +72,7 @@ class OutsideAccess:
                 self._runtime.dispatcher.displace_question()
             self._background.run(server.close, self._switched, self._failed)
         else:
-            self._window.preferences.change(mcp_port=port)
+            self._preferences.change(mcp_port=port)
             self._background.run(lambda: self._serve(port), self._switched, self._failed)
 
     def _serve(self, port: int) -> "HttpServer":
@@ -97,7 +103,7 @@ class OutsideAccess:
 
     def _show(self) -> None:
         server = self._server
-        self._window.header.outside.setVisible(server is not None)
+        self.switched.emit(server is not None)
         connection = None
         if server:
             connection = Connection(

@@ -1,12 +1,13 @@
 """The settings in force. A change applies at once and is saved away from the UI thread."""
 
-from concurrent.futures import ThreadPoolExecutor
+import threading
 from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from adapters.settings import Settings, save_settings
+from app.widgets.background import Background
 from core.errors import SaysoError
 
 
@@ -21,7 +22,7 @@ class Preferences(QObject):
         if decider_for_this_run and decider_for_this_run != saved.decider:
             self._for_this_run = {"decider": decider_for_this_run, "model": ""}
         self.settings = replace(saved, **self._for_this_run)
-        self._writer = ThreadPoolExecutor(1, "settings")
+        self._background, self._writing = Background(self), threading.Lock()
 
     def change(self, **values: Any) -> None:
         changes = {k: v for k, v in values.items() if v != getattr(self.settings, k)}
@@ -31,14 +32,15 @@ class Preferences(QObject):
         if changes.keys() & self._for_this_run.keys():
             changes |= {name: getattr(self.settings, name) for name in self._for_this_run}
         self._saved = replace(self._saved, **changes)
-        self._writer.submit(self._save, self._saved)
+        self._background.run(self._save, failed=self._complain)
         self.changed.emit(self.settings)
 
     def close(self) -> None:
-        self._writer.shutdown()
+        self._background.wait()
 
-    def _save(self, settings: Settings) -> None:
-        try:
-            save_settings(settings)
-        except SaysoError as error:
-            self.not_saved.emit(f"Your settings apply now, but were not saved. {error}")
+    def _save(self) -> None:
+        with self._writing:  # the latest, so that the order of the writers does not matter
+            save_settings(self._saved)
+
+    def _complain(self, error: SaysoError) -> None:
+        self.not_saved.emit(f"Your settings apply now, but were not saved. {error}")

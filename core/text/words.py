@@ -1,9 +1,10 @@
 """Text as a row of plain words, and the phrases found in such rows."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from typing import TypeAlias
+
+from core.names import folded
 
 Words: TypeAlias = tuple[str, ...]
 
@@ -56,8 +57,7 @@ _TOKEN = re.compile(
 
 def split_words(text: str) -> Words:
     """Lower case, without accents or contractions. Digits stand apart: "10cm" is two words."""
-    letters = unicodedata.normalize("NFKD", text).casefold()
-    plain = "".join(c for c in letters if not unicodedata.combining(c))
+    plain = folded(text)
     for pattern, replacement in _REWRITES:
         plain = pattern.sub(replacement, plain)
     return trimmed(token if token[-1].isalnum() else PAUSE for token in _TOKEN.findall(plain))

@@ -3,7 +3,7 @@
 import os
 import threading
 
-from app.selftest.verdicts import SkippedError, expect
+from app.selftest.expect import SkippedError, expect
 
 
 def passes():

@@ -6,6 +6,7 @@ import time
 from PySide6.QtCore import QCoreApplication
 
 from app.voice.controller import VoiceController
+from core.agent.utterance import begin_utterance
 from core.dispatch.question import SETTLE_S
 from core.dispatch.results import Caller
 from core.navigation.requests import Request, Straight
@@ -27,7 +28,9 @@ class VoiceRig:
         self.runtime, self.dispatcher, self.room = runtime, runtime.dispatcher, room
         self.results = []  # (utterance, reflex or None)
         self.status = ""
-        self.voice = VoiceController(runtime, settings)
+        self.voice = VoiceController(
+            runtime, settings, lambda: begin_utterance(self.dispatcher, "voice")
+        )
         self.voice.heard.connect(lambda utterance: self.results.append((utterance, None)))
         self.voice.reflexed.connect(lambda *result: self.results.append(result))
         self.voice.status.connect(lambda status: setattr(self, "status", status))

@@ -57,7 +57,7 @@ class Person:
 
     @property
     def runtime(self):
-        return self.window.sites.session.runtime
+        return self.window.sites.current.runtime
 
     @property
     def snapshot(self):
@@ -68,7 +68,7 @@ class Person:
 
     def until_open(self, after=None):
         sites = self.window.sites
-        self.until(lambda: sites.session not in (None, after) and not sites.opening)
+        self.until(lambda: sites.current not in (None, after) and not sites.opening)
         self.come_back()
 
     def come_back(self):

@@ -12,9 +12,9 @@ from adapters.mujoco_arm.view.shot import Shot
 from app.runtime import Runtime
 from app.widgets.arm.add_dialog import AddDialog
 from app.widgets.arm.scene_view import SceneView
+from app.widgets.background import Background
 from app.widgets.layouts import column, named
 from app.widgets.plain import menu_text, plain_label
-from app.window.background import Background
 from core.arm.robot_models import robot_model
 from core.arm.scene import SceneObject
 from core.arm.state import ArmState

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QListWidget, QTreeWidgetItem, QWidget
 
 from app.widgets.dialogs.dialog import Dialog
 from app.widgets.dialogs.keys_page import key_table
+from app.widgets.keys import key_words
 from app.widgets.layouts import column, named, row
 from app.widgets.plain import plain_label
-from app.window.actions import key_words
 
 _ALWAYS = ("stop", "go ahead", "no", "more time", "repeat", "what can I say")
 

@@ -8,10 +8,9 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QHeaderView, QKeySequenceEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from app.widgets.announce import announce
+from app.widgets.keys import key_words, used_for_typing
 from app.widgets.layouts import button, column, named, row
 from app.widgets.plain import plain_label, set_tone
-from app.window.actions import key_words
-from app.window.key_filter import used_for_typing
 
 _ID = Qt.ItemDataRole.UserRole
 _HINT = "Choose an action, press Tab, then press its new key. Esc always stops."

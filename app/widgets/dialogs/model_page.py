@@ -10,10 +10,10 @@ from adapters.extensions import installed
 from adapters.keys import set_key
 from adapters.settings import Settings
 from app.widgets.announce import announce
+from app.widgets.background import Background
 from app.widgets.dialogs.dialog import form
 from app.widgets.layouts import button, column, holder, row
 from app.widgets.plain import plain_label, set_tone
-from app.window.background import Background
 
 _DECIDERS = {
     "offline": "Offline interpreter",

@@ -7,10 +7,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QSpinBox, QTabWidget, QWidget
 
 from adapters.settings import Settings
-from app.voice.settings_page import VoiceSettingsPage
 from app.widgets.dialogs.dialog import Dialog, form, scrolling
 from app.widgets.dialogs.keys_page import Binding, KeysPage
 from app.widgets.dialogs.model_page import ModelPage
+from app.widgets.dialogs.voice_page import VoiceSettingsPage
 from app.widgets.layouts import button, column, holder, row
 from app.widgets.plain import plain_label
 from core.dispatch.question import MAX_TIME_S

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 
 from adapters.journal.reader import JournalReader, Selection
 from adapters.journal.removal import remove_runs, size_text
+from app.widgets.background import Background
 from app.widgets.dialogs.files import ask_to_save
 from app.widgets.history.exporter import Exporter
 from app.widgets.history.log_model import LogModel
@@ -29,7 +30,6 @@ from app.widgets.history.old_runs_dialog import OldRunsDialog
 from app.widgets.history.wording import details, run_label
 from app.widgets.layouts import button
 from app.widgets.plain import plain_label
-from app.window.background import Background
 from core.dispatch.journal import EntryKind
 from core.errors import JournalError, SaysoError
 

@@ -5,7 +5,7 @@ import pytest
 from app.cli import main
 from app.commands import selftest
 from app.selftest import robots
-from app.selftest.verdicts import FailedError
+from app.selftest.expect import FailedError
 
 FAULTS = "tests.support.faulty_checks"
 

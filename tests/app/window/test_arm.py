@@ -27,7 +27,7 @@ def bench(tmp_path):
 @pytest.fixture
 def person(qtbot, bench):
     with open_window(qtbot, bench) as person:
-        person.view = person.window.sites.session.docks.arm.view
+        person.view = person.window.sites.current.docks.arm.view
         person.until(lambda: person.view.shown)
         yield person
 
@@ -37,13 +37,13 @@ def scene(person):
 
 
 def task_rows(person):
-    rows = person.window.desk.docks["Task"].body.rows
+    rows = person.window.dock_area.docks["Task"].body.rows
     items = map(rows.topLevelItem, range(rows.topLevelItemCount()))
     return [" ".join(filter(None, map(item.text, range(4)))) for item in items]
 
 
 def test_a_task_is_previewed_followed_and_found_again_in_the_log(person):
-    view, docks = person.view, person.window.desk.docks
+    view, docks = person.view, person.window.dock_area.docks
     assert list(docks) == ["Arm", "Safety log", "Task"]
     assert task_rows(person)[2] == "<b>can</b> 0.550 0.150 0.025"
     person.ask("put the red cube on the blue cylinder")
@@ -131,7 +131,7 @@ def test_when_rendering_fails_the_reason_is_shown_and_the_arm_still_works(
 
     monkeypatch.setattr(picture, "_draw", refuse)
     with open_window(qtbot, bench) as person:
-        view = person.window.sites.session.docks.arm.view
+        view = person.window.sites.current.docks.arm.view
         person.until(lambda: view.failure)
         assert "OpenGL could not start." in view.accessibleDescription()
         person.ask("close the gripper")

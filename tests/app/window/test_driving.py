@@ -22,7 +22,7 @@ def test_a_typed_command_is_shown_confirmed_and_driven(person):
     window, base = person.window, person.runtime.sim_base
     assert window.windowTitle().startswith("Hall: SIMULATED base")
     person.ask("go to the door")
-    panel, shown = window.confirm, window.sites.session.docks.map.view
+    panel, shown = window.confirm, window.sites.current.docks.map.view
     assert (panel.robot.text(), panel.level.text()) == ("SIMULATED base", "ALLOW")
     assert panel.title.text() == "Drive to the door?"
     assert shown.route is person.snapshot.question.prompt.preview

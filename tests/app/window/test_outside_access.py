@@ -20,7 +20,7 @@ async def drive_to_the_door(url, token):
 
 
 def test_the_copied_configuration_lets_a_client_ask(person):
-    window, outside = person.window, person.window.sites.session.outside
+    window, outside = person.window, person.window.sites.current.outside
     assert outside.address is None
     dialog = person.dialog("Ctrl+I")
     with socket.create_server(("127.0.0.1", 0)) as taken:

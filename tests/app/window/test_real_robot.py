@@ -38,7 +38,7 @@ def test_a_stop_that_cannot_be_sent_raises_the_alarm(qtbot, robot, site):
         robot.faults.link_cut = True
         person.press("Esc")
         person.until(window.alarm.isVisible)
-        assert person.runtime.navigator.base.alarm in window.alarm.text.text()
+        person.until(lambda: person.runtime.navigator.base.alarm in window.alarm.text.text())
         panel = window.confirm
         person.until(lambda: "Stop has not reached the robot" in panel.details.text())
         person.reads("Stop asked for by the Esc key")
@@ -56,7 +56,7 @@ def test_watch_only_moves_nothing_and_a_rehearsal_starts_where_the_robot_is(qtbo
         person.type("go to the kitchen")
         person.reads("watch", "refusal")
 
-        watching = window.sites.session
+        watching = window.sites.current
         person.press("Ctrl+Shift+R")
         person.until_open(after=watching)
         assert "SIMULATED base, Rehearsal" in window.windowTitle()
@@ -64,7 +64,7 @@ def test_watch_only_moves_nothing_and_a_rehearsal_starts_where_the_robot_is(qtbo
         person.set_off()
         assert robot.true_pose.distance_to(3.0, 1.0) == 0
 
-        rehearsing = window.sites.session
+        rehearsing = window.sites.current
         person.press("Ctrl+Shift+R")
         person.until_open(after=rehearsing)
         assert "REAL base, Watch only" in window.windowTitle()
@@ -75,7 +75,7 @@ def test_a_site_reopens_in_the_mode_that_it_was_left_in(qtbot, site):
         return open_window(qtbot, None, saved=load_settings()[0])
 
     def switch(person, key):
-        before = person.window.sites.session
+        before = person.window.sites.current
         person.press(key)
         person.until_open(after=before)
 
@@ -112,7 +112,7 @@ def test_from_an_address_to_a_drive_and_a_stop(qtbot, hall, own_site):
         StandIn(load_site(hall).site.floor, Simulation(Pose(3.0, 1.0)), quirks=quirks) as robot,
         open_window(qtbot, hall) as person,
     ):
-        before, dialog = person.window.sites.session, person.dialog("Ctrl+R")
+        before, dialog = person.window.sites.current, person.dialog("Ctrl+R")
         dialog.keep_site.setChecked(own_site)
         QTest.keyClicks(dialog.address, robot.settings.url.removeprefix("ws://"))
         person.press("Return")

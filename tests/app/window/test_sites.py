@@ -29,15 +29,15 @@ def message(person):
 
 def test_a_dropped_site_stops_the_robot_and_joins_the_recent_ones(person, tmp_path):
     person.set_off()
-    first = person.window.sites.session
+    first = person.window.sites.current
     drop(person.window, write_hall(tmp_path, "<u>Annex</u>"))
     person.until_open(after=first)
     assert first.dispatcher.snapshot.ending.text == "Stopped by a change of site."
     assert person.window.windowTitle().startswith("<u>Annex</u>")
-    assert list(person.window.desk.docks) == ["Map", "Safety log"]
+    assert list(person.window.dock_area.docks) == ["Map", "Safety log"]
     person.ask("go to the door")
 
-    second = person.window.sites.session
+    second = person.window.sites.current
     person.press("Alt+2")
     person.until_open(after=second)
     assert person.runtime.site.name == "Hall"
@@ -58,7 +58,7 @@ def test_a_map_that_cannot_be_used_says_why_and_makes_no_site(person, tmp_path, 
 
 
 def test_a_reply_to_the_site_before_is_not_shown_in_the_next(person, tmp_path):
-    first, window = person.window.sites.session, person.window
+    first, window = person.window.sites.current, person.window
     person.ask("go to the kitchen")
     drop(window, write_hall(tmp_path, "Annex"))
     person.until_open(after=first)
@@ -70,10 +70,10 @@ def test_a_reply_to_the_site_before_is_not_shown_in_the_next(person, tmp_path):
 
 
 def test_a_bad_site_leaves_the_present_one_open(person, tmp_path):
-    session = person.window.sites.session
+    open_site = person.window.sites.current
     drop(person.window, write_hall(tmp_path, extra="zonez: {}\n"))
     assert "zonez" in message(person)
-    assert person.window.sites.session is session
+    assert person.window.sites.current is open_site
     person.come_back()
     person.ask("go to the door")
 
@@ -82,7 +82,7 @@ def test_a_last_site_that_is_gone_gives_the_demo_with_its_pointers(qtbot, tmp_pa
     with open_window(qtbot, None, recent_sites=(str(tmp_path / "gone.yaml"),)) as person:
         window = person.window
         assert "gone.yaml" in message(person)
-        assert list(window.desk.docks) == ["Map", "Arm", "Safety log", "Task"]
+        assert list(window.dock_area.docks) == ["Map", "Arm", "Safety log", "Task"]
         assert "Offline" in window.decider_label.text()
         pointers = [p for p in window.header.findChildren(QPushButton) if p.isVisible()]
         assert [p.text() for p in pointers] == ["Use my map", "Connect my robot", "Use Claude", "×"]
@@ -105,15 +105,15 @@ def test_a_last_site_that_is_gone_gives_the_demo_with_its_pointers(qtbot, tmp_pa
 
 def test_the_site_and_the_layout_survive_a_restart_and_the_layout_can_be_reset(qtbot, hall):
     with open_window(qtbot, hall) as person:
-        desk = person.window.desk
-        desk.tabifyDockWidget(*desk.docks.values())
+        area = person.window.dock_area
+        area.tabifyDockWidget(*area.docks.values())
     with open_window(qtbot, None, saved=load_settings()[0]) as person:
-        desk = person.window.desk
+        area = person.window.dock_area
         assert person.runtime.site.name == "Hall"
-        person.until(lambda: desk.tabifiedDockWidgets(desk.docks["Map"]))
+        person.until(lambda: area.tabifiedDockWidgets(area.docks["Map"]))
         assert person.window.focusWidget() is person.window.conversation.text_box
         person.press("F12")
-        assert not desk.tabifiedDockWidgets(desk.docks["Map"])
+        assert not area.tabifiedDockWidgets(area.docks["Map"])
 
 
 def test_a_damaged_layout_cannot_hide_the_question(qtbot, hall):
@@ -174,7 +174,7 @@ def test_the_position_cannot_be_set_in_mid_drive(person):
 
 
 def test_an_unexpected_error_on_any_thread_stops_the_robot_and_names_the_log(person):
-    crashes = CrashHandler(person.window, person.window.stop)
+    crashes = CrashHandler(person.window, person.window.sites.stop)
     crashes.install()
     try:
         person.set_off()

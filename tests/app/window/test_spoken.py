@@ -1,15 +1,23 @@
 """From a virtual microphone, through Whisper, to the wheels."""
 
+import threading
+import time
 from contextlib import closing
 from functools import partial
 
 import huggingface_hub
 import numpy as np
+import pytest
 import shapely
 
+from adapters.speech.audio import Heard
+from app.voice.speech_thread import SpeechThread
+from core.dispatch.plan import Prompt
+from core.dispatch.question import SETTLE_S
+from core.dispatch.results import Caller
 from core.text.approval import is_spoken_approval
 from tests.support.model_hub import MockHub
-from tests.support.virtual_audio import virtual_room
+from tests.support.virtual_audio import eventually, virtual_room
 from tests.support.voices import as_recorded, spoken, whisper
 from tests.support.window import open_window
 
@@ -20,7 +28,7 @@ def test_speech_drives_round_the_play_mat_and_the_treadmill_is_refused(qtbot, sh
         virtual_room(monkeypatch) as room,
         open_window(qtbot, shared / "sites" / "house.yaml", speech_model="") as person,
     ):
-        person.until(lambda: person.window.sites.session.dialogue.voice.ready)
+        person.until(lambda: person.window.sites.current.conversation.voice.ready)
         levels = []
         person.window.conversation.meter.valueChanged.connect(levels.append)
 
@@ -77,3 +85,27 @@ def test_the_confirm_dock_gives_the_words_to_say(person):
     words = person.window.confirm.words_to_say
     assert words.isVisible()
     assert is_spoken_approval(words.text().partition("say")[2])
+
+
+@pytest.mark.parametrize("shown_before_the_key", [False, True])
+def test_a_spoken_answer_is_only_for_a_question_that_has_been_on_the_screen(
+    person, monkeypatch, shown_before_the_key
+):
+    monkeypatch.setattr(SpeechThread, "_hear", lambda *_: Heard("Go ahead."))
+    dispatcher, voice = person.runtime.dispatcher, person.window.sites.current.conversation.voice
+    asked = Prompt("base", False, "Remember?"), Caller(dispatcher.stops), threading.Event()
+    threading.Thread(target=dispatcher.ask, args=asked, daemon=True).start()
+    eventually(lambda: person.snapshot.question)
+    time.sleep(SETTLE_S + 0.05)  # with the window stalled
+    if shown_before_the_key:
+        person.until(lambda: person.window.confirm.question)
+    voice.toggle()
+    person.read_question()
+    voice.toggle()
+    person.reads("That came too early")
+    assert person.snapshot.question
+
+    voice.toggle()
+    voice.toggle()
+    person.until(lambda: not person.snapshot.question)
+    assert "Approved (voice)" in [entry.text for entry in person.runtime.journal.recent(5)]

@@ -8,49 +8,49 @@ import numpy as np
 from core.text.approval import is_spoken_approval
 from core.text.words import split_words, spoken
 
-_NAME_LOG_ODDS = 1.5  # one of the site's names makes a hearing four and a half times likelier
+_NAME_LOG_ODDS = 1.5  # one of the site's names makes a hypothesis four and a half times likelier
 _MIN_APPROVING_SHARE = 0.8
 _MIN_ONE_WORD_SHARE = 0.995  # "come from" can be heard as a lone "confirm", 98 times in 100
 
 
-class Hearing(NamedTuple):
+class Hypothesis(NamedTuple):
     text: str
     tokens: int
     log_prob: float
 
 
-def likeliest(hearings: Sequence[Hearing], names: Sequence[str]) -> Hearing:
+def likeliest(hypotheses: Sequence[Hypothesis], names: Sequence[str]) -> Hypothesis:
     """The best, unless a close second has a name for one like word: "dock" for "dark".
 
     A looser exchange would hear "the fridge" in "the garage".
     """
-    best = max(hearings, key=lambda hearing: hearing.log_prob)
+    best = max(hypotheses, key=lambda hypothesis: hypothesis.log_prob)
     known = {_line(name) for name in names}
 
-    def merit(hearing: Hearing) -> float:
-        line = _line(hearing.text)
-        return hearing.log_prob + _NAME_LOG_ODDS * sum(name in line for name in known)
+    def merit(hypothesis: Hypothesis) -> float:
+        line = _line(hypothesis.text)
+        return hypothesis.log_prob + _NAME_LOG_ODDS * sum(name in line for name in known)
 
-    return max((other for other in hearings if _nearly(best.text, other.text)), key=merit)
+    return max((other for other in hypotheses if _nearly(best.text, other.text)), key=merit)
 
 
-def approval_among(hearings: Sequence[Hearing]) -> Hearing | None:
-    """The likeliest spoken approval, if approvals hold most of the hearings' probability.
+def approval_among(hypotheses: Sequence[Hypothesis]) -> Hypothesis | None:
+    """The likeliest spoken approval, if approvals hold most of the hypotheses' probability.
 
     Its probability is that of them all: how it is spelt and punctuated is no doubt.
     """
-    approvals = [hearing for hearing in hearings if is_spoken_approval(hearing.text)]
+    approvals = [hypothesis for hypothesis in hypotheses if is_spoken_approval(hypothesis.text)]
     if not approvals:
         return None
-    best = max(approvals, key=lambda hearing: hearing.log_prob)
+    best = max(approvals, key=lambda hypothesis: hypothesis.log_prob)
     least = _MIN_ONE_WORD_SHARE if len(_line(best.text).split()) == 1 else _MIN_APPROVING_SHARE
-    if np.exp(_together(approvals) - _together(hearings)) <= least:
+    if np.exp(_together(approvals) - _together(hypotheses)) <= least:
         return None
     return best._replace(log_prob=_together(approvals))
 
 
-def _together(hearings: Sequence[Hearing]) -> float:
-    return float(np.logaddexp.reduce([hearing.log_prob for hearing in hearings]))
+def _together(hypotheses: Sequence[Hypothesis]) -> float:
+    return float(np.logaddexp.reduce([hypothesis.log_prob for hypothesis in hypotheses]))
 
 
 def _nearly(text: str, other: str) -> bool:

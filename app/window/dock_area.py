@@ -16,7 +16,7 @@ _RIGHT_EM = 24
 _ROOMY_EM = 62  # any narrower, and the docks on the left share their room as tabs
 
 
-class Desk(QMainWindow):
+class DockArea(QMainWindow):
     """No other dock may enter the right side, so none can ever cover the question."""
 
     def __init__(self, confirm: ConfirmPanel, conversation: Dock) -> None:

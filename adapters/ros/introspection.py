@@ -38,7 +38,7 @@ class _Values(Message):
     values: list[_Value]
 
 
-class Enquiry:
+class Introspection:
     """What the robot does not answer is None, or empty."""
 
     def __init__(self, connection: Connection) -> None:

@@ -6,7 +6,7 @@ import pytest
 
 from adapters.speech.activity import Speech
 from adapters.speech.audio import Heard
-from app.voice.take import Take
+from app.voice.pending_utterance import PendingUtterance
 from app.voice.talk_key import End
 from core.text.approval import HOW_TO_APPROVE
 
@@ -26,5 +26,5 @@ QUESTION = "Simulated base: Drive to the kitchen? 8.2 metres, about 25 seconds."
 def test_an_answer_is_doubted_while_it_could_be_an_echo(own_words, text, after_s, doubted):
     recording = SimpleNamespace(began_at=9.0, has_gaps=False)
     speaker = SimpleNamespace(last_words=own_words, words_gone_at=10.0)
-    take = Take(None, recording, speaker, End.RELEASED)
-    assert take.in_doubt(Speech(None, after_s, 0.3, 0.6), Heard(text)) == doubted
+    pending = PendingUtterance(None, recording, speaker, End.RELEASED)
+    assert pending.in_doubt(Speech(None, after_s, 0.3, 0.6), Heard(text)) == doubted

@@ -16,7 +16,7 @@ _AT_THE_CUT_S = 0.07
 
 
 @dataclass(eq=False)
-class Take:
+class PendingUtterance:
     utterance: Utterance  # as the key went down, without words
     recording: Recording
     speaker: Speaker

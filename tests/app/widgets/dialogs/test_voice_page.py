@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from adapters import keys
 from adapters.settings import Settings
-from app.voice.settings_page import VoiceSettingsPage
+from app.widgets.dialogs.voice_page import VoiceSettingsPage
 from tests.support.virtual_audio import virtual_room
 from tests.support.voices import require
 

@@ -1,4 +1,4 @@
-"""Opens sites, away from the UI thread, and swaps one session for the next."""
+"""Opens sites, away from the UI thread, and swaps one for the next."""
 
 import math
 from collections.abc import Callable
@@ -8,55 +8,73 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QDialog
+from PySide6.QtWidgets import QDialog, QWidget
 
 from app.resources import DEMO_SITE
+from app.widgets.background import Background
+from app.widgets.conversation.panel import ConversationPanel
 from app.widgets.dialogs.files import ask_to_open
+from app.widgets.keys import key_words
 from app.widgets.plain import menu_text, show_message
-from app.window.actions import key_words
-from app.window.background import Background
+from app.window.actions import Actions
 from app.window.menus import RECENT_SITES
+from app.window.preferences import Preferences
 from app.window.site_warnings import summary
 from core.errors import SaysoError
 
 if TYPE_CHECKING:
     from adapters.site.load import SiteFile
     from app.runtime import Rehearsal, Runtime
-    from app.window.main_window import MainWindow
-    from app.window.session import Session
+    from app.window.open_site import OpenSite
 
-    Then = Callable[[Session], object]
+    Then = Callable[[OpenSite], object]
 
 _edit = methodcaller("edit_site")
 
 
-class Sites(QObject):
+class SiteSwitcher(QObject):
     """The imports inside its methods are the slow ones, which must not hold up the window."""
 
-    opened = Signal()
+    loading = Signal(str)  # the name of the next site. The last one is closed
+    opened = Signal()  # `current` is set, and starts straight after this
     replaced = Signal()  # after `opened`, if another site was closed for this one
     failed = Signal(object)  # SaysoError: the site that the command line named cannot be opened
 
-    def __init__(self, window: "MainWindow", watch_only: bool) -> None:
+    def __init__(
+        self,
+        window: QWidget,
+        preferences: Preferences,
+        commands: Actions,
+        panel: ConversationPanel,
+        watch_only: bool,
+    ) -> None:
         super().__init__(window)
-        self.session: Session | None = None
+        self.current: OpenSite | None = None
         self.watch_only = watch_only  # the present site's mode
         self._watching_all = watch_only  # asked for in this run, so it holds for the next site too
         self.rehearsal: Rehearsal | None = None
         self.opening = False
-        self._window = window
+        self._window, self._preferences = window, preferences
+        self._commands, self._panel = commands, panel
         self._closed = self._fell_back = False
         self._background = Background(self)
 
     def start(self, path: Path | None) -> None:
         """The site that was named, or else the last one, or else the demo."""
-        recent = self._window.preferences.settings.recent_sites
+        recent = self._preferences.settings.recent_sites
         last = Path(recent[0]) if recent and recent[0] else None
         self._read(path or last, self._reopen, self.failed.emit if path else self._fall_back)
-        self._window.commands.offer(
+        self._commands.offer(
             {"open_site": self._choose, "new_site": self._choose_map, "demo": self.open}
         )
         self._list_recent()
+
+    def stop(self, by: str, *, only_if_active: bool = False) -> None:
+        """Safe from any thread."""
+        if site := self.current:
+            dispatcher = site.dispatcher
+            if not (only_if_active and dispatcher.idle and not dispatcher.snapshot.question):
+                dispatcher.stop(by)
 
     def open(self, path: Path | None = None) -> None:
         """None is the demo. A file that cannot be read leaves the present site open."""
@@ -96,7 +114,7 @@ class Sites(QObject):
             import app.window.connect_dialog  # noqa: F401
             from adapters.site.save import is_built_in
 
-            site_file = self.session.runtime.site_file if self.session else None
+            site_file = self.current.runtime.site_file if self.current else None
             usable = site_file and site_file.site.floor and not is_built_in(site_file.path)
             return site_file if usable else None
 
@@ -118,45 +136,48 @@ class Sites(QObject):
     def _try_robot(self, path: Path) -> None:
         from app.window.first_drive import FirstDrive
 
-        self._read(path, partial(self._swap, then=FirstDrive), self._complain)
+        def try_out(site: "OpenSite") -> None:
+            FirstDrive(site, site.runtime, site.conversation)
+
+        self._read(path, partial(self._swap, then=try_out), self._complain)
 
     def toggle_watch_only(self) -> None:
-        if self.session and not self.opening:
+        if self.current and not self.opening:
             self.watch_only = self._watching_all = not self.watch_only
-            self._swap(self.session.runtime.site_file, self.rehearsal)
+            self._swap(self.current.runtime.site_file, self.rehearsal)
 
     def toggle_rehearsal(self) -> None:
         """From where the robot stands or, if it has not said, from the site's simulated start."""
         from adapters.simulated_base.base import start_pose
         from app.runtime import Rehearsal
 
-        if self.session and (navigator := self.session.runtime.navigator) and not self.opening:
-            site_file, pose = self.session.runtime.site_file, navigator.state.pose
+        if self.current and (navigator := self.current.runtime.navigator) and not self.opening:
+            site_file, pose = self.current.runtime.site_file, navigator.state.pose
             if not math.isfinite(pose.x + pose.y + pose.yaw):
                 pose = start_pose(navigator.floor, site_file.site.simulation)
             self._swap(
                 site_file, None if self.rehearsal else Rehearsal(pose, navigator.base.report)
             )
 
-    def remember(self, path: Path) -> None:
+    def _remember(self) -> None:
         """The demo is stored as an empty name, since its path differs between installations."""
+        assert self.current
+        path = self.current.runtime.site_file.path
         name = "" if path == DEMO_SITE else str(path)
-        others = [
-            other for other in self._window.preferences.settings.recent_sites if other != name
-        ]
-        self._window.preferences.change(recent_sites=(name, *others)[: RECENT_SITES + 1])
+        others = [other for other in self._preferences.settings.recent_sites if other != name]
+        self._preferences.change(recent_sites=(name, *others)[: RECENT_SITES + 1])
         self._list_recent()
         self._remember_mode()
 
     def close(self) -> None:
         self._closed = True
-        if runtime := self._end_session("closing the window"):
+        if runtime := self._close_current("closing the window"):
             runtime.close()
 
     def _remember_mode(self) -> None:
-        if not (self.session and (site_file := self.session.runtime.site_file).ros):
+        if not (self.current and (site_file := self.current.runtime.site_file).ros):
             return
-        name, preferences = str(site_file.path.resolve()), self._window.preferences
+        name, preferences = str(site_file.path.resolve()), self._preferences
 
         def marked(names: tuple[str, ...], on: bool) -> tuple[str, ...]:
             return tuple(sorted({*names, name} if on else {*names} - {name}))
@@ -168,7 +189,7 @@ class Sites(QObject):
 
     def _reopen(self, site_file: "SiteFile") -> None:
         """In the mode that it was left in, so that no robot is live unexpectedly."""
-        name, settings = str(site_file.path.resolve()), self._window.preferences.settings
+        name, settings = str(site_file.path.resolve()), self._preferences.settings
         site, rehearsal = site_file.site, None
         self.watch_only = self._watching_all or bool(
             site_file.ros and name in settings.watched_sites
@@ -193,7 +214,7 @@ class Sites(QObject):
 
         if not self.opening:
             self.opening = True
-            self._window.stop("a change of site", only_if_active=True)
+            self.stop("a change of site", only_if_active=True)
             self._background.run(read, done, failed)
 
     def _swap(
@@ -205,15 +226,15 @@ class Sites(QObject):
         if self._closed:
             return
         self.opening, self.rehearsal = True, rehearsal
-        old = self._end_session("a change of site")
-        self._window.show_opening(site_file.site.name)
+        old = self._close_current("a change of site")
+        self.loading.emit(site_file.site.name)
         watch_only = self.watch_only and site_file.ros is not None
 
         def build() -> "Runtime":
             # Imported later, on the agent's thread, MCP would starve the layout of the GIL.
             import adapters.mcp.client
             import adapters.mcp.server  # noqa: F401
-            import app.window.session  # noqa: F401
+            import app.window.open_site  # noqa: F401
             from app.runtime import Runtime
             from app.window.site_docks import import_widgets_for
 
@@ -226,44 +247,54 @@ class Sites(QObject):
         self._background.run(build, partial(self._begin, then, old is not None), self._fall_back)
 
     def _begin(self, then: "Then", replacing: bool, runtime: "Runtime") -> None:
-        from app.window.session import Session
+        from app.window.open_site import OpenSite
 
         self.opening = self._fell_back = False
         if self._closed:
             runtime.close()
             return
-        window = self._window
-        self.session = session = Session(window, runtime)
-        window.commands["watch_only"].setChecked(self.watch_only)
-        window.commands["rehearse"].setChecked(self.rehearsal is not None)
-        session.dialogue.show_examples()
-        key = key_words(window.commands["warnings"].shortcut())
+        commands = self._commands
+        site = OpenSite(self._window, runtime, self._preferences, commands, self._panel)
+        site.reopen_needed.connect(self.open)
+        site.edited.connect(self._remember)
+        self.current = site
+        commands.offer({"connect_robot": self.connect_robot})
+        if runtime.site_file.ros:
+            commands.offer(
+                {"rehearse": self.toggle_rehearsal, "watch_only": self.toggle_watch_only}
+            )
+        commands["watch_only"].setChecked(self.watch_only)
+        commands["rehearse"].setChecked(self.rehearsal is not None)
+        site.conversation.show_examples()
+        key = key_words(commands["warnings"].shortcut())
         for warning in summary(self._news(runtime.site_file), key):
-            window.conversation.add("warning", warning)
-        self.remember(runtime.site_file.path)
+            self._panel.add("warning", warning)
         self.opened.emit()
+        self._remember()
+        site.start()
         if replacing:
             self.replaced.emit()
-        then(session)
+        then(site)
 
     def _news(self, site_file: "SiteFile") -> list[str]:
         """A map's quirks are told once. The demo has a place in a forbidden zone on purpose."""
         if site_file.path == DEMO_SITE:
             return []
-        known = str(site_file.path) in self._window.preferences.settings.recent_sites
+        known = str(site_file.path) in self._preferences.settings.recent_sites
         return [w for w in site_file.warnings if not (known and w in site_file.map_warnings)]
 
-    def _end_session(self, by: str) -> "Runtime | None":
-        session = self.session
-        if session is None:
+    def _close_current(self, by: str) -> "Runtime | None":
+        site = self.current
+        if site is None:
             return None
-        session.dispatcher.stop(by)
-        self.session = None
+        site.dispatcher.stop(by)
+        self.current = None
         direct = Qt.FindChildOption.FindDirectChildrenOnly
         for dialog in self._window.findChildren(QDialog, options=direct):
             dialog.done(QDialog.DialogCode.Rejected)
-        session.close()
-        return session.runtime
+        site.close()
+        self._commands.withdraw(("connect_robot", "rehearse", "watch_only"))
+        return site.runtime
 
     def _complain(self, error: SaysoError) -> None:
         self.opening = False
@@ -287,8 +318,8 @@ class Sites(QObject):
         )
 
     def _list_recent(self) -> None:
-        commands = self._window.commands
-        paths = [Path(name) for name in self._window.preferences.settings.recent_sites if name]
+        commands = self._commands
+        paths = [Path(name) for name in self._preferences.settings.recent_sites if name]
         for number, path in enumerate(paths[:RECENT_SITES], 1):
             commands[f"recent_{number}"].setText(menu_text(f"{path.stem}  ({path.parent.name})"))
             commands.offer({f"recent_{number}": partial(self.open, path)})

@@ -1,9 +1,7 @@
 """The settings dialog's page for listening and speaking."""
 
-import contextlib
-import threading
+from functools import partial
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -17,10 +15,10 @@ from PySide6.QtWidgets import (
 
 from adapters.keys import set_key
 from adapters.settings import Settings
-from adapters.speech.audio import SpeechError
 from adapters.speech.portaudio import microphones, sound_system
 from adapters.speech.system_voice import system_voices
 from adapters.speech.whisper_store import DEFAULT_MODEL
+from app.widgets.background import Background
 from app.widgets.layouts import named
 
 _ENGINES = {"local": "On this computer", "deepgram": "Deepgram (paid; sends speech to it)"}
@@ -29,8 +27,6 @@ _DEFAULT = {"": "The system's default"}
 
 
 class VoiceSettingsPage(QWidget):
-    _found = Signal(object, object)  # a combo box, and further choices for it
-
     def __init__(self, settings: Settings, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._form = QFormLayout(self)
@@ -50,8 +46,10 @@ class VoiceSettingsPage(QWidget):
 
         self._engine.currentIndexChanged.connect(self._engine_changed)
         self._engine_changed()
-        self._found.connect(self._offer)
-        threading.Thread(target=self._look_for_choices, name="voices", daemon=True).start()
+        # If either fails, the status line already says why there is no microphone or voice.
+        background = Background(self)
+        background.run(_microphones, partial(self._offer, self._microphone))
+        background.run(_voices, partial(self._offer, self._voice))
 
     def values(self) -> dict[str, object]:
         """Fields of Settings. The key is never among them."""
@@ -116,12 +114,11 @@ class VoiceSettingsPage(QWidget):
             else:
                 box.setItemText(index, text)
 
-    def _look_for_choices(self) -> None:
-        """The status line already says why there is no microphone or voice."""
-        with contextlib.suppress(RuntimeError):  # the dialog was closed meanwhile
-            with contextlib.suppress(SpeechError), sound_system.use(rescan=True) as sounddevice:
-                names = {name: name for name in microphones(sounddevice)}
-                self._found.emit(self._microphone, names)
-            with contextlib.suppress(SpeechError):
-                voices = sorted(system_voices().items(), key=lambda voice: voice[1])
-                self._found.emit(self._voice, dict(voices))
+
+def _microphones() -> dict[str, str]:
+    with sound_system.use(rescan=True) as sounddevice:
+        return {name: name for name in microphones(sounddevice)}
+
+
+def _voices() -> dict[str, str]:
+    return dict(sorted(system_voices().items(), key=lambda voice: voice[1]))

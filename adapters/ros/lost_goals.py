@@ -13,7 +13,7 @@ _AT_THE_BRIDGE_S = 5.0
 _CLOCKS_APART_S = 0.3
 
 
-class Strays:
+class LostGoals:
     """Follows their actions' statuses, which are too bulky to follow at other times."""
 
     def __init__(self) -> None:

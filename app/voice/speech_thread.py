@@ -12,7 +12,7 @@ from PySide6.QtCore import QThread
 from adapters.speech.activity import MARGIN_S, Speech
 from adapters.speech.audio import MAX_SPEECH_S, Heard, SpeechError
 from adapters.speech.listener import Listener
-from app.voice.take import Take
+from app.voice.pending_utterance import PendingUtterance
 from app.voice.talk_key import End
 
 _LOOK_AHEAD_EVERY_S = 0.1
@@ -23,30 +23,30 @@ _DENIED = "The microphone is silent. Allow Sayso under Privacy & Security, Micro
 _log = logging.getLogger(__name__)
 
 
-class Hearing(QThread):
-    """Calls `done` on this thread, once for each take and in order, with words or a problem."""
+class SpeechThread(QThread):
+    """Calls `done` on this thread, for each utterance in order, with words or a problem."""
 
     def __init__(
         self,
         listener: Listener,
         hotwords: Callable[[], Sequence[str]],
-        done: Callable[[Take, Heard, str], None],
+        done: Callable[[PendingUtterance, Heard, str], None],
     ) -> None:
         super().__init__()
         self.listener = listener
         self._hotwords = hotwords
         self._done = done
-        self._takes: queue.SimpleQueue[Take | None] = queue.SimpleQueue()
+        self._pending: queue.SimpleQueue[PendingUtterance | None] = queue.SimpleQueue()
         self._closed = threading.Event()
         self._ahead: tuple[Speech, Heard] | None = None
 
-    def follow(self, take: Take) -> None:
-        """Call as the take begins. It is worked on until its `ended` is set."""
-        self._takes.put(take)
+    def follow(self, pending: PendingUtterance) -> None:
+        """Call as the utterance begins. It is worked on until its `ended` is set."""
+        self._pending.put(pending)
 
     def close(self) -> None:
         self._closed.set()
-        self._takes.put(None)
+        self._pending.put(None)
         self.wait()
 
     def run(self) -> None:
@@ -55,15 +55,15 @@ class Hearing(QThread):
 
     def _next(self) -> bool:
         """A method of its own, so that no recording outlives its turn."""
-        take = self._takes.get()
-        if take is None:
+        pending = self._pending.get()
+        if pending is None:
             return False
         heard, problem = Heard(), ""
         try:
-            while not take.ended.wait(_LOOK_AHEAD_EVERY_S) and not self._closed.is_set():
-                self._look_ahead(take)
+            while not pending.ended.wait(_LOOK_AHEAD_EVERY_S) and not self._closed.is_set():
+                self._look_ahead(pending)
             if not self._closed.is_set():
-                heard = self._hear(take)
+                heard = self._hear(pending)
         except SpeechError as error:
             problem = str(error)
         except Exception as error:  # noqa: BLE001 - the thread's top
@@ -71,27 +71,29 @@ class Hearing(QThread):
             problem = f"Speech recognition failed: {error}"
         self._ahead = None
         if not self._closed.is_set():
-            self._done(take, heard, problem)
+            self._done(pending, heard, problem)
         return True
 
-    def _look_ahead(self, take: Take) -> None:
+    def _look_ahead(self, pending: PendingUtterance) -> None:
         """Use a pause to transcribe what there is. If nothing follows, the words are ready."""
         if self.listener.remote or not self.listener.local.ready.is_set():
             return
-        speech = take.speech()
+        speech = pending.speech()
         if speech and speech.pause_after_s >= MARGIN_S:
             self._locally(speech)
 
-    def _hear(self, take: Take) -> Heard:
-        speech = take.speech()
+    def _hear(self, pending: PendingUtterance) -> Heard:
+        speech = pending.speech()
         if speech is None:
-            if sys.platform == "darwin" and not (take.was_a_tap or take.recording.samples().any()):
+            if sys.platform == "darwin" and not (
+                pending.was_a_tap or pending.recording.samples().any()
+            ):
                 raise SpeechError(_DENIED)  # macOS gives silence, and no error
             return Heard()
-        if take.end == End.TOO_LONG and speech.pause_after_s < _STILL_TALKING_S:
+        if pending.end == End.TOO_LONG and speech.pause_after_s < _STILL_TALKING_S:
             raise SpeechError(f"A command may last at most {MAX_SPEECH_S:g} s.")
         heard = self.listener.ask_service(speech, self._hotwords()) or self._locally(speech)
-        return Heard(heard.text, take.in_doubt(speech, heard))
+        return Heard(heard.text, pending.in_doubt(speech, heard))
 
     def _locally(self, speech: Speech) -> Heard:
         if not (self._ahead and np.array_equal(self._ahead[0].samples, speech.samples)):

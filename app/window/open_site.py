@@ -3,72 +3,79 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
 
 from adapters.settings import Settings
 from app.resources import DEMO_SITE
 from app.runtime import Runtime
+from app.widgets.background import Background
+from app.widgets.conversation.panel import ConversationPanel
 from app.widgets.dialogs.pose_dialog import PoseDialog
 from app.widgets.editor.site_editor import SiteEditor
-from app.window.dialogue import Dialogue
+from app.window.actions import Actions
+from app.window.conversation import ConversationController
 from app.window.outside_access import OutsideAccess
+from app.window.preferences import Preferences
 from app.window.site_docks import SiteDocks
 from app.window.site_warnings import WarningsDialog
 from app.window.what_if import what_ifs
-from core.dispatch.question import Answerer
+from core.dispatch.question import Answerer, Question
 from core.dispatch.results import Snapshot
 from core.geometry import Pose
-
-if TYPE_CHECKING:
-    from app.window.main_window import MainWindow
 
 _PULSE_MS = 100
 
 
-class Session(QObject):
-    _published = Signal(object)
-    _site_changed = Signal()
+class OpenSite(QObject):
+    snapshot_changed = Signal(object)  # Snapshot
+    alarm_changed = Signal(object)  # str or None
+    edited = Signal()
+    reopen_needed = Signal(Path)
 
-    def __init__(self, window: "MainWindow", runtime: Runtime) -> None:
+    def __init__(
+        self,
+        window: QWidget,
+        runtime: Runtime,
+        preferences: Preferences,
+        commands: Actions,
+        panel: ConversationPanel,
+    ) -> None:
+        """`window` is the parent of its dialogs. Nothing ticks or is signalled until `start`."""
         super().__init__(window)
         self.runtime, self.dispatcher = runtime, runtime.dispatcher
-        self._window = window
+        self._window, self._menus, self._panel = window, commands, panel
         self._alarm: str | None = None
-        self._closed = False
         self._editor: SiteEditor | None = None
         self.docks = SiteDocks(runtime)
-        self.outside = OutsideAccess(runtime, window)
-        self.dialogue = Dialogue(runtime, window.preferences.settings, window.conversation)
-        self.dialogue.label_changed.connect(window.decider_label.setText)
+        self.outside = OutsideAccess(window, runtime, preferences)
+        self.conversation = ConversationController(runtime, preferences.settings, panel)
         if arm := self.docks.arm:
-            self.dialogue.reset_asked.connect(arm.reset_table)
-            arm.told.connect(self.dialogue.say)
-        window.decider_label.setText(self.dialogue.label)
-        window.desk.set_docks(self.docks.all)
+            self.conversation.reset_asked.connect(arm.reset_table)
+            arm.told.connect(self.conversation.say)
         self._adopted: list[QAction] = []
         for menu, actions in self.docks.own_actions().items():
-            window.commands.adopt(menu, actions)
+            commands.adopt(menu, actions)
             self._adopted += actions
         self._handlers = self._commands()
-        window.commands.offer(self._handlers)
+        commands.offer(self._handlers)
+        self.apply(preferences.settings)
 
-        # Queued even from this thread, since the dispatcher publishes under its lock.
-        self._published.connect(self._show, Qt.ConnectionType.QueuedConnection)
-        self._site_changed.connect(self._show_edited_site, Qt.ConnectionType.QueuedConnection)
-        self._listener = self._published.emit
-        self.dispatcher.subscribe(self._listener)
-        runtime.on_site_changed(self._site_changed.emit)
-        self.apply(window.preferences.settings)
-        self._show_site()
-        self._show(self.dispatcher.snapshot)
+        # Posted even from this thread, since the dispatcher publishes under its lock.
+        self._ui = Background(self)
+        self._listener = partial(self._ui.post, self._show)
         self._pulse = QTimer(self, interval=_PULSE_MS)
         self._pulse.timeout.connect(self._beat)
+
+    def start(self) -> None:
+        self.dispatcher.subscribe(self._listener)
+        self.runtime.on_site_changed(partial(self._ui.post, self.edited.emit))
+        self._show(self.dispatcher.snapshot)
         self._pulse.start()
         self._beat()
-        runtime.loop.start()
+        self.runtime.loop.start()
 
     @property
     def is_demo(self) -> bool:
@@ -76,15 +83,12 @@ class Session(QObject):
 
     def apply(self, settings: Settings) -> None:
         self.dispatcher.question_time_s = settings.confirm_time_s
-        self.dialogue.apply(settings)
+        self.conversation.apply(settings)
 
-    def confirm(self, by: Answerer, began_at: float) -> None:
+    def confirm(self, shown: Question, shown_at: float, by: Answerer, began_at: float) -> None:
         """Answers the question on the screen, whose first moment counts from when it got there."""
-        panel = self._window.confirm
-        if question := panel.question:
-            delay = panel.shown_at - question.opened_at
-            if not self.dispatcher.answer(question.id, True, by, began_at - delay):
-                self._window.conversation.add("note", "That came too early. Confirm again.")
+        if not self.dispatcher.answer(shown.id, True, by, began_at - (shown_at - shown.opened_at)):
+            self._panel.add("note", "That came too early. Confirm again.")
 
     def decline(self, by: Answerer) -> None:
         if question := self.dispatcher.snapshot.question:
@@ -93,7 +97,7 @@ class Session(QObject):
     def edit_site(self) -> SiteEditor:
         if self._editor is None:
             self._editor = SiteEditor(self.runtime, self._window)
-            self._editor.reopen_needed.connect(self._window.sites.open)
+            self._editor.reopen_needed.connect(self.reopen_needed)
             self._editor.saved.connect(self._show_saved)
             self._editor.finished.connect(self._forget_editor)
         self._editor.show()
@@ -102,37 +106,32 @@ class Session(QObject):
 
     def close(self) -> None:
         """Leaves the runtime, stopped, for its owner to close, since that can take seconds."""
-        self._closed = True
+        self._ui.close()
         self._pulse.stop()
         self.dispatcher.unsubscribe(self._listener)
         self.outside.close()
-        self.dialogue.close()
+        self.conversation.close()
         self.docks.shutdown()
-        self._window.commands.withdraw(self._handlers)
-        self._window.commands.release(self._adopted)
-        self._window.show_snapshot(Snapshot())
-        self._window.alarm.show_alarm(None)
+        self._menus.withdraw(self._handlers)
+        self._menus.release(self._adopted)
+        self.snapshot_changed.emit(Snapshot())
+        self.alarm_changed.emit(None)
         self.deleteLater()
 
     def _commands(self) -> dict[str, Callable[[], object]]:
         commands: dict[str, Callable[[], object]] = {
-            "confirm": lambda: self.confirm("button", self.dispatcher.clock()),
             "decline": partial(self.decline, "button"),
             "more_time": self.dispatcher.more_time,
-            "talk": self.dialogue.voice.toggle,
-            "repeat": self.dialogue.repeat,
+            "talk": self.conversation.voice.toggle,
+            "repeat": self.conversation.repeat,
             "edit_site": self.edit_site,
             "warnings": self._show_warnings,
-            "connect_robot": self._window.sites.connect_robot,
             "outside_access": self.outside.show_dialog,
             **self.docks.commands(),
             **what_ifs(self.runtime),
         }
         if self.runtime.navigator:
             commands["set_pose"] = self._ask_pose
-        if self.runtime.site_file.ros:
-            commands["rehearse"] = self._window.sites.toggle_rehearsal
-            commands["watch_only"] = self._window.sites.toggle_watch_only
         return commands
 
     def _ask_pose(self) -> None:
@@ -141,7 +140,7 @@ class Session(QObject):
 
         def set_pose(pose: Pose) -> None:
             self.runtime.set_pose(pose)
-            self._window.conversation.add("note", f"Position set to {pose.x:.2f}, {pose.y:.2f}")
+            self._panel.add("note", f"Position set to {pose.x:.2f}, {pose.y:.2f}")
 
         PoseDialog(
             self._window, navigator.floor, navigator.state, navigator.base.real, set_pose
@@ -154,8 +153,8 @@ class Session(QObject):
         dialog.activateWindow()
 
     def _show_saved(self, path: Path) -> None:
-        self._window.conversation.add("note", f"Saved as {path}")
-        self.dialogue.show_examples()
+        self._panel.add("note", f"Saved as {path}")
+        self.conversation.show_examples()
 
     def _forget_editor(self) -> None:
         if self._editor:
@@ -169,33 +168,11 @@ class Session(QObject):
         alarm = " ".join(filter(None, alarms)) or None
         if alarm != self._alarm:
             self._alarm = alarm
-            self._window.show_alarm(alarm)
+            self.alarm_changed.emit(alarm)
             if alarm:
-                self.dialogue.voice.say(alarm)
+                self.conversation.voice.say(alarm)
 
     def _show(self, snapshot: Snapshot) -> None:
-        if not self._closed:
-            self._window.show_snapshot(snapshot)
-            self.dialogue.show_snapshot(snapshot)
-            self.docks.show_snapshot(snapshot)
-
-    def _show_edited_site(self) -> None:
-        if not self._closed:
-            self._show_site()
-            self._window.sites.remember(self.runtime.site_file.path)
-
-    def _show_site(self) -> None:
-        runtime, sites = self.runtime, self._window.sites
-        badges = []
-        if runtime.navigator:
-            real = runtime.navigator.base.real
-            badges.append(("REAL base", "real") if real else ("SIMULATED base", "info"))
-        if runtime.arm:
-            badges.append(("SIMULATED arm", "info"))
-        if sites.rehearsal:
-            badges.append(("Rehearsal", "allow"))
-        elif runtime.watch_only:
-            badges.append(("Watch only", "limit"))
-        self._window.header.show_site(runtime.site.name, badges)
-        robots = ", ".join(words for words, _ in badges)
-        self._window.setWindowTitle(f"{runtime.site.name}: {robots} – Sayso")
+        self.snapshot_changed.emit(snapshot)
+        self.conversation.show_snapshot(snapshot)
+        self.docks.show_snapshot(snapshot)

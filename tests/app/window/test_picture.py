@@ -7,9 +7,9 @@ import pytest
 from PIL import Image, ImageColor
 
 from adapters.site.load import load_site
-from app.picture import save_picture
 from app.runtime import Runtime
 from app.theme.colours import LIGHT
+from app.window.picture import save_picture
 from core.errors import InputError
 from tests.support.window import write_hall
 

@@ -1,6 +1,7 @@
 """Carries what the person says to the reflexes and the agent, and the replies back."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QCoreApplication, QObject, Signal
 
@@ -13,7 +14,7 @@ from app.widgets.conversation.panel import ConversationPanel
 from app.widgets.conversation.transcript import Kind
 from core.agent.reflex import Reflex, handle_reflex
 from core.agent.turn import Outcome, Turn
-from core.agent.utterance import MAX_CHARACTERS, Utterance, begin_utterance
+from core.agent.utterance import MAX_CHARACTERS, Source, Utterance, begin_utterance
 from core.dispatch.results import Snapshot
 from core.language.examples import example_commands
 
@@ -27,7 +28,7 @@ _KINDS: dict[Outcome, Kind] = {
 }
 
 
-class Dialogue(QObject):
+class ConversationController(QObject):
     reset_asked = Signal()
     label_changed = Signal(str)  # who does the understanding, and the tokens that it has used
 
@@ -37,12 +38,12 @@ class Dialogue(QObject):
         self._settings, self._panel = settings, panel
         self._typing = begin_utterance(self._dispatcher, "typed")
         self._snapshot = Snapshot()
-        self._shown_late_s = 0.0  # from the question's opening until it was on the screen
+        self._shown: tuple[int, float] | None = None  # a question's id, and how late it appeared
         self._last_reply = "I have not said anything yet."
         self._tokens = {"in": 0, "cached": 0, "out": 0}
         self._outside_asked = self._thinking = False
         self._agent = self._start_agent()
-        self.voice = voice = VoiceController(runtime, settings)
+        self.voice = voice = VoiceController(runtime, settings, partial(self._begin, "voice"))
         voice.listening.connect(panel.show_listening)
         voice.level.connect(panel.show_level)
         voice.status.connect(panel.show_voice_status)
@@ -75,7 +76,7 @@ class Dialogue(QObject):
         question = snapshot.question
         if question and not (before.question and before.question.id == question.id):
             self._outside_asked = question.outside
-            self._shown_late_s = self._dispatcher.clock() - question.opened_at
+            self._shown = question.id, self._dispatcher.clock() - question.opened_at
             asker = "Another assistant asks: " if question.outside else ""
             self._panel.transcript.add("reply", f"{asker}{question.prompt.title}")
         if snapshot.notice and snapshot.notice is not before.notice:
@@ -127,13 +128,19 @@ class Dialogue(QObject):
         """A command of the window's own, which goes the way of a typed one."""
         self._heard(begin_utterance(self._dispatcher, "typed", text))
 
+    def _begin(self, source: Source) -> Utterance:
+        """It can only answer the question on the screen, which may lag behind the dispatcher.
+
+        Safe from any thread.
+        """
+        shown = self._shown
+        begun = begin_utterance(self._dispatcher, source)
+        if shown and shown[0] == begun.question_id:
+            return replace(begun, began_at=begun.began_at - shown[1])
+        return replace(begun, question_id=None)
+
     def _begin_typing(self) -> None:
-        """It can only answer the question on the screen, which may lag behind the dispatcher."""
-        begun, shown = begin_utterance(self._dispatcher, "typed"), self._snapshot.question
-        if shown and shown.id == begun.question_id:
-            self._typing = replace(begun, began_at=begun.began_at - self._shown_late_s)
-        else:
-            self._typing = replace(begun, question_id=None)
+        self._typing = self._begin("typed")
 
     def _typed(self, text: str) -> None:
         self.voice.hush()
