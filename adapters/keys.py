@@ -1,4 +1,4 @@
-"""Keys for paid services: in the system keyring or, without one, in memory for this run.
+"""Keys and tokens: in the system keyring or, without one, in memory for this run.
 
 A keyring may ask to be unlocked, so call these off the UI thread.
 """
@@ -20,7 +20,8 @@ _for_this_run: dict[str, str] = {}
 def get_key(service: str) -> str | None:
     """The key that the person gave, or else the one in the service's usual variable."""
     key = _for_this_run[service] if service in _for_this_run else _stored_key(service)
-    return key or os.environ.get(_VARIABLES[service]) or None
+    variable = _VARIABLES.get(service)
+    return key or (variable and os.environ.get(variable)) or None
 
 
 def set_key(service: str, key: str) -> bool:

@@ -6,34 +6,43 @@ import secrets
 import socket
 import threading
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
 
 import uvicorn
 from mcp.server import MCPServer
+from starlette.applications import Starlette
 from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
+from starlette.routing import Mount
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from adapters.keys import get_key, set_key
 from adapters.mcp.cancelling import Cancelling
 from adapters.mcp.toolbox import MAX_REQUEST_BYTES
 from core.errors import InputError
 
 _HOST = "127.0.0.1"
+_TOKEN_BYTES = 24
+
+
+def lasting_token(renew: bool = False) -> str:
+    """The same each time, so that a pasted configuration keeps working. It may block."""
+    if chosen := os.environ.get("SAYSO_MCP_TOKEN"):
+        return chosen
+    if renew or not (token := get_key("mcp")):
+        set_key("mcp", token := secrets.token_urlsafe(_TOKEN_BYTES))
+    return token
 
 
 class HttpServer:
     def __init__(self, server: MCPServer, port: int = 0, token: str | None = None) -> None:
-        """Port 0 takes any free one."""
-        self.token = token or os.environ.get("SAYSO_MCP_TOKEN") or secrets.token_urlsafe(24)
+        """Port 0 takes any free one. With no token, it has one that lasts as long as it does."""
+        self.token = token or secrets.token_urlsafe(_TOKEN_BYTES)
         self.port = port
-        # Given a loopback host, the SDK refuses foreign Host and Origin headers.
-        app = server.streamable_http_app(
-            stateless_http=True,
-            json_response=True,
-            max_request_body_size=MAX_REQUEST_BYTES,
-            host=_HOST,
-        )
         config = uvicorn.Config(
-            _Doorkeeper(Cancelling(app), self.token),
+            _app(server, self.token),
             log_config=None,
             access_log=False,
             proxy_headers=False,
@@ -76,6 +85,34 @@ class HttpServer:
         self._uvicorn.should_exit = True
         if self._thread:
             self._thread.join()
+
+
+def _app(server: MCPServer, token: str) -> ASGIApp:
+    """Replies are plain JSON, which has no room for progress. Who asks for that gets a stream."""
+    # Given a loopback host, the SDK refuses foreign Host and Origin headers.
+    plain, streaming = (
+        server.streamable_http_app(
+            stateless_http=True,
+            json_response=json_response,
+            max_request_body_size=MAX_REQUEST_BYTES,
+            host=_HOST,
+        )
+        for json_response in (True, False)
+    )
+
+    def app_for(scope: Scope, request: Any) -> ASGIApp:
+        match request:
+            case {"params": {"name": name, "_meta": {"progressToken": _}}} if name != "stop":
+                if "text/event-stream" in Headers(scope=scope).get("accept", ""):
+                    return streaming
+        return plain
+
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        async with plain.router.lifespan_context(app), streaming.router.lifespan_context(app):
+            yield
+
+    return _Doorkeeper(Starlette(routes=[Mount("", Cancelling(app_for))], lifespan=lifespan), token)
 
 
 class _Doorkeeper:

@@ -175,7 +175,7 @@ def _add_acting_tools(toolbox: Toolbox, workplace: Workplace) -> None:
 
     @toolbox.add("stops")
     def stop(call: Call, arguments: Arguments) -> results.StopResult:
-        """Halt every robot now, and discard every token and task. Always succeeds."""
+        """Halt every robot now, and end any task. Every token is discarded. Always succeeds."""
         dispatcher.stop("another assistant" if call.caller.outside else "the assistant")
         return results.StopResult(pending=dispatcher.snapshot.stop_pending)
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import Any, cast
 
 import anyio.to_thread
 import httpx2
@@ -15,6 +15,8 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, Tool
 
 from adapters.local_socket import send
+from adapters.mcp.server import build_server
+from adapters.mcp.workplace import Workplace
 from core.errors import SaysoError
 from core.version import __version__
 
@@ -41,17 +43,32 @@ async def connect(url: str, token: str) -> AsyncIterator[Client]:
         yield client
 
 
+class _AnySite:
+    """Stands in for a site with both robots. Tools look into their site only when called."""
+
+    def __getattr__(self, name: str) -> "_AnySite":
+        return self
+
+
 class StdioBridge(MCPServer[None]):
-    """Looks the app up for every request, so it outlives a restart or a change of site."""
+    """Looks the app up for every call, so it outlives a restart or a change of site.
+
+    It offers every tool whatever is open, since clients list them once, at their own start.
+    """
 
     def __init__(self) -> None:
+        self._catalogue = build_server(cast(Workplace, _AnySite()), outside=True)
         super().__init__(
-            "sayso", title="Sayso", version=__version__, log_level=None, subscriptions=False
+            "sayso",
+            title="Sayso",
+            version=__version__,
+            instructions=self._catalogue.instructions,
+            log_level=None,
+            subscriptions=False,
         )
 
     async def list_tools(self) -> list[Tool]:
-        async with connect(**await anyio.to_thread.run_sync(app_address)) as client:
-            return (await client.list_tools()).tools
+        return await self._catalogue.list_tools()
 
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[None, Any] | None = None
@@ -61,4 +78,5 @@ class StdioBridge(MCPServer[None]):
         except SaysoError as error:
             raise ToolError(str(error)) from error
         async with connect(**address) as client:
-            return await client.call_tool(name, arguments)
+            progress = context.report_progress if context else None
+            return await client.call_tool(name, arguments, progress_callback=progress)

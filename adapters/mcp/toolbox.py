@@ -1,5 +1,6 @@
 """Turns plain functions into MCP tools that are strict, journalled and cancellable."""
 
+import asyncio
 import inspect
 import json
 import threading
@@ -14,6 +15,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, Tool, ToolAnnotations
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from adapters.mcp.flat_schema import decoded, flattened
 from core.cancellation import cancelled_when
 from core.dispatch.dispatcher import Dispatcher
 from core.dispatch.journal import Journal, Record
@@ -23,6 +25,7 @@ from core.version import __version__
 
 STOPS_META = "sayso/stops"
 MAX_REQUEST_BYTES = 256 * 1024
+PROGRESS_S = 5.0
 _JOURNALLED_CHARACTERS = 4000
 _SECRET_ARGUMENTS = ("token", "task")
 
@@ -84,7 +87,7 @@ class Toolbox(MCPServer[None]):
             tool = Tool(
                 name=handler.__name__,
                 description=inspect.getdoc(handler),
-                input_schema=hints["arguments"].model_json_schema(),
+                input_schema=flattened(hints["arguments"].model_json_schema()),
                 output_schema=hints["return"].model_json_schema(mode="serialization"),
                 annotations=ToolAnnotations(
                     read_only_hint=effect in ("reads", "proposes"),
@@ -112,7 +115,11 @@ class Toolbox(MCPServer[None]):
             # Whatever its arguments, and never in a queue for a thread.
             result = entry.handler(call, entry.arguments())
         else:
-            result = await self._run(entry, call, arguments)
+            progress = asyncio.create_task(self._report_progress(context))
+            try:
+                result = await self._run(entry, call, arguments)
+            finally:
+                progress.cancel()
         text = result.model_dump_json(by_alias=True)
         content = TextContent(type="text", text=text)
         return CallToolResult(content=[content], structured_content=json.loads(text))
@@ -120,7 +127,7 @@ class Toolbox(MCPServer[None]):
     async def _run(self, entry: _Entry, call: Call, arguments: dict[str, Any]) -> BaseModel:
         try:
             self._record(entry.tool.name, arguments)
-            checked = entry.arguments.model_validate(arguments)
+            checked = entry.arguments.model_validate(decoded(arguments, entry.tool.input_schema))
             # The worker thread inherits this. An action is seen through, even with nobody waiting.
             with cancelled_when(lambda: entry.effect == "proposes" and call.gone.is_set()):
                 return await anyio.to_thread.run_sync(
@@ -134,6 +141,15 @@ class Toolbox(MCPServer[None]):
             raise ToolError(str(error)) from error
         finally:
             call.gone.set()
+
+    async def _report_progress(self, context: Context[None, Any] | None) -> None:
+        """Many clients give up on a call that is silent for 60 s. A question may take 300."""
+        waited_s = 0.0
+        while context:
+            await asyncio.sleep(PROGRESS_S)
+            waited_s += PROGRESS_S
+            doing = "Waiting for the person" if self._dispatcher.snapshot.question else "Working"
+            await context.report_progress(waited_s, message=doing)
 
     def _record(self, name: str, arguments: dict[str, Any]) -> None:
         if len(json.dumps(arguments)) > MAX_REQUEST_BYTES:

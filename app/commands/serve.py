@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from queue import Empty
 
 from adapters.local_socket import LocalServer
-from adapters.mcp.http import HttpServer
+from adapters.mcp.http import HttpServer, lasting_token
 from app.console import show, tell
 from app.headless import chosen_site, running, saved_settings
 from app.signals import interrupt, on_ending_signal, on_suspension
@@ -25,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
     ):
         dispatcher = runtime.dispatcher
         dispatcher.question_time_s = settings.confirm_time_s
-        http = HttpServer(runtime.mcp_server(outside=True), port)
+        http = HttpServer(runtime.mcp_server(outside=True), port, lasting_token())
         local = LocalServer({"stop": terminal.stop_command, "mcp": lambda: http.address})
         with closing(http), closing(local), suppress(KeyboardInterrupt):
             http.start()

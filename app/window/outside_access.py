@@ -62,7 +62,7 @@ class OutsideAccess(QObject):
             server.close()
         self.switched.emit(False)
 
-    def _switch(self, on: bool, port: int) -> None:
+    def _switch(self, on: bool, port: int, renew: bool) -> None:
         if self._switching or on == bool(self._server):
             return
         self._switching = True
@@ -73,12 +73,12 @@ class OutsideAccess(QObject):
             self._background.run(server.close, self._switched, self._failed)
         else:
             self._preferences.change(mcp_port=port)
-            self._background.run(lambda: self._serve(port), self._switched, self._failed)
+            self._background.run(lambda: self._serve(port, renew), self._switched, self._failed)
 
-    def _serve(self, port: int) -> "HttpServer":
-        from adapters.mcp.http import HttpServer
+    def _serve(self, port: int, renew: bool) -> "HttpServer":
+        from adapters.mcp.http import HttpServer, lasting_token
 
-        server = HttpServer(self._runtime.mcp_server(outside=True), port)
+        server = HttpServer(self._runtime.mcp_server(outside=True), port, lasting_token(renew))
         server.start()
         return server
 

@@ -1,6 +1,7 @@
 """The SDK's own client, in the server's process or over HTTP, for tests that do not await."""
 
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 
 from anyio.from_thread import start_blocking_portal
 from mcp import Client
@@ -13,12 +14,25 @@ class Assistant:
     def __init__(self, portal, client):
         self._portal, self._client = portal, client
 
+    def instructions(self):
+        return self._client.instructions
+
     def tools(self):
         return {tool.name: tool for tool in self._portal.call(self._client.list_tools).tools}
 
     def begin(self, tool, **arguments):
         """A future of the whole result. Cancelling it cancels the call."""
         return self._portal.start_task_soon(self._client.call_tool, tool, arguments)
+
+    def begin_with_progress(self, tool, **arguments):
+        """The same, and a list that gathers the messages of its progress."""
+        heard = []
+
+        async def note(progress, total, message):
+            heard.append(message)
+
+        call = partial(self._client.call_tool, tool, arguments, progress_callback=note)
+        return self._portal.start_task_soon(call), heard
 
     def call(self, tool, **arguments):
         result = self.begin(tool, **arguments).result()

@@ -25,7 +25,7 @@ class Connection:
 
 
 class OutsideDialog(Dialog):
-    switched = Signal(bool, int)  # on, port
+    switched = Signal(bool, int, bool)  # on, port, with a new token
 
     def __init__(self, parent: QWidget, port: int) -> None:
         super().__init__(parent, "Other assistants")
@@ -34,7 +34,10 @@ class OutsideDialog(Dialog):
         self.port = QSpinBox(maximum=65535)
         self.port.setSpecialValueText("Any free port")
         self.port.setValue(port)
-        self.switch.clicked.connect(lambda on: self.switched.emit(on, self.port.value()))
+        self.renew = QCheckBox("Make a new token, which shuts out those who have the old one")
+        self.switch.clicked.connect(
+            lambda on: self.switched.emit(on, self.port.value(), self.renew.isChecked())
+        )
         self.address = QLineEdit(readOnly=True)
         self.token = named(QLineEdit(readOnly=True), "Token")
         self.token.setEchoMode(QLineEdit.EchoMode.Password)  # the window may be on a projector
@@ -52,7 +55,9 @@ class OutsideDialog(Dialog):
         )
         self.message = plain_label(wrap=True)
         about = plain_label(_ABOUT, "muted", wrap=True)
-        page = holder(column(about, self.switch, self._form, self.message, None, spacing=12))
+        page = holder(
+            column(about, self.switch, self._form, self.renew, self.message, None, spacing=12)
+        )
         self.lay_out(scrolling(page), (36, 24))
         self.show_connection(None)
 
@@ -60,6 +65,8 @@ class OutsideDialog(Dialog):
         self._connection = connection
         self.switch.setChecked(connection is not None)
         self.port.setEnabled(connection is None)
+        self.renew.setVisible(connection is None)
+        self.renew.setChecked(False)
         self.address.setText(connection.url if connection else "")
         self.token.setText(connection.token if connection else "")
         for index in range(1, self._form.rowCount()):

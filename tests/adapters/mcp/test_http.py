@@ -1,16 +1,22 @@
 """Who may reach the tools over HTTP."""
 
 import json
+import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import httpx2
 import pytest
+from mcp import Client
+from mcp.client.streamable_http import streamable_http_client
 
-from adapters.mcp.http import HttpServer
+from adapters.mcp.http import HttpServer, lasting_token
 from core.errors import InputError
 from tests.support.base_rig import eventually
+from tests.support.driving import approve_everything
+from tests.support.mcp_clients import assistant_on
 
 STOP = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "stop"}}
 
@@ -68,12 +74,12 @@ def test_a_port_that_is_taken(server, runtime):
         HttpServer(runtime.mcp_server(outside=True), server.port).start()
 
 
-def test_the_token_is_generated_unless_it_is_set(runtime, monkeypatch):
-    tools = runtime.mcp_server(outside=True)
+def test_the_token_lasts_until_it_is_renewed_or_set(monkeypatch):
     monkeypatch.delenv("SAYSO_MCP_TOKEN", raising=False)
-    assert HttpServer(tools).token != HttpServer(tools).token
+    first = lasting_token()
+    assert first == lasting_token() != lasting_token(renew=True) == lasting_token()
     monkeypatch.setenv("SAYSO_MCP_TOKEN", "chosen")
-    assert HttpServer(tools).token == "chosen"
+    assert lasting_token() == "chosen"
 
 
 def call(name, request_id=1, **arguments):
@@ -113,3 +119,41 @@ def test_a_stop_counts_although_its_client_hangs_up_at_once(server, runtime):
         with socket.create_connection(("127.0.0.1", server.port)) as client:
             client.sendall(request.encode())
         assert eventually(lambda stops=stops: runtime.dispatcher.stops == stops)
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+@pytest.mark.parametrize("ending", ["answered", "cancelled"])
+def test_a_client_that_asks_for_progress_hears_of_its_open_question(
+    server, runtime, monkeypatch, caplog, mode, ending
+):
+    monkeypatch.setattr("adapters.mcp.toolbox.PROGRESS_S", 0.02)
+    http = httpx2.AsyncClient(headers={"Authorization": "Bearer open sesame"}, trust_env=False)
+    client = Client(streamable_http_client(server.url, http_client=http), mode=mode)
+    dispatcher = runtime.dispatcher
+    with assistant_on(client) as assistant:
+        token = assistant.call("propose_move", turn=1)["token"]
+        asked, heard = assistant.begin_with_progress("confirm_move", token=token)
+        assert eventually(lambda: heard.count("Waiting for the person") > 2)
+        if ending == "answered":
+            dispatcher.answer(dispatcher.snapshot.question.id, False, "key", 0.0)
+            assert asked.result().structured_content["status"] == "declined"
+        asked.cancel()
+        assert eventually(lambda: not dispatcher.snapshot.question)
+    assert not [r for r in caplog.records if r.name.startswith("uvicorn") and r.levelno >= 30]
+
+
+def test_a_client_that_takes_no_stream_gets_json_although_it_asks_for_progress(server):
+    request = call("get_status")
+    request["params"]["_meta"] = {"progressToken": 1}
+    assert post(server, request).headers["Content-Type"].startswith("text/event-stream")
+    assert post(server, request, Accept="application/json").json()["result"]["structuredContent"]
+    assert post(server, request, Origin="http://elsewhere.example").status_code == 403
+
+
+def test_the_client_in_the_docs_drives_to_the_desk(server, runtime, monkeypatch, capsys):
+    page = (Path(__file__).parents[3] / "docs/mcp.md").read_text(encoding="utf-8")
+    program = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
+    monkeypatch.setenv("SAYSO_MCP_TOKEN", server.token)
+    approve_everything(runtime.dispatcher)
+    exec(program.replace("8765", str(server.port)), {})
+    assert capsys.readouterr().out == "I arrived at the desk.\n"

@@ -62,10 +62,13 @@ def test_the_terminal_approves_and_sayso_stop_halts(tmp_path, monkeypatch, capsy
 def test_the_stdio_bridge_finds_the_app_and_says_when_it_has_gone(tmp_path, monkeypatch):
     monkeypatch.delenv("SAYSO_MCP_TOKEN", raising=False)
     with assistant_on(bridge()) as assistant:
+        assert {"propose_move", "propose_task", "stop"} < set(assistant.tools())
+        assert "only their answer starts it" in assistant.instructions()
+        assert "Sayso is not running. Open it" in assistant.error("get_status")
         with sayso("serve", "--site", write_site(tmp_path), "--port", 0) as process:
             process.shows("every question will be declined")
             assert "Bearer token: set SAYSO_MCP_TOKEN" in process.output
-            assert "propose_move" in assistant.tools()
+            assert "propose_move" in assistant.error("propose_task", goals=[])
             assert "dock, desk" in assistant.error("propose_move", place="attic")
             assert assistant.confirm(place="desk")["status"] == "declined"
         assert "Sayso is not running" in assistant.error("get_status")
@@ -77,7 +80,8 @@ def test_with_no_app_running(word, capsys):
     assert "no running Sayso" in capsys.readouterr().err
 
 
-def test_a_cancellation_passes_through_the_stdio_bridge(base_on):
+def test_progress_and_a_cancellation_pass_through_the_stdio_bridge(base_on, monkeypatch):
+    monkeypatch.setattr("adapters.mcp.toolbox.PROGRESS_S", 0.02)
     runtime = base_on(room(), approving=False)
     with (
         closing(HttpServer(runtime.mcp_server(outside=True))) as http,
@@ -87,7 +91,7 @@ def test_a_cancellation_passes_through_the_stdio_bridge(base_on):
         http.start()
         local.start()
         token = assistant.call("propose_move", turn=1)["token"]
-        asked = assistant.begin("confirm_move", token=token)
-        assert eventually(lambda: runtime.dispatcher.snapshot.question)
+        asked, heard = assistant.begin_with_progress("confirm_move", token=token)
+        assert eventually(lambda: "Waiting for the person" in heard)
         asked.cancel()
         assert eventually(lambda: not runtime.dispatcher.snapshot.question)

@@ -52,3 +52,11 @@ def test_the_copied_configuration_lets_a_client_ask(person):
     dialog.switch.click()
     person.until(window.header.outside.isHidden)
     assert outside.address is None
+
+    for renewed in (False, True):
+        dialog.renew.setChecked(renewed)
+        dialog.switch.click()
+        person.until(dialog.copy_http.isVisible)
+        assert (dialog.token.text() != token) == renewed
+        dialog.switch.click()
+        person.until(window.header.outside.isHidden)
