@@ -82,7 +82,8 @@ KEYS: dict[type, list[Key]] = {
     Reason: _keys("rule level text numbers speed spans"),
     # What the base's gate was given
     BaseSituation: [
-        *_keys("state battery_mean charge_before route hindrance"),
+        *_keys("state battery_mean charge_before route"),
+        Key("hindrance", field="cannot_drive"),
         *_keys("under_way index granted_speed too_fast_s"),
         Key("granted_turn_rate", absent=math.inf),
         Key("turning_too_fast_s", absent=0.0),

@@ -15,11 +15,6 @@ class ReasonResult(BaseModel):
     numbers: dict[str, float | None]
 
 
-class VerdictResult(BaseModel):
-    verdict: Literal["ALLOW", "LIMIT", "STOP"]
-    reasons: list[ReasonResult]
-
-
 def verdict_fields(verdict: Verdict) -> dict[str, Any]:
     reasons = [
         ReasonResult(rule=r.rule, level=r.level.name, text=r.text, numbers=dict(r.numbers))

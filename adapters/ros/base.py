@@ -7,7 +7,7 @@ from adapters.ros.errors import LinkError
 from adapters.ros.link import Link
 from adapters.ros.manoeuvres import ARRIVAL_TOLERANCE_M
 from adapters.ros.order import Order
-from adapters.ros.readiness import hindrance, link_down
+from adapters.ros.readiness import cannot_drive, link_down
 from adapters.ros.settings import RosSettings
 from adapters.ros.stopper import USE_ITS_OWN
 from core.base.driver import LegStatus
@@ -90,8 +90,8 @@ class RosBase:
     def state(self) -> BaseState:
         return self.link.telemetry.state()
 
-    def hindrance(self, route: Route | None) -> str | None:
-        return hindrance(self.link, route)
+    def cannot_drive(self, route: Route | None) -> str | None:
+        return cannot_drive(self.link, route)
 
     def drive(self, leg: Leg, index: int, speeds: Floats) -> LegStatus:
         order = self._order

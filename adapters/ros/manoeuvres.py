@@ -9,8 +9,9 @@ import numpy as np
 from adapters.ros import outgoing
 from adapters.ros.connection import Goal
 from adapters.ros.errors import GaveUpError, LinkError
+from adapters.ros.hops import RENEW_HOP_M, aim_for, hop_end
 from adapters.ros.nav2 import Nav2
-from adapters.ros.stretches import STRETCH_M, aim_for, hop_end, stretch_end, stretch_poses
+from adapters.ros.stretches import STRETCH_M, stretch_end, stretch_poses
 from core.gate.grant import turn_rate_at
 from core.geometry import Floats, Pose, wrap_angle
 from core.site import Floor
@@ -18,7 +19,6 @@ from core.site import Floor
 ARRIVAL_TOLERANCE_M = 0.25
 _RENEW_SHARE = 0.25  # of a stretch
 _DWB_BEND_RAD = 0.8  # it makes straight for a stretch's end, and stalls if that is round a corner
-_RENEW_HOP_M = 0.2
 _CLOSE_ENOUGH_M = 0.04
 _CLOSE_ENOUGH_RAD = 0.04
 _SHORT_OF_TOLERANCE_M = 0.1
@@ -74,7 +74,7 @@ async def _follow(nav2: Nav2, floor: Floor) -> None:
             return
         gone_m = leg.distances[order.index] - leg.distances[start]
         renew_m = (
-            _RENEW_HOP_M if hops else _RENEW_SHARE * (leg.distances[end] - leg.distances[start])
+            RENEW_HOP_M if hops else _RENEW_SHARE * (leg.distances[end] - leg.distances[start])
         )
         if renew := goal is None or (goal.accepted and end < last and gone_m >= renew_m):
             start = order.index

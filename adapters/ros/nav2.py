@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 
-from adapters.ros import incoming, outgoing
+from adapters.ros import incoming
 from adapters.ros.capabilities import Capabilities
 from adapters.ros.channel import Channel
 from adapters.ros.connection import LOST, Connection, Goal
@@ -57,16 +57,11 @@ class Nav2:
         return goal
 
     async def hop(self, pose: Pose) -> Goal:
-        topics, resolve = self.settings.topics, self.settings.resolve
         self._goals = self._goals[-1:]  # a hop is no longer tracked once another follows it
         lane = await self._free_lane()
-        goal = Goal(resolve(topics.navigate_to_pose), lane, self.telemetry.odometry.stamp)
-        pose = self.telemetry.localiser_from_map().compose(pose)
-        self.telemetry.track(goal)
-        lane.publish(
-            resolve(topics.goal_pose), outgoing.pose_stamped(pose, self.settings.frames.map)
-        )
-        lane.note_delivery(goal)
+        heard = self.telemetry
+        pose = heard.localiser_from_map().compose(pose)
+        goal = heard.hops.send(pose, lane, self.settings, heard.odometry.stamp, heard.navigation)
         self._goals = [goal]
         return goal
 

@@ -124,7 +124,7 @@ def mask_unread(link: Link) -> str | None:
     return f"the mask that {topic} announces has not been read ({why}); check Nav2's mask server"
 
 
-def hindrance(link: Link, route: Route | None) -> str | None:
+def cannot_drive(link: Link, route: Route | None) -> str | None:
     robot, telemetry = link.robot, link.telemetry
     if not link.connected:
         return link_down(link)

@@ -12,9 +12,10 @@ import numpy as np
 from adapters.ros import incoming
 from adapters.ros.battery import Battery
 from adapters.ros.clock import Clock
-from adapters.ros.connection import Connection, Goal
+from adapters.ros.connection import Connection
 from adapters.ros.errors import MessageError
 from adapters.ros.freshness import Freshness
+from adapters.ros.hops import HopSender
 from adapters.ros.incoming import parse
 from adapters.ros.laser import LaserFix, OwnParts, Repeats, measured_mount, mounted
 from adapters.ros.odometry import Odometry
@@ -69,7 +70,7 @@ class Telemetry:
         self._measure_mount_at = math.inf
         self._battery_age = Freshness()
         self._watchdog_age = Freshness()
-        self._hop: tuple[Goal, set[str]] | None = None
+        self.hops = HopSender()
         self._heard_at: dict[str, float] = {}
 
     @property
@@ -131,10 +132,6 @@ class Telemetry:
     def close_goals(self) -> None:
         """A navigator that died with a goal under way never says that it ended."""
         self.navigation = dict.fromkeys(self.navigation, incoming.CANCELED)
-
-    def track(self, hop: Goal) -> None:
-        """A goal sent on a topic has no id: it is the next new one in Nav2's list."""
-        self._hop = hop, set(self.navigation)
 
     async def listen(self, connection: Connection) -> None:
         """Subscribe, and again to what is silent: the bridge matches QoS only at that moment."""
@@ -313,10 +310,4 @@ class Telemetry:
 
     def _read_goals(self, message: object) -> None:
         self.navigation = parse(incoming.GoalStatuses, message).by_id()
-        if self._hop is None:
-            return
-        hop, earlier = self._hop
-        for status in (s for goal_id, s in self.navigation.items() if goal_id not in earlier):
-            hop.accepted = True
-            if status >= incoming.SUCCEEDED:
-                hop.status = status
+        self.hops.follow(self.navigation)

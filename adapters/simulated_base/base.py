@@ -131,7 +131,7 @@ class SimulatedBase:
     def work_on(self, floor: Floor) -> None:
         self.body.floor = safer_of(floor, self.report)
 
-    def hindrance(self, route: Route | None) -> str | None:
+    def cannot_drive(self, route: Route | None) -> str | None:
         return None
 
     def drive(self, leg: Leg, index: int, speeds: Floats) -> LegStatus:

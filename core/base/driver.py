@@ -53,7 +53,7 @@ class Base(Protocol):
 
     def state(self) -> BaseState: ...
 
-    def hindrance(self, route: Route | None) -> str | None:
+    def cannot_drive(self, route: Route | None) -> str | None:
         """Why this route cannot be driven now and what to do about it. The gate refuses on it."""
 
     def drive(self, leg: Leg, index: int, speeds: Floats) -> LegStatus:

@@ -70,5 +70,7 @@ class BaseMonitor:
         self.base.set_pose(pose)
 
     def situation(self, route: Route | None, no_route: str | None = None) -> BaseSituation:
-        hindrance = self.floor.doubt or self.base.hindrance(route) or (None if route else no_route)
-        return BaseSituation(self.base.state(), self.battery_mean, self.charge, route, hindrance)
+        cannot_drive = (
+            self.floor.doubt or self.base.cannot_drive(route) or (None if route else no_route)
+        )
+        return BaseSituation(self.base.state(), self.battery_mean, self.charge, route, cannot_drive)

@@ -80,7 +80,7 @@ class TripPlan:
     def judge(self) -> Decision:
         situation = self._navigator.situation(self._route, self._no_route)
         if self._navigator.floor is not self._floor:
-            situation = replace(situation, hindrance="the site has changed; ask again")
+            situation = replace(situation, cannot_drive="the site has changed; ask again")
         return Decision("base", judge_base(situation, self._navigator.floor), situation)
 
     def prompt(self, decision: Decision) -> Prompt:

@@ -21,7 +21,7 @@ class BaseSituation:
     battery_mean: float  # in the unit of the floor's battery scale
     charge_before: Charge
     route: Route | None
-    hindrance: str | None = None  # why there is no route, or why the base cannot drive this one
+    cannot_drive: str | None = None  # why there is no route, or why the base cannot drive this one
     under_way: bool = False
     index: int = 0  # the pose of the route that the base is at
     granted_speed: float = 0.0  # here, while under way

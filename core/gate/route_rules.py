@@ -39,8 +39,8 @@ _HOLDS_UP_AHEAD_M, _HOLDS_UP_BESIDE_M = 1.2, 0.12
 
 def plan(situation: BaseSituation, floor: Floor) -> Iterator[Reason]:
     state, route, limits = situation.state, situation.route, floor.limits
-    if route is None or situation.hindrance:
-        yield Reason("plan", Level.STOP, situation.hindrance or "there is no route")
+    if route is None or situation.cannot_drive:
+        yield Reason("plan", Level.STOP, situation.cannot_drive or "there is no route")
         return
     x, y, yaw = route.poses[situation.index].tolist()
     off, allowed = state.pose.distance_to(x, y), limits.max_route_deviation

@@ -236,7 +236,7 @@ def test_where_no_limit_can_be_applied_it_refuses(lockstep, kind, wrong):
         settings = robot.settings.model_validate({"url": robot.settings.url} | wrong)
         with closing(RosBase(settings, hall(), clock=lockstep)) as base:
             assert lockstep.comes_true(lambda: base.ready)
-            why = base.hindrance(Route((straight_leg(START, 1.0),)))
+            why = base.cannot_drive(Route((straight_leg(START, 1.0),)))
     assert "speed cannot be limited" in why
 
 
@@ -298,7 +298,7 @@ def test_it_drives_a_robot_whose_bridge_runs_without_rosapi(lockstep):
             del robot.graph.services[name]
         with closing(RosBase(robot.settings, hall(), clock=lockstep)) as base:
             assert lockstep.comes_true(lambda: base.ready)
-            assert base.hindrance(Route((straight_leg(START, 1.0),))) is None
+            assert base.cannot_drive(Route((straight_leg(START, 1.0),))) is None
 
 
 def test_closing_under_way_stops_the_robot_and_gives_back_its_speed():

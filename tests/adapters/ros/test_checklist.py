@@ -124,6 +124,6 @@ def test_a_bridge_that_hangs_is_named_and_not_the_sensors(standin, lockstep):
         for sensor in ("pose", "laser", "battery"):
             robot.fire(Event(silence=sensor))
         assert lockstep.comes_true(
-            lambda: "restart rosbridge_server" in (base.hindrance(None) or "")
+            lambda: "restart rosbridge_server" in (base.cannot_drive(None) or "")
         )
         assert [(check.name, check.ok) for check in checks(base.link)] == [("Bridge", False)]

@@ -40,7 +40,7 @@ class Puppet:
     def work_on(self, floor):
         self.floor = floor
 
-    def hindrance(self, route):
+    def cannot_drive(self, route):
         return None
 
     def drive(self, leg, index, speeds):

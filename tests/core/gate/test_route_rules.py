@@ -36,7 +36,7 @@ class TestPlan:
         assert fired("plan", replace(situation(), route=None)).why == "there is no route"
 
     def test_what_hinders_the_base_is_the_reason(self):
-        verdict = fired("plan", situation(hindrance="the link is down"))
+        verdict = fired("plan", situation(cannot_drive="the link is down"))
         assert (verdict.level, verdict.why) == (STOP, "the link is down")
 
     @pytest.mark.parametrize(("off", "level"), [(0.249, ALLOW), (0.25, ALLOW), (0.251, STOP)])
