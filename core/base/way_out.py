@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from core.base.footprint import outlines
 from core.base.route import Route
 from core.base.travel_distance import distance_to_leave
+from core.base.walls import walls_of
 from core.geometry import Floats
 from core.site import Floor, Zone
 
@@ -34,7 +35,10 @@ def leaves_directly(route: Route, out: int, zone: Zone, floor: Floor) -> bool:
     if not len(inside := np.flatnonzero(shapely.intersects(centres, zone.area))):
         return not deeper
     shortest = distance_to_leave(poses[0, :2], zone.area, floor) + _BEYOND_M
-    walled_in = wholly_inside and shortest > depths[0] + limits.diagonal + _TRAVEL_ERROR_M
+    walled_in = wholly_inside and (
+        shortest > depths[0] + limits.diagonal + _TRAVEL_ERROR_M
+        or _wall_bars(centres[0], clear, floor)
+    )
     longest = (_FROM_INSIDE if wholly_inside else _FROM_THE_EDGE) * shortest + limits.length
     return bool((walled_in or not deeper) and route.distances[inside[-1] + 1] <= longest)
 
@@ -47,6 +51,15 @@ def _clear_side(
     pieces = shapely.get_parts(nearby.difference(zone.area))
     piece: shapely.Geometry = pieces[shapely.distance(pieces, start).argmin()]
     return piece
+
+
+def _wall_bars(start: shapely.Point, clear: shapely.Geometry, floor: Floor) -> bool:
+    """Whether a wall leaves no room to drive straight to the nearest edge and stand beyond it."""
+    centre, edge = shapely.get_coordinates(shapely.shortest_line(start, clear))
+    beyond = (floor.limits.diagonal / 2 + _BEYOND_M) / np.linalg.norm(edge - centre)
+    way = shapely.LineString([centre, edge + beyond * (edge - centre)])
+    points = shapely.get_coordinates(way.segmentize(_OUTLINE_STEP_M))
+    return bool(walls_of(floor.grid).distance(points).min() < floor.limits.stop_gap / 2)
 
 
 def _depths(bodies: NDArray[np.object_], clear: shapely.Geometry) -> Floats:

@@ -128,3 +128,8 @@ def test_a_nudge_that_is_resumed_reports_how_far_it_then_went(base_on):
     rested_at = runtime.sim_base.true_pose.x
     reported = float(drive(runtime, runtime.navigator.unfinished()).text.split()[2])
     assert reported == pytest.approx(runtime.sim_base.true_pose.x - rested_at, abs=0.03)
+
+
+def test_a_base_in_a_zone_along_a_wall_can_leave_though_the_wall_is_the_nearer_edge(base_on):
+    runtime = base_on(room((0, 0, 3, 4), zones=[box_zone(3, -5, 4, 9)]), Pose(3.4, 2))
+    assert drive(runtime, to((4.6, 2))).outcome == "done"
