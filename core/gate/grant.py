@@ -71,7 +71,7 @@ def _able_to_halt(route: Route, top_speed: float, floor: Floor) -> Floats:
     limits, poses, along = floor.limits, route.poses, route.distances
     room = np.clip(route_clearance(route, floor).room - WALL_MARGIN_M, WALL_MARGIN_M, _MOST_WIDE_M)
     runs = np.full(len(poses), math.inf)
-    longest = min(braking_run(top_speed, limits), route.length_m + _MOST_WIDE_M)
+    longest = min(braking_run(top_speed, limits), route.length_m + 2 * _MOST_WIDE_M)
     for leg, span in zip(route.legs, route.spans, strict=True):
         if leg.kind == "turn":
             continue

@@ -98,3 +98,15 @@ def test_a_later_verdict_adds_limits_on_parts_of_the_route_and_lifts_none():
     later = granted.limited_by(Verdict((limited(0.2, (90, 120)),)), ROUTE, room())
     both = grant(limited(0.1, (80, 100)), limited(0.2, (90, 120)))
     assert np.allclose([later.caps, later.speeds], [both.caps, both.speeds])
+
+
+def test_the_room_to_halt_in_leaves_the_margin_to_the_wall():
+    floor = room(*door(0.52, 4.0, depth=3.0), resolution=0.02, braking=0.2)
+    speed = Grant.of(Verdict(), ROUTE, 0.6, floor).speeds[-1]
+    assert braking_run(speed, floor.limits) == pytest.approx(0.15)
+
+
+def test_soft_brakes_bind_the_shortest_move_too():
+    floor = room(braking=0.2)
+    speed = Grant.of(Verdict(), straight(0.02), 0.6, floor).speeds[-1]
+    assert braking_run(speed, floor.limits) < 0.26
