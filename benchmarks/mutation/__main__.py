@@ -3,7 +3,8 @@
 python -m benchmarks.mutation [PATTERN ...]      only mutants whose names match, such as 'trip.*'
 
 The tests are collected once. Each mutant gets a forked process, which runs the quickest tests
-that reach its line. survivors.yaml lists those that may live, under the reason why. Linux only.
+that reach its line. survivors.yaml lists those that may live, under the reason why. Without
+patterns, an entry there that names no mutant fails the run too. Linux only.
 """
 
 import argparse
@@ -36,7 +37,6 @@ SOURCES = [ROOT / name for name in _GUARDED if name.startswith("core/")]
 TESTS = [name for name in _GUARDED if name.startswith("tests/")]
 OPTIONS = ("-q", "-p", "no:pytest-qt", "-p", "no:cacheprovider")
 _PATIENCE_S = 8  # of CPU for one test, beyond thrice its usual, after which the mutant has hung it
-_WAITING_S = 20  # the same for a test that only waits
 _FATES = {0: "survived", 1: "killed", -signal.SIGALRM: "hung", -signal.SIGPROF: "hung"}
 
 
@@ -86,10 +86,12 @@ class Survey:
 class Campaign:
     """A pytest plugin that takes over once the tests are collected."""
 
-    def __init__(self, survey: Survey, patterns: list[str], budget_s: float) -> None:
-        self._survey, self._patterns, self._budget_s = survey, patterns, budget_s
+    def __init__(self, survey: Survey, patterns: list[str], budget_s: float, wait_s: float) -> None:
+        self._survey, self._patterns = survey, patterns
+        self._budget_s, self._wait_s = budget_s, wait_s
         reasons = yaml.safe_load(Path(__file__).with_name("survivors.yaml").read_bytes())
         self._explained = {name for names in reasons.values() for name in names}
+        self.unmatched = set(self._explained)
         self.tally = Counter[str]()
 
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
@@ -101,6 +103,7 @@ class Campaign:
         for path in paths:
             tree = ast.parse(path.read_bytes())
             for mutant in mutants_of(path, tree):
+                self.unmatched.discard(mutant.name)
                 if any(_matches(mutant.name, pattern) for pattern in self._patterns):
                     self._try(mutant, tree, session.items)
         return True
@@ -131,8 +134,9 @@ class Campaign:
     def _any_fails(self, tests: list[pytest.Item], begun: c_int) -> bool:
         for index, (test, following) in enumerate(zip(tests, [*tests[1:], None], strict=False)):
             begun.value = index
-            signal.alarm(_WAITING_S)
-            signal.setitimer(signal.ITIMER_PROF, _PATIENCE_S + 3 * self._survey.seconds(test))
+            usual_s = self._survey.seconds(test)
+            signal.setitimer(signal.ITIMER_REAL, self._wait_s + 10 * usual_s)
+            signal.setitimer(signal.ITIMER_PROF, _PATIENCE_S + 3 * usual_s)
             if any(report.failed for report in runtestprotocol(test, False, following)):
                 return True
         return False
@@ -152,20 +156,27 @@ def main() -> int:
         formatter_class=argparse.RawTextHelpFormatter,
         fromfile_prefix_chars="@",
     )
-    parser.add_argument("patterns", nargs="*", default=["*"], metavar="PATTERN")
+    parser.add_argument("patterns", nargs="*", metavar="PATTERN")
     parser.add_argument(
         "--budget", type=float, default=60, help="CPU seconds of tests for a mutant"
+    )
+    parser.add_argument(
+        "--wait", type=float, default=20, help="seconds after which a test that only waits has hung"
     )
     parser.add_argument("--survey", type=Path, help="a folder that keeps the survey between runs")
     parser.add_argument("--tests", nargs="+", default=TESTS)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         survey = Survey(args.tests, args.survey or Path(scratch))
-        campaign = Campaign(survey, args.patterns, args.budget)
+        campaign = Campaign(survey, args.patterns or ["*"], args.budget, args.wait)
         quick = ["-s", "--tb=no", "-p", "no:timeout", f"--basetemp={scratch}/tests"]
-        pytest.main([*OPTIONS, *quick, *args.tests], plugins=[campaign])
+        if broken := pytest.main([*OPTIONS, *quick, *args.tests], plugins=[campaign]):
+            return broken
+    stale = [] if args.patterns else sorted(campaign.unmatched)
+    for name in stale:
+        print(f"survivors.yaml names no mutant: {name}")
     print(dict(campaign.tally))
-    return int(bool(campaign.tally["survived"] or campaign.tally["not applied"]))
+    return int(bool(stale or campaign.tally["survived"] or campaign.tally["not applied"]))
 
 
 if __name__ == "__main__":
