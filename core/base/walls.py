@@ -36,7 +36,7 @@ class Walls:
 
         The normal is zero where there is none.
         """
-        found = np.minimum(self._tree.query(points, _FACE_POINTS)[1], len(self.outline) - 1)
+        found = self._tree.query(points, _FACE_POINTS)[1]  # a single free cell has that many
         near, normals = self.outline[found], self._normals[found]
         facing = (np.sum((seen_from - near) * normals, axis=2) > 0)[..., None]
         count = np.maximum(facing.sum(axis=1), 1)

@@ -66,3 +66,7 @@ def test_returns_that_no_wall_explains():
     laser = np.array([[0.879, 0.0], [0.881, 0.0], [math.nan, 0.0], [1.5, 0.0]])
     found = walls_of(room().grid).unmapped(Pose(1.0, 2.0, math.pi), laser)
     assert found == pytest.approx(np.array([[0.121, 2.0]]))
+
+
+def test_returns_from_an_unknown_position_are_nowhere():
+    assert not len(walls_of(room().grid).unmapped(Pose(math.nan, 2.0), np.array([[1.0, 0.0]])))

@@ -226,7 +226,11 @@ def test_a_battery_that_is_not_watched_or_has_no_thresholds_is_not_graded():
 
 @pytest.mark.parametrize("marked", [False, True])
 def test_a_flat_robot_says_what_to_set_if_no_place_is_the_charger(marked):
-    floor = replace(FLOOR, places=tuple(replace(p, charger=marked) for p in FLOOR.places))
+    floor = FLOOR if marked else replace(FLOOR, places=FLOOR.places[1:])
     why = judge_base(situation(route=straight(1.0), battery_mean=10.0), floor).why
     assert "only go to the charger" in why
     assert why.endswith("set charger: true on its place") != marked
+
+
+def test_a_negative_deviation_counts_by_its_size():
+    assert fired("localization", situation(healthy(heading_deviation=-0.6))).level == STOP

@@ -9,6 +9,7 @@ from core.gate.base_situation import (
     braking_run,
     fastest_point,
     over_speed,
+    over_turn_rate,
     speed_for_run,
     stopping_distance,
     sweep,
@@ -23,6 +24,7 @@ LIMITS = BaseLimits()
 @pytest.mark.parametrize("sign", [1, -1])
 def test_backwards_counts_as_forwards_does(sign):
     assert [over_speed(sign * speed, 0.0) for speed in (0.019, 0.02, 0.021)] == [False, False, True]
+    assert [over_turn_rate(sign * rate, 0.0) for rate in (0.05, 0.051)] == [False, True]
     assert stopping_distance(sign * 0.4, LIMITS) == pytest.approx(0.22)
 
 
@@ -41,7 +43,18 @@ def test_a_turn_on_the_spot_brakes_as_its_corners_do(sign):
     braking = sweep(situation(turning, turn), turn, 0.0, limits)[2:]
     assert braking[:, 2] == pytest.approx(sign * np.linspace(0, 0.96, 11))
     assert sweep(situation(turning), straight(), 0.0, limits)[-1, 2] == 0.0
-    assert fastest_point(healthy(speed=-0.1 * sign, turn_rate=sign), limits) == pytest.approx(0.6)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_fastest_point_is_a_corner(sign):
+    state = healthy(speed=-0.1 * sign, turn_rate=0.5 * sign)
+    assert fastest_point(state, BaseLimits(width=1.2, length=1.6)) == pytest.approx(0.6)
+
+
+@pytest.mark.parametrize("speed", [1.0, -1.0])
+def test_a_long_braking_run_is_swept_in_short_steps(speed):
+    braking = sweep(situation(healthy(speed=speed)), straight(), 0.0, LIMITS)[2:]
+    assert braking[:, 0] == pytest.approx(1.0 + speed * np.linspace(0, 0.725, 16))
 
 
 def test_the_speed_for_a_braking_run():

@@ -210,7 +210,7 @@ class TestZones:
         slow = room(zones=[box_zone(3, 2.3, 4, 3, max_speed=0.1)])
         assert [fired("zones", situation(s), slow).speed for s in (None, unsure)] == [None, 0.1]
 
-    @pytest.mark.parametrize(("x", "level"), [(2.0, ALLOW), (2.5, STOP)])
+    @pytest.mark.parametrize(("x", "level"), [(2.25, ALLOW), (2.35, STOP)])
     def test_doubt_that_comes_on_the_way_stops_the_base_only_near_the_zone(self, x, level):
         under_way = driving(x)
         unsure = replace(under_way, state=replace(under_way.state, position_deviation=0.3))
@@ -231,6 +231,21 @@ class TestZones:
     def test_a_base_that_heads_off_the_route_stops_while_it_can(self, speed, level):
         floor = room(zones=[box_zone(2, 2.25, 4, 3)])
         assert fired("zones", driving(3.0, yaw=0.9, speed=speed), floor).level == level
+
+    def test_a_zone_on_the_route_is_named_once(self):
+        assert len(fired("zones", driving(2.8), room(zones=[box_zone(3, 1, 4, 3)])).reasons) == 1
+
+    @pytest.mark.parametrize(
+        ("x", "speed", "level"),
+        [(1.6, 0.1, ALLOW), (1.6, -0.004, ALLOW), (1.6, -0.006, STOP), (1.6502, -0.004, STOP)],
+    )
+    def test_a_base_that_is_late_out_of_a_zone_may_go_on_but_not_roll_back(self, x, speed, level):
+        late = replace(driving(x, speed=speed), index=28)
+        assert fired("zones", late, room(zones=[box_zone(0, 0, 1.5, 4)])).level == level
+
+    def test_a_base_that_strayed_into_a_zone_stops_even_as_it_draws_out(self):
+        floor = room(zones=[box_zone(3, 2.2, 4, 3)])
+        assert "straying" in fired("zones", driving(4.1, 2.15), floor).why
 
     def test_straying_into_a_slow_zone_is_no_stop(self):
         floor = room(zones=[box_zone(3, 2.2, 4, 3, max_speed=0.1)])
@@ -358,6 +373,23 @@ class TestObstacle:
         state = healthy(laser=np.array([[0.0, 0.17]]))
         assert fired("obstacle", situation(state)).level == ALLOW
         assert fired("obstacle", situation(state, Route((turn_leg(START, 1.5),)))).level == STOP
+
+    @pytest.mark.parametrize(
+        ("leg", "seen", "level"),
+        [
+            (turn_leg(Pose(4, 2), math.pi), (0.0, 0.7), STOP),
+            (straight_leg(Pose(4, 2), 1.0), (1.001, 0.0), ALLOW),
+        ],
+    )
+    def test_a_long_base_looks_as_far_as_its_corners_reach_only_in_a_turn(self, leg, seen, level):
+        now = situation(healthy(Pose(4, 2), laser=np.array([seen])), Route((leg,)))
+        assert fired("obstacle", now, room(width=0.5, length=1.4)).level == level
+
+    def test_what_lies_beyond_a_turn_does_not_bar_the_turn(self):
+        turn = turn_leg(START, math.pi / 2)
+        route = Route((turn, straight_leg(turn.end, 1.0)))
+        now = situation(healthy(laser=np.array([[0.0, 0.44]])), route)
+        assert fired("obstacle", now).level == ALLOW
 
     @pytest.mark.parametrize("left", [0.0, -0.25], ids=["where it is", "where the route is"])
     def test_a_base_beside_its_route_minds_both_lines(self, left):
