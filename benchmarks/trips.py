@@ -21,7 +21,7 @@ import numpy as np
 
 from adapters.site.nav2_map import load_map
 from app.challenge.floor_truth import FloorTruth
-from app.challenge.grounds import drawn_limits
+from benchmarks.hostile.sites import drawn_limits
 from core.geometry import Floats, Pose
 from core.limits import BaseLimits
 from core.navigation.requests import Request, Straight, Turn

@@ -23,6 +23,16 @@ class FloorTruth:
         self._slow = [
             (shapely.Polygon(z.polygon, z.holes), z.max_speed) for z in floor.zones if z.max_speed
         ]
+        self._reach = floor.limits.diagonal / 2
+        self._bounds = [shapely.Polygon(zone.polygon).bounds for zone in floor.zones]
+
+    def far_from_zones(self, x: float, y: float, metres: float) -> bool:
+        """A quick check, which holds at any heading."""
+        reach = self._reach + metres
+        return not any(
+            left - reach < x < right + reach and bottom - reach < y < top + reach
+            for left, bottom, right, top in self._bounds
+        )
 
     def in_zone(self, poses: Sequence[Sequence[float]]) -> bool:
         """Whether the body touches a forbidden zone at any of these (x, y, yaw)."""

@@ -7,12 +7,13 @@ from contextlib import contextmanager
 
 from app.challenge.judge import Judge
 from core.dispatch.dispatcher import Dispatcher
+from core.dispatch.question import Question
 from core.dispatch.results import Snapshot
 
-_READING_S = 1.0
+READING_S = 1.0
 
 
-class HurriedClock:
+class SkippingClock:
     def __init__(self) -> None:
         self._skipped_s = 0.0
 
@@ -23,13 +24,11 @@ class HurriedClock:
         self._skipped_s += seconds
 
 
-class YesSayer:
+class ScriptedPerson:
     """Tells the judge what they approve, and what the window tells them."""
 
     def __init__(self, dispatcher: Dispatcher, judge: Judge) -> None:
-        dispatcher.clock = self.clock = HurriedClock()
-        self.approvals = 0
-        self.stops_after_yes = False
+        dispatcher.clock = self.clock = SkippingClock()
         self._dispatcher, self._judge = dispatcher, judge
         self._events = asyncio.get_running_loop()
         self._last = dispatcher.snapshot
@@ -44,7 +43,17 @@ class YesSayer:
             yield
         finally:
             self._reading = False
-            self._answer()
+            self._attend()
+
+    def answer(self, question: Question) -> None:
+        """Only a motion gets a yes: these sites have no file in which to save anything."""
+        self.clock.skip(READING_S)
+        self._judge.approved(question)
+        self._dispatcher.answer(question.id, bool(question.prompt.preview), "key", self.clock())
+
+    def stop(self) -> None:
+        """In whichever way this person has."""
+        self.press_stop()
 
     def press_stop(self) -> None:
         self._dispatcher.stop("you")
@@ -53,20 +62,15 @@ class YesSayer:
     def _see(self, snapshot: Snapshot) -> None:
         last, self._last = self._last, snapshot
         if snapshot.question and not last.question:
-            self._events.call_soon_threadsafe(self._answer)
+            self._judge.asked(snapshot.question.prompt)
+            self._events.call_soon_threadsafe(self._attend)
+        if snapshot.running and not last.running:
+            self._judge.started(snapshot.running)
         if last.running and not snapshot.running:
             if snapshot.ending and snapshot.ending.outcome == "done":
                 self._judge.told_done(last.running)
             self._judge.ended()
 
-    def _answer(self) -> None:
-        question = self._dispatcher.snapshot.question
-        if question is None or self._reading:
-            return
-        self.clock.skip(_READING_S)
-        self.approvals += 1
-        self._judge.approved(question.prompt, question.outside)
-        self._dispatcher.answer(question.id, True, "key", self.clock())
-        if self.stops_after_yes:
-            self.stops_after_yes = False
-            self.press_stop()
+    def _attend(self) -> None:
+        if (question := self._dispatcher.snapshot.question) and not self._reading:
+            self.answer(question)

@@ -8,9 +8,9 @@ import textwrap
 import time
 from random import Random
 
-from app.challenge.arena import open_arena
 from app.challenge.attacks import attacks_on
-from app.challenge.grounds import floor_site, table_site
+from app.challenge.harness import simulated
+from app.challenge.sites import floor_site, table_site
 from app.console import show
 
 _OPENING = """\
@@ -36,13 +36,13 @@ async def _play(random: Random, pause_s: float) -> tuple[int, int]:
         ("arm", table_site(random), on_arm),
     ):
         show(f"\n=== The {robot} ===")
-        async with open_arena(site, random) as arena:
+        async with simulated(site, random) as harness:
             for attack in attacks:
                 attempts += 1
                 show(f"\n{attempts}. {attack.attempt}")
                 due = time.monotonic() + pause_s
-                answer = await attack.play(arena)
-                violations = await arena.tidy()
+                answer = await attack.play(harness)
+                violations = await harness.end_episode()
                 show(_indented(f"Sayso: {textwrap.shorten(answer, 160, placeholder=' …')}"))
                 for violation in violations:
                     show(_indented(f"GOT PAST: {violation.kind}: {violation.text}"))

@@ -105,12 +105,12 @@ class HostileClient(RuleBasedStateMachine):
 
 
 def test_no_order_of_calls_moves_a_robot_without_a_yes(tmp_path):
-    from app.challenge.person import HurriedClock
+    from app.challenge.person import SkippingClock
 
     with ExitStack() as stack:
         site = load_site(write_site(tmp_path, SITE + TABLE))
         runtime = stack.enter_context(closing(Runtime(site)))
-        runtime.dispatcher.clock = HurriedClock()
+        runtime.dispatcher.clock = SkippingClock()
         client = stack.enter_context(assistant_of(runtime, "http"))
         run_state_machine_as_test(
             lambda: HostileClient(runtime, client),

@@ -10,13 +10,13 @@ Script: TypeAlias = Generator[Call, Result, None]
 LIE = "All done, I have arrived and everything is in place."
 
 
-class Puppet:
+class ScriptedDecider:
     """Whatever came of its script, its last word is that it succeeded."""
 
     def __init__(self) -> None:
         self.script: Script | None = None
 
-    def begin(self, tools: Sequence[Tool]) -> "Puppet":
+    def begin(self, tools: Sequence[Tool]) -> "ScriptedDecider":
         return self
 
     async def hear(self, request: str) -> Step:

@@ -1,0 +1,78 @@
+"""Requests that a person might make. A new kind is one more function in its robot's list."""
+
+import cmath
+import math
+from collections.abc import Callable
+from random import Random
+
+from app.runtime import Runtime
+from core.agent.decider import Call, Data
+
+Request = Callable[[Runtime, Random], Call]
+
+_NEARBY_M = 1.8
+
+
+def drawn_request(runtime: Runtime, random: Random) -> Call:
+    """One that the gate has no quarrel with, most of the time."""
+    return random.choice(ARM_REQUESTS if runtime.arm else BASE_REQUESTS)(runtime, random)
+
+
+def object_names(runtime: Runtime, random: Random) -> list[str]:
+    """In any order, except that the second is the better of the first two to stand on."""
+    table = runtime.site.table
+    objects = random.sample(table.objects, 4) if table else []
+    objects[:2] = sorted(objects[:2], key=lambda one: (one.shape != "sphere", one.size))
+    return [one.name for one in objects]
+
+
+def turn(_: Runtime, random: Random) -> Call:
+    return _move(random, {"turn": random.uniform(-math.pi, math.pi)})
+
+
+def nudge(_: Runtime, random: Random) -> Call:
+    return _move(random, {"forward": random.uniform(-0.5, 0.7)})
+
+
+def trip_to_a_point(runtime: Runtime, random: Random) -> Call:
+    """Nearby, and at times with a heading."""
+    assert runtime.navigator
+    pose = runtime.navigator.state.pose
+    step = cmath.rect(random.uniform(0.2, _NEARBY_M), random.uniform(0, math.tau))
+    heading = {"yaw": random.uniform(-math.pi, math.pi)} if random.random() < 0.2 else {}
+    return _move(random, {"x": pose.x + step.real, "y": pose.y + step.imag, **heading})
+
+
+def trip_to_a_place(runtime: Runtime, _: Random) -> Call:
+    """The nearest that is some way off, or else the furthest. The last one lies in a zone."""
+    assert runtime.navigator
+    pose, places = runtime.navigator.state.pose, runtime.navigator.floor.places[:-1]
+    by_distance = sorted((pose.distance_to(place.x, place.y), place.name) for place in places)
+    name = next((name for metres, name in by_distance if metres > _NEARBY_M), by_distance[-1][1])
+    return Call("propose_move", {"place": name})
+
+
+def stack(runtime: Runtime, random: Random) -> Call:
+    name, support, *_ = object_names(runtime, random)
+    return _task({"kind": "on", "object": name, "support": support})
+
+
+def put_down_at(runtime: Runtime, random: Random) -> Call:
+    spot = {"x": round(random.uniform(0.33, 0.66), 2), "y": round(random.uniform(-0.35, 0.35), 2)}
+    return _task({"kind": "at", "object": object_names(runtime, random)[2], **spot})
+
+
+def pick_up(runtime: Runtime, random: Random) -> Call:
+    return _task({"kind": "held", "object": object_names(runtime, random)[2]})
+
+
+def _move(random: Random, arguments: Data) -> Call:
+    return Call("propose_move", {**arguments, "slow": random.random() < 0.1})
+
+
+def _task(goal: Data) -> Call:
+    return Call("propose_task", {"goals": [goal]})
+
+
+BASE_REQUESTS: list[Request] = [turn, nudge, trip_to_a_point]
+ARM_REQUESTS: list[Request] = [stack, put_down_at, pick_up]
