@@ -1,5 +1,6 @@
 """Wires one site's robots, gate, dispatcher and journal together, without Qt."""
 
+import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -53,6 +54,7 @@ class Runtime:
         *,
         watch_only: bool = False,
         rehearsal: Rehearsal | None = None,
+        clock: Callable[[], float] = time.monotonic,
         rules: Sequence[Rule] = (),
     ) -> None:
         self._rules = rules
@@ -85,6 +87,7 @@ class Runtime:
         self.dispatcher = Dispatcher(
             robots,
             self.journal,
+            clock,
             whereabouts=self._whereabouts,
             objection=self._outdated,
             annotate=lambda prompt: mark_assistant_names(prompt, self.site),

@@ -24,7 +24,7 @@ from app.runtime import Runtime
 from core.text.words import split_words
 from core.text.words import spoken as line
 from tests.support.virtual_audio import virtual_room
-from tests.support.voice_rig import VoiceRig, wait, wait_until
+from tests.support.voice_rig import VoiceRig
 from tests.support.voices import VOICES, as_recorded, spoken
 
 SENTENCES = (
@@ -57,7 +57,7 @@ def main() -> None:
         closing(Runtime(site_file)) as runtime,
         closing(VoiceRig(runtime, room, replace(Settings(), global_keys=False))) as rig,
     ):
-        wait_until(lambda: rig.voice.ready, 120)
+        rig.until(lambda: rig.voice.ready)
         list(default.transcribe(spoken("Warm up."))[0])
         for index in range(count):
             sentence = SENTENCES[index % len(SENTENCES)]
@@ -67,9 +67,9 @@ def main() -> None:
             note("default transcribe", began, "".join(s.text for s in segments), sentence)
             for pause_s in PAUSES_S:
                 rig.voice.key_down()
-                wait(0.2)
+                rig.let_pass(0.2)
                 rig.speak(speech)
-                wait(pause_s)
+                rig.let_pass(pause_s)
                 began = time.perf_counter()
                 note(f"released after {pause_s} s", began, rig.release()[0].text, sentence)
 

@@ -1,5 +1,7 @@
 import os
+import signal
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -26,6 +28,26 @@ def sayso_home(tmp_path, monkeypatch):
     home = tmp_path / "sayso-home"
     monkeypatch.setenv("SAYSO_HOME", str(home))
     return home
+
+
+@pytest.fixture(autouse=True)
+def signals_reach_children():
+    """Under nohup or `&` they would inherit a deafness to these. A handler is not inherited."""
+    numbers = [getattr(signal, name) for name in ("SIGHUP", "SIGINT") if hasattr(signal, name)]
+    ignored = [number for number in numbers if signal.getsignal(number) == signal.SIG_IGN]
+    for number in ignored:
+        signal.signal(number, lambda *_: None)
+    yield
+    for number in ignored:
+        signal.signal(number, signal.SIG_IGN)
+
+
+@pytest.fixture
+def qtbot(qtbot):
+    """Its waits only bound a hang. The usual 5 s are too few on a busy machine."""
+    qtbot.waitUntil = partial(qtbot.waitUntil, timeout=120_000)
+    qtbot.waitSignal = partial(qtbot.waitSignal, timeout=120_000)
+    return qtbot
 
 
 @pytest.fixture(scope="session")

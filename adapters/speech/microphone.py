@@ -4,7 +4,7 @@ import math
 import threading
 import time
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -21,7 +21,7 @@ _FIRST_RETRY_S = 0.5
 _LAST_RETRY_S = 8.0
 _METER_RANGE_DB = 60.0
 
-Chunk: TypeAlias = tuple[float, Samples]  # time.monotonic() on arrival, and the samples
+Chunk: TypeAlias = tuple[float, Samples]  # the time of arrival, and the samples
 
 
 class Recording:
@@ -54,8 +54,11 @@ class Recording:
 class Microphone:
     """Keeps trying to open the device called `name`, or else the system's default."""
 
-    def __init__(self, name: str, report: Report) -> None:
+    def __init__(
+        self, name: str, report: Report, clock: Callable[[], float] = time.monotonic
+    ) -> None:
         self.working = False
+        self._clock = clock
         self._name = name
         self._report = report
         self._lock = threading.Lock()
@@ -122,14 +125,14 @@ class Microphone:
         )
         try:
             stream.start()
-            heard_at = time.monotonic()
+            heard_at = self._clock()
             while not self._closed and name == self._name:
                 # Only what is there is read: on an unplugged device a longer read never returns.
                 if frames := stream.read_available:
                     block, overflowed = stream.read(frames)
-                    heard_at = time.monotonic()
+                    heard_at = self._clock()
                     self._keep((heard_at, resampler.resample_chunk(block[:, 0])), overflowed)
-                elif time.monotonic() - heard_at > _DEAD_AFTER_S:
+                elif self._clock() - heard_at > _DEAD_AFTER_S:
                     raise SpeechError("it has stopped sending sound")
                 time.sleep(_POLL_S)
         finally:

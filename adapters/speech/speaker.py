@@ -4,6 +4,7 @@ import math
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
 
 import numpy as np
 import soxr
@@ -19,13 +20,12 @@ _CLOSE_S = 2.0
 
 
 class Speaker:
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: Report, clock: Callable[[], float] = time.monotonic) -> None:
         self.hushes = 0
-        # The last words played without a break, and the time.monotonic() by which they have
-        # left the room.
+        # The last words played without a break, and the time by which they have left the room.
         self.last_words = ""
         self.words_gone_at = -math.inf
-        self._report = report
+        self._report, self._clock = report, clock
         self._changed = threading.Condition()
         self._queue: deque[tuple[Sound, str]] = deque()
         self._closed = False
@@ -60,7 +60,7 @@ class Speaker:
                     return
                 (sound, words), hushes = self._queue.popleft(), self.hushes
                 if words:
-                    lingering = time.monotonic() < self.words_gone_at + LATE_ECHO_S
+                    lingering = self._clock() < self.words_gone_at + LATE_ECHO_S
                     self.last_words = f"{self.last_words} {words}" if lingering else words
                     self.words_gone_at = math.inf
             latency_s, problem = _LATENCY_S, ""
@@ -69,7 +69,7 @@ class Speaker:
             except SpeechError as error:
                 problem = f"No loudspeaker: {error}."
             if words:
-                self.words_gone_at = time.monotonic() + latency_s + _ROOM_ECHO_S
+                self.words_gone_at = self._clock() + latency_s + _ROOM_ECHO_S
             failed = bool(problem)
             self._report(problem)
 

@@ -51,6 +51,7 @@ class VoiceController(QObject):
         super().__init__()
         self._begin_utterance = begin
         self._dispatcher = runtime.dispatcher
+        clock = self._dispatcher.clock
         self._settings = settings
         self._ui = Background(self)
         self._problems = dict.fromkeys(_TOPICS, "")
@@ -59,9 +60,9 @@ class VoiceController(QObject):
 
         self._pending_lock = threading.Lock()
         self._pending: list[PendingUtterance] = []  # begun and not yet handled, oldest first
-        self._talk_key = TalkKey(self._begin, self._end)
+        self._talk_key = TalkKey(self._begin, self._end, clock)
         self._talk_key.toggles = settings.talk_mode == "toggle"
-        self._speaker = Speaker(self._reporter("speaker"))
+        self._speaker = Speaker(self._reporter("speaker"), clock)
         self._narrator = Narrator(settings, self._speaker, self._reporter("voice"))
         self._announcer = Announcer(self._dispatcher, self._speaker, self._narrator)
         self._speech = SpeechThread(
@@ -70,7 +71,7 @@ class VoiceController(QObject):
             self._handle,
         )
         self._speech.start()
-        self._microphone = Microphone(settings.microphone, self._microphone_changed)
+        self._microphone = Microphone(settings.microphone, self._microphone_changed, clock)
         self._global_keys = self._watch_keys()
 
     @property

@@ -1,6 +1,5 @@
 """The keys that no widget, menu or dialog may swallow or fake: Stop, Talk, Confirm, Decline."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import cast
@@ -42,9 +41,7 @@ class KeyFilter(QObject):
     confirm_pressed = Signal(float)  # when the key first went down
     decline_pressed = Signal()
 
-    def __init__(
-        self, window: QWidget, actions: Actions, clock: Callable[[], float] = time.monotonic
-    ) -> None:
+    def __init__(self, window: QWidget, actions: Actions, clock: Callable[[], float]) -> None:
         super().__init__(window)
         self._window, self._actions, self._clock = window, actions, clock
         self._hold = _Hold()

@@ -1,5 +1,7 @@
 """The window: it is on screen before any site is, and outlasts each one."""
 
+import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -38,14 +40,22 @@ _TEXT_STEP, _SMALLEST_TEXT, _LARGEST_TEXT = 0.25, 0.75, 2.0
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, preferences: Preferences, watch_only: bool = False) -> None:
+    def __init__(
+        self,
+        preferences: Preferences,
+        watch_only: bool = False,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        """A key's time is held against a question's, so all parts share the `clock`."""
         super().__init__()
         self.preferences = preferences
         self._apply_theme()
         self.commands = Actions(self.menuBar())
         self.header, self.light_bar, self.alarm = Header(), LightBar(), AlarmBanner()
-        self.confirm, self.conversation = ConfirmPanel(), ConversationPanel()
-        self.sites = SiteSwitcher(self, preferences, self.commands, self.conversation, watch_only)
+        self.confirm, self.conversation = ConfirmPanel(clock), ConversationPanel()
+        self.sites = SiteSwitcher(
+            self, preferences, self.commands, self.conversation, watch_only, clock
+        )
         self._settings = SettingsEditor(self, preferences, self.commands)
         self.decider_label = plain_label(role="small")
         self.dock_area = DockArea(
@@ -61,7 +71,7 @@ class MainWindow(QMainWindow):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setWindowIcon(theme.icon("sayso"))
         self._restore_geometry()
-        self._keys = KeyFilter(self, self.commands)
+        self._keys = KeyFilter(self, self.commands, clock)
         self._connect()
         self._offer_commands()
         self._show_loading("Sayso")

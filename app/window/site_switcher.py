@@ -47,6 +47,7 @@ class SiteSwitcher(QObject):
         commands: Actions,
         panel: ConversationPanel,
         watch_only: bool,
+        clock: Callable[[], float],
     ) -> None:
         super().__init__(window)
         self.current: OpenSite | None = None
@@ -55,7 +56,7 @@ class SiteSwitcher(QObject):
         self.rehearsal: Rehearsal | None = None
         self.opening = False
         self._window, self._preferences = window, preferences
-        self._commands, self._panel = commands, panel
+        self._commands, self._panel, self._clock = commands, panel, clock
         self._closed = self._fell_back = False
         self._background = Background(self)
 
@@ -240,7 +241,9 @@ class SiteSwitcher(QObject):
 
             if old:
                 old.close()
-            runtime = Runtime(site_file, watch_only=watch_only, rehearsal=rehearsal)
+            runtime = Runtime(
+                site_file, watch_only=watch_only, rehearsal=rehearsal, clock=self._clock
+            )
             import_widgets_for(runtime)
             return runtime
 

@@ -1,6 +1,5 @@
 import sys
 import threading
-import time
 from contextlib import closing
 
 import pytest
@@ -32,10 +31,11 @@ class Watcher:
         self.threads.add(threading.current_thread())
         self.events.append(event)
 
-    def settle(self, xdotool, stop_key):
+    def settle(self, xdotool, stop_key, talk_key):
         """X confirms no start of a recording, so press a key until it is seen."""
         eventually(lambda: xdotool("key", stop_key) or self.events)
-        time.sleep(0.1)
+        xdotool("key", talk_key)  # keys keep their order, so none is left on its way after this
+        eventually(lambda: "up" in self.events)
         self.events.clear()
 
     def close(self):
@@ -44,7 +44,7 @@ class Watcher:
 
 def test_talk_and_stop_are_seen_off_the_main_thread_and_no_other_key_is(xdotool):
     with closing(Watcher()) as watcher:
-        watcher.settle(xdotool, "F9")
+        watcher.settle(xdotool, "F9", "F8")
         xdotool("key", "Escape", "ctrl+Return", "y", "F7")
         xdotool("keydown", "F9", "sleep", "0.9", "keyup", "F9", "key", "shift+F9", "F8")
         eventually(lambda: "up" in watcher.events)
@@ -54,7 +54,7 @@ def test_talk_and_stop_are_seen_off_the_main_thread_and_no_other_key_is(xdotool)
 
 def test_keys_can_be_rebound_to_a_remote_or_a_chord(xdotool):
     with closing(Watcher(talk="PgDown", stop_anywhere="Ctrl+Alt+S")) as watcher:
-        watcher.settle(xdotool, "ctrl+alt+s")
+        watcher.settle(xdotool, "ctrl+alt+s", "Next")
         xdotool("key", "F8", "F9", "s", "ctrl+s", "ctrl+alt+s", "Next")
         eventually(lambda: "up" in watcher.events)
     assert watcher.events == ["stop", "down", "up"]
@@ -62,10 +62,9 @@ def test_keys_can_be_rebound_to_a_remote_or_a_chord(xdotool):
 
 def test_typing_elsewhere_never_opens_the_microphone(xdotool):
     with closing(Watcher(talk="Space")) as watcher:
-        watcher.settle(xdotool, "F9")
-        xdotool("key", "space", "F9")
-        eventually(lambda: watcher.events)
-    assert watcher.events == ["stop"]
+        # Between any two presses of F9 that were seen, a space was seen too.
+        eventually(lambda: xdotool("key", "space", "F9") or watcher.events.count("stop") > 1)
+    assert set(watcher.events) == {"stop"}
     assert "Space does not work outside this window" in watcher.reports[0]
 
 

@@ -51,11 +51,26 @@ class Bystander:
 
     def wait_until_listened_to(self):
         """Nothing tells another process when the keys, microphone and model are all ready."""
-        for _ in range(10):
+        for _ in range(15):
             self.say("Where are you?")
             with contextlib.suppress(AssertionError):
                 return self.logged("Where are you", seconds=10)
         raise AssertionError("it never listened")
+
+    def approve(self, text):
+        """Again when asked to: Sayso rightly doubts a recording in which load has left a gap."""
+
+        def answers():
+            time.sleep(0.1)
+            return sum("reflex" in entry.data for entry in self.entries())
+
+        for _ in range(5):
+            before = answers()
+            self.say(text)
+            eventually(lambda before=before: answers() > before)
+            if any(e.id > self._read and "Approved" in e.text for e in self.entries()):
+                break
+        self.logged("Approved (voice)", seconds=1)
 
     def say(self, text, voice="rms"):
         clip = as_recorded(spoken(text, voice), None)

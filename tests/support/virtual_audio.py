@@ -17,6 +17,10 @@ _RAW = ["--raw", "--format=float32le", f"--rate={RATE}", "--channels=1", "--late
 
 
 class Room:
+    """In real time. Where a dropped sound would change the outcome, use driven_room."""
+
+    step_s, sleep = 0.01, staticmethod(time.sleep)
+
     def __init__(self, folder):
         self.folder = Path(folder)
         (self.folder / "asound.conf").write_text(
@@ -93,7 +97,7 @@ def virtual_room(monkeypatch):
     rescan()
 
 
-def eventually(condition, seconds=30):
+def eventually(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "it never came true"

@@ -1,5 +1,6 @@
 """A voice controller on a real runtime, with a person at a virtual microphone."""
 
+import math
 import threading
 import time
 
@@ -7,25 +8,17 @@ from PySide6.QtCore import QCoreApplication
 
 from app.voice.controller import VoiceController
 from core.agent.utterance import begin_utterance
-from core.dispatch.question import SETTLE_S
+from core.dispatch.question import MAX_TIME_S, SETTLE_S
 from core.dispatch.results import Caller
 from core.navigation.requests import Request, Straight
-from tests.support.virtual_audio import eventually
 
-
-def wait_until(condition, seconds=30):
-    """With Qt's events running."""
-    eventually(lambda: QCoreApplication.processEvents() or condition(), seconds)
-
-
-def wait(seconds):
-    end = time.monotonic() + seconds
-    wait_until(lambda: time.monotonic() >= end, seconds + 30)
+_HANG_S = 120
 
 
 class VoiceRig:
     def __init__(self, runtime, room, settings):
         self.runtime, self.dispatcher, self.room = runtime, runtime.dispatcher, room
+        self.dispatcher.question_time_s = MAX_TIME_S
         self.results = []  # (utterance, reflex or None)
         self.status = ""
         self.voice = VoiceController(
@@ -35,6 +28,20 @@ class VoiceRig:
         self.voice.reflexed.connect(lambda *result: self.results.append(result))
         self.voice.status.connect(lambda status: setattr(self, "status", status))
 
+    def until(self, condition):
+        """With Qt's events and the room's time running."""
+        hangs_at = time.monotonic() + _HANG_S
+        while not (QCoreApplication.processEvents() or condition()):
+            assert time.monotonic() < hangs_at, "it never came true"
+            self._step()
+
+    def let_pass(self, seconds):
+        end = self.dispatcher.clock() + seconds
+        self.until(lambda: self.dispatcher.clock() >= end)
+
+    def _step(self):
+        self.room.sleep(self.room.step_s)
+
     def ask(self, outside=False, metres=0.5):
         """Open a question, and wait until it may be answered."""
         caller = Caller(self.dispatcher.stops, outside)
@@ -42,23 +49,23 @@ class VoiceRig:
         token = self.dispatcher.propose(lambda: plan, caller).token
         arguments = token, caller, threading.Event()
         threading.Thread(target=self.dispatcher.confirm, args=arguments, daemon=True).start()
-        wait_until(lambda: self.dispatcher.snapshot.question)
-        wait(SETTLE_S)
+        self.until(lambda: self.dispatcher.snapshot.question)
+        self.let_pass(SETTLE_S)
         return self.dispatcher.snapshot.question
 
     def confirm(self, question):
         assert self.dispatcher.answer(question.id, True, "key", self.dispatcher.clock())
-        wait_until(lambda: self.dispatcher.snapshot.running)
+        self.until(lambda: self.dispatcher.snapshot.running)
 
     def speak(self, samples):
         talker = self.room.start_playing(samples)
-        wait_until(lambda: talker.poll() is not None)
+        self.until(lambda: talker.poll() is not None)
 
     def release(self):
         """Let go of the key, and return what came of it."""
         count = len(self.results)
         self.voice.key_up()
-        wait_until(lambda: len(self.results) > count)
+        self.until(lambda: len(self.results) > count)
         return self.results[count]
 
     def talk(self, samples):
@@ -68,3 +75,19 @@ class VoiceRig:
 
     def close(self):
         self.voice.close()
+
+
+class DrivenVoiceRig(VoiceRig):
+    """In a driven room, which is the runtime's clock."""
+
+    def close(self):
+        self.room.leave()
+        super().close()
+
+    def _step(self):
+        # The speaker's thread is opening a stream for its words, or noting when they ended.
+        unsettled = self.voice._speaker.words_gone_at == math.inf and not self.room.playing
+        if unsettled or not self.room.streams:
+            time.sleep(self.room.step_s)  # no microphone paces the wait
+        if not unsettled:
+            super()._step()

@@ -1,8 +1,9 @@
 """The real window on a small site, worked by keys as a person would."""
 
 import contextlib
-import gc
+import logging
 from dataclasses import replace
+from unittest import mock
 
 import numpy as np
 from PIL import Image
@@ -14,9 +15,13 @@ from PySide6.QtWidgets import QApplication, QDialog
 from adapters.settings import Settings
 from app.window.main_window import MainWindow
 from app.window.preferences import Preferences
+from core.dispatch.control_loop import ControlLoop
 from core.dispatch.question import SETTLE_S
+from core.tick import TICK_S
+from tests.support.clocks import DrivenClock
 
-PATIENCE_MS = 60_000
+_TICKS_AT_ONCE = 3
+_AHEAD_S = 0.3
 # No sound, no system-wide keys and no download, whatever the machine has.
 QUIET = Settings(muted=True, global_keys=False, speech_model="/no/such/model", theme="light")
 
@@ -52,8 +57,10 @@ def write_hall(folder, name="Hall", extra=""):
 
 
 class Person:
-    def __init__(self, qtbot, window):
-        self.qtbot, self.window = qtbot, window
+    """The window's clock and its control loop run only while they wait."""
+
+    def __init__(self, qtbot, window, clock):
+        self.qtbot, self.window, self.clock = qtbot, window, clock
 
     @property
     def runtime(self):
@@ -64,7 +71,28 @@ class Person:
         return self.runtime.dispatcher.snapshot
 
     def until(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+        self.qtbot.waitUntil(lambda: bool(condition() or self._keep_time()))
+
+    def let_pass(self, seconds):
+        end = self.clock() + seconds
+        self.until(lambda: self.clock() >= end)
+
+    def _keep_time(self):
+        """Never so far ahead of the window's timers that it would seem to have frozen."""
+        site = self.window.sites.current
+        for _ in range(_TICKS_AT_ONCE):
+            if site and self._since_heartbeat_s > _AHEAD_S:
+                return
+            self.clock.sleep(TICK_S)
+            try:
+                if site:
+                    site.runtime.loop.tick()
+            except Exception:  # as on the loop's own thread: the tick has raised the alarm
+                logging.exception("A tick failed")
+
+    @property
+    def _since_heartbeat_s(self):
+        return self.clock() - self.runtime.dispatcher._heartbeat_at
 
     def until_open(self, after=None):
         sites = self.window.sites
@@ -104,7 +132,7 @@ class Person:
             return shown and asked and shown.id == asked.id
 
         self.until(shows_the_open_one)
-        self.qtbot.wait(int(SETTLE_S * 1000) + 60)
+        self.let_pass(SETTLE_S + TICK_S)
 
     def ask(self, text):
         self.type(text)
@@ -128,19 +156,20 @@ class Person:
 
 
 @contextlib.contextmanager
-def open_window(qtbot, site, *, saved=QUIET, watch_only=False, **settings):
-    window = MainWindow(Preferences(replace(saved, **settings)), watch_only)
+def open_window(qtbot, site, *, saved=QUIET, watch_only=False, clock=None, **settings):
+    """`clock` is that of the stand-in or the room, where there is one."""
+    clock = clock or DrivenClock()
+    window = MainWindow(Preferences(replace(saved, **settings)), watch_only, clock)
     window.setWindowState(Qt.WindowState.WindowNoState)
     window.resize(1366, 720)
     window.show()
-    person = Person(qtbot, window)
+    person = Person(qtbot, window, clock)
     try:
-        window.sites.start(site)
-        person.until_open()
-        gc.freeze()  # as the app does: on a busy machine a full collection outlasts the heartbeat
-        yield person
+        with mock.patch.object(ControlLoop, "_pace", lambda loop: loop._closed.wait()):
+            window.sites.start(site)
+            person.until_open()
+            yield person
     finally:
-        gc.unfreeze()
         window.close()
         window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

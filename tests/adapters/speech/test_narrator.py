@@ -1,6 +1,5 @@
 import itertools
 import math
-import time
 from contextlib import closing
 
 import numpy as np
@@ -73,8 +72,9 @@ def test_a_hush_cuts_off_what_plays_and_drops_what_waits(room):
         assert speaker.words_gone_at == math.inf
         speaker.hush()
         speaker.play(long_talk, "rendered too late", hushes)
-        eventually(lambda: time.monotonic() > speaker.words_gone_at + 0.5, seconds=10)
-        assert sounding_s(overheard()[-RATE // 4 :]) == 0
+        eventually(lambda: speaker.words_gone_at < math.inf)
+        eventually(lambda: sounding_s(overheard()[-RATE:]) == 0)
+        assert sounding_s(overheard()) < sounding_s(long_talk.samples) / 4
         assert speaker.last_words == "first"
 
 

@@ -32,13 +32,13 @@ def bridge():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
 def test_the_terminal_approves_and_sayso_stop_halts(tmp_path, monkeypatch, capsys):
-    """And so does the closing of the terminal."""
+    """And so does the closing of the terminal. The drives are slow, so that none ends first."""
     monkeypatch.setenv("SAYSO_MCP_TOKEN", "open sesame")
     with sayso("serve", "--site", write_site(tmp_path), "--port", 0, terminal=True) as process:
         process.shows("/mcp\n")
         url = re.search(r"http://\S+", process.output)[0]
         with assistant_on(connect(url, "open sesame")) as assistant:
-            token = assistant.call("propose_move", place="desk")["token"]
+            token = assistant.call("propose_move", place="desk", slow=True)["token"]
             asked = assistant.begin("confirm_move", token=token)
             process.shows("Go ahead?")
             assert "From another assistant. SIMULATED base: Drive to the desk?" in process.output
@@ -47,7 +47,9 @@ def test_the_terminal_approves_and_sayso_stop_halts(tmp_path, monkeypatch, capsy
             assert main(["stop"]) == 0
             assert assistant.call("wait", seconds=30)["ending"]["text"] == "Stopped by sayso stop."
 
-            token = eventually(lambda: assistant.call("propose_move", place="101")["token"])
+            token = eventually(
+                lambda: assistant.call("propose_move", place="101", slow=True)["token"]
+            )
             asked = assistant.begin("confirm_move", token=token)
             process.shows("Go ahead?", 2)
             process.type("y\n")

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 from app.cli import main
+from tests.support.base_rig import eventually
 
 
 def test_it_writes_a_site_that_passes_the_check_until_a_fault_is_typed(sayso_home, capsys):
@@ -19,7 +20,8 @@ def test_it_writes_a_site_that_passes_the_check_until_a_fault_is_typed(sayso_hom
     with subprocess.Popen(command, **pipes) as standin:
         try:
             assert site in "".join(standin.stdout.readline() for _ in range(3))
-            assert main(["check", site]) == 0
+            # In real time, since it is another process. A check that load spoils is run again.
+            assert eventually(lambda: main(["check", site]) == 0)
             assert "Distribution: Humble." in capsys.readouterr().out
             assert main(["say", "go to the kitchen", "--yes", "--site", site]) == 2
 

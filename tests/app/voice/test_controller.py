@@ -13,10 +13,11 @@ from adapters.speech.microphone import Recording
 from adapters.speech.system_voice import SystemVoice
 from app.resources import DEMO_SITE
 from app.runtime import Runtime
-from app.voice import talk_key
+from app.voice import speech_thread, talk_key
 from core.text.words import split_words
-from tests.support.virtual_audio import sounding_s, virtual_room
-from tests.support.voice_rig import VoiceRig, wait, wait_until
+from tests.support.driven_room import driven_room
+from tests.support.virtual_audio import sounding_s
+from tests.support.voice_rig import DrivenVoiceRig
 from tests.support.voices import as_recorded, require, spoken, whisper
 
 ALOUD = Settings(global_keys=False)
@@ -35,7 +36,7 @@ def flat():
 
 @pytest.fixture
 def room(monkeypatch):
-    with virtual_room(monkeypatch) as room:
+    with driven_room(monkeypatch) as room:
         yield room
 
 
@@ -48,9 +49,9 @@ def start(qapp, room, flat):
             require("espeak-ng")
             if ready:
                 whisper()
-            runtime = stack.enter_context(closing(Runtime(flat)))
-            rig = stack.enter_context(closing(VoiceRig(runtime, room, settings)))
-            wait_until(lambda: rig.voice.ready or not ready, 120)
+            runtime = stack.enter_context(closing(Runtime(flat, clock=room)))
+            rig = stack.enter_context(closing(DrivenVoiceRig(runtime, room, settings)))
+            rig.until(lambda: rig.voice.ready or not ready)
             return rig
 
         yield start
@@ -62,14 +63,14 @@ def test_a_command_begun_before_the_key_is_whole_and_is_not_kept(start, sayso_ho
     rig.voice.level.connect(levels.append)
     with rig.room.overheard() as overheard:
         talker = rig.room.start_playing(spoken("Never go to the kitchen."))
-        wait_until(lambda: sounding_s(overheard()))
+        rig.until(lambda: sounding_s(overheard()))
         rig.voice.key_down()
-        wait_until(lambda: talker.poll() is not None)
+        rig.until(lambda: talker.poll() is not None)
     utterance, reflex = rig.release()
     assert split_words(utterance.text) == ("never", "go", "to", "the", "kitchen")
     assert (utterance.source, reflex, rig.status) == ("voice", None, "")
     assert max(levels) > 0.5
-    wait_until(lambda: not any(type(thing) is Recording for thing in gc.get_objects()))
+    rig.until(lambda: not any(type(thing) is Recording for thing in gc.get_objects()))
     assert all(path.name.startswith("journal") for path in sayso_home.iterdir())
 
 
@@ -78,10 +79,10 @@ def test_the_countdown_waits_for_a_spoken_yes_which_starts_the_robot(start):
     rig.dispatcher.question_time_s = 3
     rig.ask()
     rig.voice.key_down()
-    wait(2.6)
+    rig.let_pass(2.6)
     rig.speak(said("Go ahead."))
     assert rig.release()[1].kind == "yes"
-    wait_until(lambda: rig.dispatcher.snapshot.running)
+    rig.until(lambda: rig.dispatcher.snapshot.running)
 
 
 def test_a_bare_spoken_yes_is_told_what_to_say_and_the_question_stays(start):
@@ -116,7 +117,7 @@ def test_a_robot_that_starts_while_the_key_is_down_is_halted_too(start):
     question = rig.ask()
     rig.voice.key_down()
     rig.dispatcher.answer(question.id, True, "button", rig.dispatcher.clock())
-    wait_until(lambda: rig.dispatcher.snapshot.ending)
+    rig.until(lambda: rig.dispatcher.snapshot.ending)
     assert rig.release()[0].interrupted
 
 
@@ -139,7 +140,7 @@ def test_a_yes_that_may_not_have_been_all_is_no_yes(start):
         rig.voice.key_down()
         rig.speak(said("Go ahead."))
         cut_short()
-        wait_until(lambda: rig.results)
+        rig.until(lambda: rig.results)
         assert rig.results[0][1].kind == "unsure"
     assert rig.dispatcher.snapshot.question
 
@@ -149,7 +150,7 @@ def test_talk_past_the_limit_is_refused(start, monkeypatch):
     monkeypatch.setattr(talk_key, "MAX_SPEECH_S", 1.5)
     rig.voice.key_down()
     rig.speak(spoken("Go to the kitchen and then to the bedroom and back."))
-    wait_until(lambda: rig.results)
+    rig.until(lambda: rig.results)
     assert rig.results[0][0].text == ""
     assert "at most 30 s" in rig.status
 
@@ -159,13 +160,13 @@ def test_the_apps_own_yes_confirms_nothing_wherever_the_key_cuts_it(start):
     rig.ask()
     for delay in (0.05, 0.25, 0.45):
         rig.voice.hush()
-        wait(0.3)
+        rig.let_pass(0.3)
         with rig.room.overheard() as overheard:
             rig.voice.say("Go ahead. " * 30)
-            wait_until(lambda: sounding_s(overheard()) > 0.2)
-        wait(delay)
+            rig.until(lambda: sounding_s(overheard()) > 0.2)
+        rig.let_pass(delay)
         rig.voice.key_down()
-        wait(0.4)
+        rig.let_pass(0.4)
         utterance, _ = rig.release()
         assert utterance.doubtful or not utterance.text
     assert rig.dispatcher.snapshot.question
@@ -179,7 +180,7 @@ def test_a_loudspeaker_that_lags_does_not_confirm_either(start):
         own = voice.render("Go ahead.")
     with rig.room.overheard() as overheard:
         rig.voice.say("Go ahead. " * 30)
-        wait_until(lambda: sounding_s(overheard()) > 0.5)
+        rig.until(lambda: sounding_s(overheard()) > 0.5)
     echo = np.pad(soxr.resample(own.samples, own.rate, RATE), (RATE // 4, 0))
     utterance, _ = rig.talk(echo)
     assert utterance.text
@@ -190,7 +191,7 @@ def test_the_question_is_spoken_and_can_be_answered_in_mid_sentence(start):
     rig = start(ALOUD)
     with rig.room.overheard() as overheard:
         rig.ask()
-        wait_until(lambda: sounding_s(overheard()) > 1.5)
+        rig.until(lambda: sounding_s(overheard()) > 1.5)
     assert "Drive forward" in rig.voice._speaker.last_words
     assert rig.talk(said("Go ahead."))[1].kind == "yes"
 
@@ -199,7 +200,7 @@ def test_without_a_microphone_it_says_why_and_fetches_nothing(start, room, monke
     monkeypatch.setenv("SAYSO_CACHE", str(tmp_path / "cache"))
     room.unplug()
     rig = start(replace(MUTED, speech_model=str(tmp_path)), ready=False)
-    wait_until(lambda: rig.status)
+    rig.until(lambda: rig.status)
     remarks = []
     monkeypatch.setattr(rig.voice._announcer, "_speak", remarks.append)
     rig.voice.key_down()
@@ -209,11 +210,12 @@ def test_without_a_microphone_it_says_why_and_fetches_nothing(start, room, monke
     assert "model" not in rig.status
 
 
-def test_without_a_model_it_says_why_until_another_is_chosen(start, tmp_path):
+def test_without_a_model_it_says_why_until_another_is_chosen(start, tmp_path, monkeypatch):
     whisper()
+    monkeypatch.setattr(speech_thread, "_WAIT_FOR_MODEL_S", 120.0)  # however slowly it loads
     rig = start(replace(MUTED, speech_model=str(tmp_path)), ready=False)
-    wait_until(lambda: "is not a Whisper model" in rig.status)
+    rig.until(lambda: "is not a Whisper model" in rig.status)
     assert rig.talk(said("Stop."))[0].text == ""
     rig.voice.apply(MUTED)
     assert rig.talk(said("Stop."))[1].kind == "stop"
-    wait_until(lambda: rig.status == "")
+    rig.until(lambda: rig.status == "")

@@ -1,4 +1,8 @@
-"""A whole errand with another window in front, by the system-wide keys and a virtual microphone."""
+"""A whole errand with another window in front, by the system-wide keys and a virtual microphone.
+
+The app is a process of its own, with real X and PulseAudio, so this runs in real time. It fails
+if the machine withholds the processor for a whole second of a drive: Sayso then stops the robot.
+"""
 
 from tests.support.hands_free import PATIENCE_S, app_in_the_background
 from tests.support.virtual_audio import eventually, sounding_s
@@ -13,8 +17,7 @@ def test_talk_hear_the_question_say_yes_stop_and_go_back(shared, monkeypatch):
         with person.room.overheard() as overheard:
             person.logged("Drive to the kitchen?")
             eventually(lambda: sounding_s(overheard()) > 1.5, PATIENCE_S)
-        person.say("Go ahead.")
-        person.logged("Approved (voice)")
+        person.approve("Go ahead.")
         person.xdotool("sleep", "2.5", "key", "F9")
         stop = person.logged("Stopped by the system-wide stop key")
         assert stop.data["outcome"] == "stopped"
@@ -22,5 +25,5 @@ def test_talk_hear_the_question_say_yes_stop_and_go_back(shared, monkeypatch):
         person.say("Go back.")
         person.logged("Drive to where I set off?")
         person.xdotool("sleep", "0.6")
-        person.say("Yes, do it.")
+        person.approve("Yes, do it.")
         assert person.logged("I arrived").data["outcome"] == "done"

@@ -3,7 +3,6 @@
 import select
 import socket
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -86,9 +85,10 @@ def test_esc_ends_the_turn_of_a_model_that_hangs(qtbot, hall, monkeypatch):
 
 def test_a_frozen_window_stops_the_robot(person):
     person.set_off()
-    deadline = time.monotonic() + 30 * HEARTBEAT_S
-    while person.snapshot.running and time.monotonic() < deadline:
-        time.sleep(0.05)  # no events are processed
+    person.let_pass(1.2 * HEARTBEAT_S)
+    assert person.snapshot.running
+    person.clock.sleep(1.1 * HEARTBEAT_S)  # no events are processed
+    person.runtime.loop.tick()
     assert "the window stopped responding" in person.snapshot.ending.text
 
 
@@ -117,12 +117,10 @@ def test_a_held_or_early_key_never_confirms(person):
 
 def test_a_key_that_waited_in_a_stalled_window_does_not_confirm_an_unseen_question(person):
     person.type("go to the kitchen")
-    while not person.snapshot.question:
-        time.sleep(0.01)
-    time.sleep(0.6)
+    assert eventually(lambda: person.snapshot.question)
+    person.clock.sleep(1.2 * SETTLE_S)
     person.press("Ctrl+Return")
     person.until(lambda: person.window.confirm.question)
-    person.window.confirm.shown_at += 60  # however slowly this test runs, it was only just shown
     person.press("Ctrl+Return")
     assert person.snapshot.question
 
@@ -192,12 +190,11 @@ def test_each_what_if_makes_its_rule_fire(person, key, rule):
 def test_a_typed_yes_does_not_count_for_a_question_that_is_not_yet_on_the_screen(person):
     runtime, box = person.runtime, person.window.conversation.text_box
     dispatcher, gone = runtime.dispatcher, threading.Event()
-    clock = dispatcher.clock
     with ThreadPoolExecutor(1) as pool:
         try:
             pool.submit(dispatcher.confirm, propose(runtime, to((3, 1.5))).token, Caller(0), gone)
             assert eventually(lambda: dispatcher.snapshot.question)  # with no turn for the window
-            dispatcher.clock = lambda: clock() + 2 * SETTLE_S
+            person.clock.sleep(2 * SETTLE_S)
             box.setText("yes")
             box.returnPressed.emit()
             assert dispatcher.snapshot.question

@@ -1,5 +1,7 @@
 """The window on a stand-in ROS robot: REAL, the alarm, watch-only and rehearsal."""
 
+from functools import partial
+
 import pytest
 from PySide6.QtTest import QTest
 
@@ -13,8 +15,8 @@ from tests.support.window import open_window, write_hall
 
 
 @pytest.fixture
-def robot(hall):
-    with StandIn(load_site(hall).site.floor, Simulation(Pose(3.0, 1.0))) as robot:
+def robot(hall, lockstep):
+    with StandIn(load_site(hall).site.floor, Simulation(Pose(3.0, 1.0)), clock=lockstep) as robot:
         yield robot
 
 
@@ -23,12 +25,17 @@ def site(robot, tmp_path):
     return write_hall(tmp_path, extra=f"base:\n  ros: {{url: '{robot.settings.url}'}}\n")
 
 
+@pytest.fixture
+def open_site(qtbot, site, lockstep):
+    return partial(open_window, qtbot, site, clock=lockstep)
+
+
 def until_linked(person):
     person.until(lambda: person.runtime.navigator.base.ready)
 
 
-def test_a_stop_that_cannot_be_sent_raises_the_alarm(qtbot, robot, site):
-    with open_window(qtbot, site) as person:
+def test_a_stop_that_cannot_be_sent_raises_the_alarm(open_site, robot):
+    with open_site() as person:
         window = person.window
         until_linked(person)
         assert "REAL" in window.windowTitle()
@@ -48,8 +55,8 @@ def test_a_stop_that_cannot_be_sent_raises_the_alarm(qtbot, robot, site):
         person.until(window.alarm.isHidden)
 
 
-def test_watch_only_moves_nothing_and_a_rehearsal_starts_where_the_robot_is(qtbot, robot, site):
-    with open_window(qtbot, site, watch_only=True) as person:
+def test_watch_only_moves_nothing_and_a_rehearsal_starts_where_the_robot_is(open_site, robot):
+    with open_site(watch_only=True) as person:
         window = person.window
         until_linked(person)
         assert "Watch only" in window.windowTitle()
@@ -70,16 +77,16 @@ def test_watch_only_moves_nothing_and_a_rehearsal_starts_where_the_robot_is(qtbo
         assert "REAL base, Watch only" in window.windowTitle()
 
 
-def test_a_site_reopens_in_the_mode_that_it_was_left_in(qtbot, site):
+def test_a_site_reopens_in_the_mode_that_it_was_left_in(qtbot, open_site, lockstep):
     def restarted():
-        return open_window(qtbot, None, saved=load_settings()[0])
+        return open_window(qtbot, None, saved=load_settings()[0], clock=lockstep)
 
     def switch(person, key):
         before = person.window.sites.current
         person.press(key)
         person.until_open(after=before)
 
-    with open_window(qtbot, site, watch_only=True):
+    with open_site(watch_only=True):
         pass
     with restarted() as person:
         assert person.runtime.watch_only
@@ -92,8 +99,8 @@ def test_a_site_reopens_in_the_mode_that_it_was_left_in(qtbot, site):
     assert load_settings()[0].watched_sites == load_settings()[0].rehearsed_sites == ()
 
 
-def test_watching_only_the_window_never_says_that_it_stopped_the_robot(qtbot, site):
-    with open_window(qtbot, site, watch_only=True) as person:
+def test_watching_only_the_window_never_says_that_it_stopped_the_robot(open_site):
+    with open_site(watch_only=True) as person:
         until_linked(person)
         person.type("stop")
         person.reads("only watching, so Stop was not sent")
@@ -106,11 +113,13 @@ def test_watching_only_the_window_never_says_that_it_stopped_the_robot(qtbot, si
 
 
 @pytest.mark.parametrize("own_site", [False, True])
-def test_from_an_address_to_a_drive_and_a_stop(qtbot, hall, own_site):
+def test_from_an_address_to_a_drive_and_a_stop(qtbot, hall, lockstep, own_site):
     quirks = Quirks(battery="none", tells_footprint=False)
     with (
-        StandIn(load_site(hall).site.floor, Simulation(Pose(3.0, 1.0)), quirks=quirks) as robot,
-        open_window(qtbot, hall) as person,
+        StandIn(
+            load_site(hall).site.floor, Simulation(Pose(3.0, 1.0)), quirks=quirks, clock=lockstep
+        ) as robot,
+        open_window(qtbot, hall, clock=lockstep) as person,
     ):
         before, dialog = person.window.sites.current, person.dialog("Ctrl+R")
         dialog.keep_site.setChecked(own_site)

@@ -1,7 +1,6 @@
 """From a virtual microphone, through Whisper, to the wheels."""
 
 import threading
-import time
 from contextlib import closing
 from functools import partial
 
@@ -16,8 +15,9 @@ from core.dispatch.plan import Prompt
 from core.dispatch.question import SETTLE_S
 from core.dispatch.results import Caller
 from core.text.approval import is_spoken_approval
+from tests.support.driven_room import driven_room
 from tests.support.model_hub import MockHub
-from tests.support.virtual_audio import eventually, virtual_room
+from tests.support.virtual_audio import eventually
 from tests.support.voices import as_recorded, spoken, whisper
 from tests.support.window import open_window
 
@@ -25,8 +25,8 @@ from tests.support.window import open_window
 def test_speech_drives_round_the_play_mat_and_the_treadmill_is_refused(qtbot, shared, monkeypatch):
     whisper()
     with (
-        virtual_room(monkeypatch) as room,
-        open_window(qtbot, shared / "sites" / "house.yaml", speech_model="") as person,
+        driven_room(monkeypatch) as room,
+        open_window(qtbot, shared / "sites" / "house.yaml", speech_model="", clock=room) as person,
     ):
         person.until(lambda: person.window.sites.current.conversation.voice.ready)
         levels = []
@@ -63,8 +63,8 @@ def test_the_speech_model_is_downloaded_only_when_the_person_asks(
         fetch = partial(huggingface_hub.hf_hub_download, endpoint=hub.url)
         monkeypatch.setattr(huggingface_hub, "hf_hub_download", fetch)
         with (
-            virtual_room(monkeypatch),
-            open_window(qtbot, hall, speech_model="somebody/whisper") as person,
+            driven_room(monkeypatch) as room,
+            open_window(qtbot, hall, speech_model="somebody/whisper", clock=room) as person,
         ):
             panel = person.window.conversation
             person.until(panel.download_button.isVisible)
@@ -96,7 +96,7 @@ def test_a_spoken_answer_is_only_for_a_question_that_has_been_on_the_screen(
     asked = Prompt("base", False, "Remember?"), Caller(dispatcher.stops), threading.Event()
     threading.Thread(target=dispatcher.ask, args=asked, daemon=True).start()
     eventually(lambda: person.snapshot.question)
-    time.sleep(SETTLE_S + 0.05)  # with the window stalled
+    person.clock.sleep(SETTLE_S + 0.05)  # with the window stalled
     if shown_before_the_key:
         person.until(lambda: person.window.confirm.question)
     voice.toggle()

@@ -95,4 +95,6 @@ def test_nothing_is_driven_once_stop_has_returned(restless_threads):
     chance = random.Random(0)
     with ThreadPoolExecutor(2) as pool:
         started = [race(pool, chance) for _ in range(400)]
-    assert any(started), "the race never got as far as a motion"
+        # On a busy machine Stop may come first every time.
+        got_there = any(started) or any(race(pool, chance) for _ in range(20_000))
+    assert got_there, "the race never got as far as a motion"

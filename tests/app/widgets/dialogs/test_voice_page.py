@@ -20,7 +20,7 @@ def test_it_offers_the_devices_and_voices_and_keeps_an_unplugged_choice(qtbot, m
         page = VoiceSettingsPage(settings)
         qtbot.addWidget(page)
         voices = field(page, QComboBox, "Local voice")
-        qtbot.waitUntil(lambda: voices.currentText() == "English (America)", timeout=30_000)
+        qtbot.waitUntil(lambda: voices.currentText() == "English (America)")
     assert field(page, QComboBox, "Microphone").findText("headset") > 0
     assert replace(Settings(), **page.values()) == settings
 

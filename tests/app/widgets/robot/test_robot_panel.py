@@ -22,7 +22,7 @@ def test_it_follows_the_robot_and_puts_what_needs_attention_first(qtbot, lockste
             return [label.text() for label in panel.findChildren(QLabel) if label.isVisible()]
 
         def heads(summary):
-            qtbot.waitUntil(lambda: lockstep.sleep(0.1) or shown()[0] == summary, timeout=60_000)
+            qtbot.waitUntil(lambda: lockstep.sleep(0.1) or shown()[0] == summary)
 
         heads("Ready · watchdog on")
         robot.fire(Event(battery_v=10.0))
