@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ from core.dispatch.journal import Record
 from core.dispatch.navigator import Navigator
 from core.dispatch.plan import Robot
 from core.dispatch.remembering import Memory, mark_assistant_names
+from core.dispatch.reminders import Reminder, Reminders
 from core.errors import InputError
 from core.gate.verdict import Level, Reason
 from core.geometry import Pose
@@ -60,6 +62,7 @@ class Runtime:
         self._rules = rules
         self.site_file = site_file = with_rules(site_file, rules)
         self.watch_only = watch_only
+        self.reminders = Reminders()
         self.navigator: Navigator | None = None
         self.sim_base: SimulatedBase | None = None
         self.arm: ArmOperator | None = None
@@ -92,6 +95,8 @@ class Runtime:
             objection=self._outdated,
             annotate=lambda prompt: mark_assistant_names(prompt, self.site),
         )
+        if self.navigator:
+            self.navigator.authorise = self.dispatcher.authorise
         schedule = EventSchedule(site.simulation.events, self.fire, self.dispatcher)
         self.loop = ControlLoop(self.dispatcher, [schedule.advance, self._advance])
         if self.sim_arm:
@@ -116,6 +121,12 @@ class Runtime:
         """Stop, and wait a moment. Returns why the robots are not known to be at rest, if so."""
         self.dispatcher.stop(by)
         return self.dispatcher.await_rest(_REST_S)
+
+    def due_reminder(self) -> Reminder | None:
+        """It waits its turn, since a new command would displace a question."""
+        if self.dispatcher.snapshot.question or not self.dispatcher.idle:
+            return None
+        return self.reminders.take_due(datetime.now().astimezone())
 
     def fire(self, event: Event) -> None:
         """Make something go wrong in the simulators."""

@@ -160,11 +160,34 @@ class Simulation:
 
 
 @dataclass(frozen=True)
+class Waypoint:
+    x: float
+    y: float
+    yaw: float | None = None
+
+
+@dataclass(frozen=True)
+class Pause:
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Repeat:
+    """The stops before it are a round: done so many `times`, or for so many `seconds`."""
+
+    times: int | None = None
+    seconds: float | None = None
+
+
+Stop: TypeAlias = str | Waypoint | Pause | Repeat  # text is a place's name
+
+
+@dataclass(frozen=True)
 class Routine:
-    """A remembered trip. A stop is a place's name or a pose."""
+    """A remembered trip or job."""
 
     name: str
-    stops: tuple[str | Pose, ...]
+    stops: tuple[Stop, ...]
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,7 @@ from numpy.typing import NDArray
 
 from adapters.journal.keys import KEYS, REQUIRED, Key
 from core.gate.verdict import Level
-from core.geometry import Pose
-from core.site import AddedRule
+from core.site import AddedRule, Pause, Repeat, Stop, Waypoint
 
 T = TypeVar("T")
 Array = NDArray[Any]
@@ -64,13 +63,17 @@ class Decoder:
         converter.register_structure_hook_func(is_dataclass, self._by_key)
         converter.register_structure_hook(Level, lambda name, _: Level[name])
         converter.register_structure_hook(AddedRule, lambda name, _: AddedRule(name))
-        converter.register_structure_hook_func(
-            lambda kind: kind == str | Pose,
-            lambda stop, _: stop if isinstance(stop, str) else self.decode(stop, Pose),
-        )
+        converter.register_structure_hook_func(lambda kind: kind == Stop, self._stop)
 
     def decode(self, values: object, kind: type[T]) -> T:
         return self._converter.structure(values, kind)
+
+    def _stop(self, stored: str | dict[str, object], _: object) -> object:
+        if isinstance(stored, str):
+            return stored
+        return self._by_key(
+            stored, Waypoint if "x" in stored else Pause if "wait" in stored else Repeat
+        )
 
     def _by_key(self, stored: dict[str, object], kind: type) -> object:
         values = {}

@@ -23,13 +23,16 @@ from core.site import (
     Event,
     Floor,
     Obstacle,
+    Pause,
     Place,
     Push,
+    Repeat,
     Routine,
     Simulation,
     Site,
     Table,
     TableObject,
+    Waypoint,
     Zone,
 )
 
@@ -76,6 +79,9 @@ KEYS: dict[type, list[Key]] = {
     Obstacle: _keys("x y radius"),
     Push: _keys("object x y"),
     Routine: _keys("name stops"),
+    Waypoint: _keys("x y yaw"),
+    Pause: [Key("wait", field="seconds")],
+    Repeat: _keys("times seconds"),
     Arrangement: _keys("name objects"),
     # A verdict
     Verdict: _keys("reasons"),

@@ -7,18 +7,19 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from adapters.mcp.results import BaseStatus, ProposalResult, Surroundings, proposal_fields
+from adapters.mcp.results import BaseStatus, MoveProposalResult, Surroundings, proposal_fields
 from adapters.mcp.toolbox import Arguments, Call, Toolbox
 from adapters.mcp.workplace import Workplace
 from core.base.footprint import body_distance
 from core.base.walls import walls_of
 from core.dispatch.navigator import Navigator
-from core.errors import InputError, UnknownNameError
-from core.geometry import Floats, Pose
-from core.names import name_key
+from core.dispatch.plan import Plan
+from core.errors import InputError
+from core.geometry import Floats
 from core.navigation.avoiding import zones_named
-from core.navigation.requests import Destination, Move, Request, Straight, Turn, Visit
-from core.site import Site, find_place
+from core.navigation.requests import Destination, Job, Move, Request, Straight, Turn, Visit
+from core.navigation.routines import find_routine, job_of, simplest
+from core.site import Floor, Site, Stop
 
 _NEAREST_PLACES = 5
 
@@ -26,7 +27,25 @@ Name = Annotated[str, Field(min_length=1, max_length=200)]
 Coordinate = Annotated[float, Field(ge=-1e7, le=1e7, strict=True)]
 
 
-class MoveArguments(Arguments):
+class LimitArguments(Arguments):
+    slow: bool = False
+    speed: float | None = Field(
+        None, ge=0.02, le=100, strict=True, description="Metres a second, at most."
+    )
+    avoid: list[Name] = Field(
+        [], max_length=20, description="Zones to keep out of, and places to keep 1 m from."
+    )
+
+    def limiting(self, request: Request, floor: Floor) -> Request:
+        return replace(
+            request,
+            slow=request.slow or self.slow,
+            speed=self.speed or request.speed,
+            avoid=(*request.avoid, *zones_named(self.avoid, floor)),
+        )
+
+
+class MoveArguments(LimitArguments):
     place: Name | None = Field(None, description="A place's name or alias, from list_places.")
     x: Coordinate | None = Field(None, description="Metres on the map, with y.")
     y: Coordinate | None = None
@@ -41,13 +60,6 @@ class MoveArguments(Arguments):
     routine: Name | None = Field(None, description="A remembered trip, from list_places.")
     via: list[Name] = Field([], max_length=20, description="Places to visit first, in order.")
     yaw: Coordinate | None = Field(None, description="Radians on the map to end up facing.")
-    slow: bool = False
-    speed: float | None = Field(
-        None, ge=0.02, le=100, strict=True, description="Metres a second, at most."
-    )
-    avoid: list[Name] = Field(
-        [], max_length=20, description="Zones to keep out of, and places to keep 1 m from."
-    )
     continues: bool = Field(False, description="The last trip and this one are remembered as one.")
 
     @model_validator(mode="after")
@@ -67,17 +79,22 @@ class MoveArguments(Arguments):
 
 def add_base_tools(toolbox: Toolbox, workplace: Workplace, navigator: Navigator) -> None:
     @toolbox.add("proposes")
-    def propose_move(call: Call, arguments: MoveArguments) -> ProposalResult:
+    def propose_move(call: Call, arguments: MoveArguments) -> MoveProposalResult:
         """Plan a trip for the mobile base and get the safety gate's verdict. Moves nothing.
 
         Give exactly one of: place; x and y; forward; turn; back; resume; routine. Put every stop
         of a trip into one proposal: the earlier ones in via, the last in place. Routes go round
         forbidden zones by themselves. A STOP is final: tell the person its reasons.
         """
-        offer = workplace.dispatcher.propose(
-            lambda: navigator.plan(_request(arguments, workplace.site, navigator)), call.caller
-        )
-        return ProposalResult(**proposal_fields(offer))
+        requests: list[Request] = []
+
+        def plan() -> Plan:
+            requests.append(_request(arguments, workplace.site, navigator))
+            return navigator.plan(requests[0])
+
+        offer = workplace.dispatcher.propose(plan, call.caller)
+        job = any(isinstance(request.move, Job) for request in requests)
+        return MoveProposalResult(**proposal_fields(offer), job=job)
 
 
 def _request(arguments: MoveArguments, site: Site, navigator: Navigator) -> Request:
@@ -86,35 +103,24 @@ def _request(arguments: MoveArguments, site: Site, navigator: Navigator) -> Requ
     )
     if request is None:
         raise InputError("There is no unfinished trip to carry on with.")
-    return replace(
-        request,
-        slow=request.slow or arguments.slow,
-        speed=arguments.speed or request.speed,
-        avoid=(*request.avoid, *zones_named(arguments.avoid, navigator.floor)),
-        continues=arguments.continues,
-    )
+    return replace(arguments.limiting(request, navigator.floor), continues=arguments.continues)
 
 
-def _move(arguments: MoveArguments, site: Site, navigator: Navigator) -> Move:
+def _move(arguments: MoveArguments, site: Site, navigator: Navigator) -> Move | Job:
     if arguments.forward is not None:
         return Straight(arguments.forward)
     if arguments.turn is not None:
         return Turn(arguments.turn)
 
-    stops: list[str | Pose] = [*arguments.via]
-    if arguments.place:
-        stops.append(arguments.place)
+    stops: list[Stop] = [*arguments.via, *filter(None, [arguments.place])]
     if arguments.routine:
-        routines = {name_key(routine.name): routine for routine in site.routines}
-        if name_key(arguments.routine) not in routines:
-            raise UnknownNameError("routine", arguments.routine, (r.name for r in site.routines))
-        stops += routines[name_key(arguments.routine)].stops
-    destinations = [
-        Destination.of_point(stop.x, stop.y)
-        if isinstance(stop, Pose)
-        else Destination.of_place(find_place(navigator.floor.places, stop))
-        for stop in stops
-    ]
+        stops += find_routine(site.routines, arguments.routine).stops
+    move = simplest(job_of(stops, navigator.floor))
+    if isinstance(move, Job):
+        if arguments.via or arguments.yaw is not None:
+            raise InputError("That routine is a job, and cannot be joined to other stops.")
+        return move
+    destinations = [*move.destinations]
     if arguments.x is not None and arguments.y is not None:
         destinations.append(Destination.of_point(arguments.x, arguments.y))
     if arguments.back:
@@ -131,7 +137,9 @@ def base_status(navigator: Navigator) -> BaseStatus:
     left = []
     if rest:
         move = rest.move
-        left = [d.name for d in move.destinations] if isinstance(move, Visit) else ["the last move"]
+        stops = move.destinations if isinstance(move, Visit | Job) else ()
+        left = list(dict.fromkeys(stop.name for stop in stops)) or ["the last move"]
+    job = navigator.job
     return BaseStatus(
         x=_known(state.pose.x),
         y=_known(state.pose.y),
@@ -148,6 +156,7 @@ def base_status(navigator: Navigator) -> BaseStatus:
         if _located(navigator)
         else [],
         unfinished=left,
+        job=job.summary if job and not job.ending else None,
     )
 
 

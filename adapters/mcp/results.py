@@ -30,6 +30,10 @@ class ProposalResult(BaseModel):
     text: str = Field(description="The question that the person would be asked, or why not.")
 
 
+class MoveProposalResult(ProposalResult):
+    job: bool = Field(description="It waits at a blocked way, and ends at a low battery.")
+
+
 def proposal_fields(offer: Offer) -> dict[str, Any]:
     if offer.busy:
         reason = ReasonResult(rule="busy", level="STOP", text=offer.busy, numbers={})
@@ -52,6 +56,7 @@ class EndingResult(BaseModel):
 
 class WaitResult(BaseModel):
     moving: bool
+    arm_is_next: bool = Field(description="A job's trips are done, and its task is open.")
     waited_s: float
     ending: EndingResult | None = Field(description="How the last motion ended.")
 
@@ -82,6 +87,7 @@ class BaseStatus(BaseModel):
     nearest_place_m: float | None
     zones: list[str] = Field(description="The zones that it stands in.")
     unfinished: list[str] = Field(description="Stops left of a trip that was cut short.")
+    job: str | None = Field(description="How the job under way stands.")
 
 
 class ArmStatus(BaseModel):
@@ -99,6 +105,7 @@ class StatusResult(BaseModel):
     base: BaseStatus | None
     arm: ArmStatus | None
     question: str | None = Field(description="The question that is waiting for the person.")
+    reminders: list[str] = []
 
 
 class PlaceResult(BaseModel):

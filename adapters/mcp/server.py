@@ -10,6 +10,8 @@ from adapters.journal.reader import Entry
 from adapters.mcp import results
 from adapters.mcp.arm_results import ObjectResult
 from adapters.mcp.base_tools import Name, add_base_tools, base_status, surroundings
+from adapters.mcp.job_tools import add_job_tools
+from adapters.mcp.reminder_tools import add_reminder_tools
 from adapters.mcp.toolbox import Arguments, Call, Toolbox
 from adapters.mcp.workplace import Workplace
 from core.dispatch.remembering import (
@@ -63,6 +65,9 @@ def build_server(workplace: Workplace, outside: bool) -> Toolbox:
     _add_reading_tools(toolbox, workplace)
     if workplace.navigator:
         add_base_tools(toolbox, workplace, workplace.navigator)
+        add_job_tools(toolbox, workplace, workplace.navigator)
+    if not outside:
+        add_reminder_tools(toolbox, workplace.reminders)
     if workplace.arm:
         from adapters.mcp.arm_tools import add_arm_tools
 
@@ -82,6 +87,7 @@ def status_of(workplace: Workplace) -> results.StatusResult:
         base=base_status(workplace.navigator) if workplace.navigator else None,
         arm=arm,
         question=question.prompt.text if question else None,
+        reminders=[reminder.text for reminder in workplace.reminders.waiting],
     )
 
 
@@ -102,7 +108,9 @@ def _add_reading_tools(toolbox: Toolbox, workplace: Workplace) -> None:
     @toolbox.add("reads")
     def get_status(call: Call, arguments: Arguments) -> results.StatusResult:
         """Where each robot is, whether it moves, the battery, and any question that is open."""
-        return status_of(workplace)
+        status = status_of(workplace)
+        # They hold the person's words.
+        return status.model_copy(update={"reminders": []}) if call.caller.outside else status
 
     @toolbox.add("reads")
     def list_places(call: Call, arguments: Arguments) -> results.PlacesResult:
@@ -149,8 +157,12 @@ def _add_reading_tools(toolbox: Toolbox, workplace: Workplace) -> None:
         loop = workplace.loop
         began_s, stops = loop.time_s, call.caller.stops
 
+        def arm_is_next() -> bool:
+            return dispatcher.handed_over and arm is not None and arm.awaits_first_action
+
         def over() -> bool:
-            return dispatcher.idle and (not arguments.idle or dispatcher.stops != stops)
+            ended = dispatcher.idle or arm_is_next()
+            return ended and (not arguments.idle or dispatcher.stops != stops)
 
         loop.run_until(over, arguments.seconds, call.gone)
         moving, snapshot = not dispatcher.idle, dispatcher.snapshot
@@ -159,6 +171,7 @@ def _add_reading_tools(toolbox: Toolbox, workplace: Workplace) -> None:
         )
         return results.WaitResult(
             moving=moving,
+            arm_is_next=arm_is_next(),
             waited_s=round(loop.time_s - began_s, 2),
             ending=results.EndingResult(**vars(ending)) if ending else None,
         )
@@ -201,7 +214,11 @@ def _for_outsiders(entry: Entry, since: float) -> bool:
 def _last_heard(workplace: Workplace) -> list[str]:
     """From the journal, where no model can put words in the person's mouth."""
     entries = workplace.journal.recent(_MAX_EVENTS)
-    return [entry.text for entry in entries if entry.kind == "utterance"][-_RECENT_UTTERANCES:]
+    return [entry.text for entry in entries if _is_the_persons(entry)][-_RECENT_UTTERANCES:]
+
+
+def _is_the_persons(entry: Entry) -> bool:
+    return entry.kind == "utterance" and entry.data.get("source") != "reminder"
 
 
 def _memory(workplace: Workplace, arguments: RememberArguments) -> Memory:

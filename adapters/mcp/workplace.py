@@ -7,6 +7,7 @@ from core.dispatch.control_loop import ControlLoop
 from core.dispatch.dispatcher import Dispatcher
 from core.dispatch.navigator import Navigator
 from core.dispatch.remembering import Memory
+from core.dispatch.reminders import Reminders
 from core.site import Site
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ class Workplace(Protocol):
     dispatcher: Dispatcher
     journal: SqliteJournal
     loop: ControlLoop
+    reminders: Reminders
     navigator: Navigator | None
     arm: "ArmOperator | None"
 

@@ -137,7 +137,7 @@ class SimulatedBase:
     def drive(self, leg: Leg, index: int, speeds: Floats) -> LegStatus:
         order = self._order
         follower = order[0] if order and order[0].leg is leg else None
-        follower = follower or Follower(leg, self.body.floor.limits)
+        follower = follower or Follower(leg, self.body.floor.limits, index)
         if follower.finished and not self._rolling:
             self._order = None
             return LegStatus("finished")

@@ -20,11 +20,11 @@ _CREEP = 0.02
 class Follower:
     """Follows one leg."""
 
-    def __init__(self, leg: Leg, limits: BaseLimits) -> None:
+    def __init__(self, leg: Leg, limits: BaseLimits, index: int = 0) -> None:
         self.leg = leg
         self.finished = False
         self._limits = limits
-        self._index = 0
+        self._index = index
         steps = np.maximum(np.gradient(leg.distances), 1e-6)
         self._curvature = np.gradient(leg.poses[:, 2]) / steps
         bends = 0.6 * limits.max_turn_rate / np.maximum(np.abs(self._curvature), 1e-6)

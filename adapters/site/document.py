@@ -10,7 +10,7 @@ from adapters.site.entry import Entry, entries_in
 from core.errors import InputError
 from core.geometry import Pose
 from core.limits import SIZE_KEYS, BaseLimits
-from core.site import Site
+from core.site import Pause, Repeat, Site, Waypoint
 
 _DECIMALS = 4
 
@@ -68,6 +68,12 @@ def _plain(value: Any, entry: type[Entry] | None = None) -> Any:
     if isinstance(value, Pose):
         yaw = math.fmod(value.yaw, math.tau)  # more than a turn would be taken for degrees
         return {"x": _plain(value.x), "y": _plain(value.y), "yaw": _plain(yaw)}
+    if isinstance(value, Waypoint) and value.yaw is not None:
+        return _plain(Pose(value.x, value.y, value.yaw))
+    if isinstance(value, Waypoint | Repeat):
+        return {key: _plain(its) for key, its in vars(value).items() if its is not None}
+    if isinstance(value, Pause):
+        return {"wait": _plain(value.seconds)}
     if isinstance(value, tuple):
         return [_plain(item, entry) for item in value]
     if entry:

@@ -18,7 +18,6 @@ from adapters.site.validation import validate
 from adapters.site.yaml_file import Location, YamlFile, brief, read_yaml
 from core.arm.robot_models import robot_model
 from core.errors import InputError
-from core.geometry import Pose
 from core.limits import BATTERY_KEYS, SIZE_KEYS, BaseLimits
 from core.names import name_key, suggestion
 from core.occupancy_grid import OccupancyGrid
@@ -213,7 +212,7 @@ def _object_name(file: YamlFile, at: Location, name: str, objects: Sequence[Tabl
 
 
 def _routine(name: str, stops: tuple[schema.StopEntry, ...]) -> Routine:
-    return Routine(name, tuple(s.place or Pose(s.x or 0.0, s.y or 0.0, s.yaw) for s in stops))
+    return Routine(name, tuple(entry.stop for entry in stops))
 
 
 def _simulation(

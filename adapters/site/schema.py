@@ -25,18 +25,23 @@ from core.arm.scene import MAX_OBJECTS
 from core.geometry import Pose
 from core.limits import BaseLimits, Polygon
 from core.names import name_key
+from core.navigation.requests import MAX_JOB_S
 from core.site import (
     Event,
     Floor,
     Obstacle,
+    Pause,
     Place,
     Push,
+    Repeat,
     Sensor,
     Shape,
     Simulation,
     Site,
+    Stop,
     Table,
     TableObject,
+    Waypoint,
     Zone,
 )
 
@@ -237,19 +242,28 @@ class SimulationEntry(Entry):
 
 
 class StopEntry(Section):
-    """A routine's stop: a place, which may be written as its bare name, or a pose."""
+    """A routine's stop: a place (perhaps as its bare name), a pose, a wait or a repeat."""
 
     place: Name | None = None
     x: Coordinate | None = None
     y: Coordinate | None = None
-    yaw: Heading = 0.0
+    yaw: Heading | None = None
+    wait: Annotated[float, Field(gt=0, le=MAX_JOB_S)] | None = None
+    times: Annotated[int, Field(ge=1, le=10_000)] | None = None
+    seconds: Annotated[float, Field(ge=1, le=MAX_JOB_S)] | None = None
 
     @model_validator(mode="after")
-    def _leads_somewhere(self) -> Self:
-        given = [self.x is not None, self.y is not None]
-        if any(given) if self.place else not all(given):
-            raise ValueError("a stop is a place's name, or x and y")
+    def _is_one_thing(self) -> Self:
+        given = {key for key, value in self if value is not None} - {"yaw"}
+        if given != {"x", "y"} and (len(given) != 1 or given & {"x", "y"}):
+            raise ValueError("a stop is a place's name, or x and y, or one of wait, times, seconds")
         return self
+
+    @property
+    def stop(self) -> Stop:
+        if self.x is not None and self.y is not None:
+            return Waypoint(self.x, self.y, self.yaw)
+        return self.place or (Pause(self.wait) if self.wait else Repeat(self.times, self.seconds))
 
 
 def _has_stops(stops: Any) -> Any:

@@ -4,8 +4,9 @@ import argparse
 import json
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
+from queue import Empty
 
 from adapters.speech.audio import Heard
 from app.console import show, tell
@@ -18,6 +19,8 @@ from core.agent.turn import Turn
 from core.agent.utterance import MAX_CHARACTERS, Source, Utterance, begin_utterance
 from core.errors import InputError
 from core.site import Site
+
+_REMINDER_POLL_S = 0.2
 
 
 def run(args: argparse.Namespace) -> int:
@@ -46,6 +49,8 @@ def run(args: argparse.Namespace) -> int:
             if utterance.source == "voice":
                 tell(f"Heard: {utterance.text or '(no speech)'}")
             (tell if args.json else show)(turn.reply)
+        for reminder in session.runtime.reminders.waiting:
+            tell(f"Sayso is closing, so it will not ask about {reminder.text}.")
         if args.json:
             print(json.dumps(_report(session.runtime, turns), allow_nan=False))
         if args.picture:
@@ -65,7 +70,7 @@ def _utterances(session: Session, given: Sequence[tuple[Heard, Source]]) -> Iter
     if terminal.present and not given:
         while terminal.present:
             tell("> ", end="")
-            if command := terminal.commands.get():
+            if command := _next_command(session):
                 yield command
         return
     for heard, source in given or _piped():
@@ -73,6 +78,14 @@ def _utterances(session: Session, given: Sequence[tuple[Heard, Source]]) -> Iter
         # All may have been given before a Stop of the person's, so it voids those that are left.
         stops = 0 if terminal.stopped else utterance.stops
         yield replace(utterance, stops=stops, doubtful=heard.doubtful)
+
+
+def _next_command(session: Session) -> Utterance | None:
+    while not (due := session.runtime.due_reminder()):
+        with suppress(Empty):
+            return session.terminal.commands.get(timeout=_REMINDER_POLL_S)
+    tell(f"Reminder: {due.command}")
+    return begin_utterance(session.runtime.dispatcher, "reminder", due.command)
 
 
 def _piped() -> Iterator[tuple[Heard, Source]]:

@@ -17,7 +17,9 @@ def spoken_question(question: Question) -> str:
     """What is asked. How to approve follows it as a sentence of its own."""
     prompt = question.prompt
     asker = ["Another program asks."] if question.outside else []
-    return " ".join([*asker, f"{prompt.robot_label.capitalize()}:", prompt.title, *prompt.details])
+    return " ".join(
+        [*asker, f"{prompt.robot_label.capitalize()}:", prompt.title, *prompt.all_details]
+    )
 
 
 class Announcer:

@@ -138,7 +138,7 @@ class ConfirmPanel(QFrame):
             self.robot.setText(prompt.robot_label)
             set_tone(self.robot, "real" if prompt.real else "info")
             _show(self.title, prompt.title if question else prompt.title.rstrip("?"))
-            _show(self.details, " ".join(prompt.details) if question else "")
+            _show(self.details, " ".join(prompt.all_details) if question else "")
             self._show_verdict(question.verdict if question else snapshot.verdict)
         else:
             self._show_rest(snapshot)

@@ -60,6 +60,8 @@ _NAMED: dict[Kind, re.Pattern[str]] = {
 
 def handle_reflex(utterance: Utterance, dispatcher: Dispatcher) -> Reflex | None:
     """Act on a reflex word at once, on this thread. None: the utterance is for the agent."""
+    if utterance.source == "reminder":  # nobody is saying this now
+        return None
     words = split_words(utterance.text[:MAX_CHARACTERS])
     plain = _COURTESY.removed_from(words)
     line = spoken(plain)
@@ -87,6 +89,7 @@ def _says_stop(words: Words) -> bool:
 
 
 def _answer(utterance: Utterance, line: str, dispatcher: Dispatcher) -> Reflex | None:
+    assert utterance.source != "reminder"
     if is_refusal(line):
         # Declining is safe, so it also counts for a question that opened meanwhile.
         if question := dispatcher.snapshot.question:

@@ -1,5 +1,6 @@
 """The loop of one turn: a decider chooses a call, code carries it through, and so on."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -107,7 +108,7 @@ class TurnRunner:
     async def _perform(self, call: Call) -> Result:
         if call.remark:
             self._say(call.remark)
-        if call.tool in ("propose_move", "propose_task"):
+        if call.tool in ("propose_move", "propose_job", "propose_task"):
             return await self._propose(call)
         if call.tool == "remember":
             return await self._remember(call)
@@ -136,7 +137,7 @@ class TurnRunner:
         if result.error:
             return result
         proposal = {key: value for key, value in result.data.items() if key != "token"}
-        self._unreviewed |= call.tool == "propose_task"
+        self._unreviewed |= "goals" in _given(call)
         if proposal.get("already_done"):
             if not record.outcomes:
                 record.outcomes.append(ToolOutcome("done", proposal["text"]))
@@ -149,14 +150,17 @@ class TurnRunner:
         answer = await self._confirm(result.data["token"])
         if answer["status"] != "started":
             return Result({**proposal, **answer})
-        if call.tool == "propose_move":
-            self._has_visited |= visits
-            ending = await self._drive()
-            return Result({**proposal, **answer, "text": ending.text, "ending": vars(ending)})
+        if call.tool != "propose_task":
+            if not answer["task"]:
+                self._has_visited |= visits
+                ending = await self._drive(proposal["job"])
+                return Result({**proposal, **answer, "text": ending.text, "ending": vars(ending)})
+            if not await self._await_rest():  # the trips before the arm's task were cut short
+                raise _TurnOverError
         if replace(call, remark="") == self._replan and earlier and not self._shortened:
             del record.outcomes[earlier - 1]  # this task takes over the same goals
         self._task, self._replan = answer["task"], None
-        self._shortened = bool(proposal["left_out"])
+        self._shortened = bool(proposal.get("left_out"))
         return Result({**proposal, **answer})
 
     async def _confirm(self, token: str) -> Data:
@@ -181,8 +185,8 @@ class TurnRunner:
         if outcome == "declined":
             raise _TurnOverError
 
-    async def _drive(self) -> ToolOutcome:
-        """See the trip to its end, offering the rest after an obstacle."""
+    async def _drive(self, job: bool) -> ToolOutcome:
+        """See the trip to its end, offering the rest after an obstacle, and a job the charger."""
         outcomes = self._record.outcomes
         await self._await_rest()
         for _ in range(MAX_RESUMES):
@@ -198,14 +202,30 @@ class TurnRunner:
             elif (await self._confirm(token))["status"] == "started":
                 del outcomes[stopped]
                 await self._await_rest()
+        if job and outcomes[-1].rule == "battery":
+            await self._offer_charger()
+            raise _TurnOverError
         if outcomes[-1].outcome == "stopped":
             raise _TurnOverError
         return outcomes[-1]
 
-    async def _await_rest(self) -> None:
-        await self._ask("wait", seconds=_WAIT_S)
-        while self._record.moving:
-            await self._ask("wait", seconds=_WAIT_S)
+    async def _offer_charger(self) -> None:
+        places, base = (
+            (await self._ask("list_places"))["places"],
+            (await self._ask("get_status"))["base"],
+        )
+        if chargers := [place for place in places if place["charger"]]:
+            self._say(self._record.outcomes[-1].text)
+            here = base["x"] or 0.0, base["y"] or 0.0
+            nearest = min(chargers, key=lambda place: math.dist(here, (place["x"], place["y"])))
+            await self._propose(Call("propose_move", {"place": nearest["name"]}))
+
+    async def _await_rest(self) -> bool:
+        """True where the arm's part of a job is next."""
+        while not (await self._ask("wait", seconds=_WAIT_S))["arm_is_next"]:
+            if not self._record.moving:
+                return False
+        return True
 
     async def _await_clear_way(self) -> str | None:
         for seconds in _PATIENCE_S:

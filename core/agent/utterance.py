@@ -7,7 +7,7 @@ from core.dispatch.dispatcher import Dispatcher
 
 MAX_CHARACTERS = 2000
 
-Source: TypeAlias = Literal["typed", "voice", "terminal"]
+Source: TypeAlias = Literal["typed", "voice", "terminal", "reminder"]
 
 
 @dataclass(frozen=True)

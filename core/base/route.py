@@ -52,8 +52,8 @@ class Route:
 
     @cached_property
     def distances(self) -> Floats:
-        """Metres from the route's start to each pose."""
-        return path_lengths(self.poses[:, :2])
+        """Metres along the legs to each pose. A job's legs need not all join up."""
+        return np.cumsum(np.concatenate([np.diff(leg.distances, prepend=0) for leg in self.legs]))
 
     def leg_at(self, index: int) -> tuple[Leg, slice]:
         return next(

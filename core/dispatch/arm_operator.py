@@ -68,6 +68,10 @@ class ArmOperator:
         return running is not None and running.robot == "arm"
 
     @property
+    def awaits_first_action(self) -> bool:
+        return self._task is not None and not (self._task.actions or self._task.acting)
+
+    @property
     def view(self) -> TaskView | None:
         """The open task, or the last one."""
         task = self._task
@@ -102,7 +106,7 @@ class ArmOperator:
         plans: list[ProposedTask] = []
 
         def make_plan() -> ProposedTask:
-            plans.append(self._plan(goals))
+            plans.append(self.plan(goals))
             if plans[0].already_done:
                 raise _NothingToDoError
             return plans[0]
@@ -142,7 +146,7 @@ class ArmOperator:
             text = task.ending.text if task.ending else "Not every goal holds yet."
             return Report(task, Outcome("ok", text), None if task.ending else advice)
 
-    def _plan(self, goals: Sequence[Goal]) -> ProposedTask:
+    def plan(self, goals: Sequence[Goal]) -> ProposedTask:
         self._loop.run_until(lambda: self.state.settled, SETTLING_S)
         table, state = self.table, self.state
         remainder = self._task.remainder if self._task else None

@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from core.cancellation import PlanningCancelledError, cancelled_when
 from core.dispatch.asking import WENT_AWAY, Asker, Asking
@@ -56,6 +57,8 @@ class Dispatcher:
         self._tokens = Tokens()
         self._motion: Motion | None = None
         self._motion_key = ""
+        self._then: Ticket | None = None
+        self._done_so_far = ""  # how the part before this motion ended
         self._heartbeat_at: float | None = None
 
         self.subscribe, self.unsubscribe = shared.subscribe, shared.unsubscribe
@@ -73,6 +76,11 @@ class Dispatcher:
         """No motion is approved and every robot is at rest."""
         return self._motion is None and not self._halter.moving
 
+    @property
+    def handed_over(self) -> bool:
+        """The motion under way follows another robot's, on the same yes."""
+        return self._motion is not None and bool(self._done_so_far)
+
     # What callers of the tools can do.
 
     def busy(self, caller: Caller) -> str | None:
@@ -84,8 +92,16 @@ class Dispatcher:
                 return "A robot is moving. Wait for it, or stop it first."
             return self._asker.busy(caller)
 
-    def propose(self, make_plan: Callable[[], Plan], caller: Caller) -> Offer:
-        """Plan, ask the gate and, unless it says STOP, issue a token. Moves nothing."""
+    def propose(
+        self,
+        make_plan: Callable[[], Plan],
+        caller: Caller,
+        then: Callable[[], Plan | None] = lambda: None,
+    ) -> Offer:
+        """Plan, ask the gate and, unless it says STOP, issue a token. Moves nothing.
+
+        `then` plans the other robot's part, which follows on the same yes.
+        """
         if busy := self.busy(caller):
             return Offer(Verdict(), busy=busy)
         if barred := self._barred():
@@ -94,17 +110,22 @@ class Dispatcher:
         last_motion = self._motion_key
         try:
             with cancelled_when(lambda: caller.stops != self.stops):
-                plan = make_plan()
-                decision = plan.judge()
+                plans = [plan for plan in (make_plan(), then()) if plan]
+                decisions = [plan.judge() for plan in plans]
         except PlanningCancelledError:
             return Offer(Verdict(), busy=self.busy(caller) or WENT_AWAY.text)
-        verdict = decision.verdict
-        self._journal.note(_decided("proposal", decision))
+        verdict = _together(decisions)
+        for decision in decisions:
+            self._journal.note(_decided("proposal", decision))
         if verdict.level == Level.STOP:
             self._shared.show_refusal(f"I can't: {verdict.why}.", verdict)
             return Offer(verdict)
-        prompt = self._annotate(plan.prompt(decision))
-        ticket = Ticket(plan, decision, prompt, caller.outside, self.clock())
+        ticket, *rest = (
+            Ticket(plan, shown, self._annotate(plan.prompt(shown)), caller.outside, self.clock())
+            for plan, shown in zip(plans, decisions, strict=True)
+        )
+        for last in rest:
+            ticket = replace(ticket, prompt=replace(ticket.prompt, then=last.prompt), then=last)
         with self._lock:
             if busy := self.busy(caller):
                 return Offer(verdict, busy=busy)
@@ -127,7 +148,8 @@ class Dispatcher:
                 return Confirmation("expired", "That token has expired. Propose again.")
             if busy := self.busy(caller):
                 return Confirmation("busy", busy)
-            asking = asker.open(ticket.prompt, ticket.shown.verdict, caller, self.question_time_s)
+            shown = _together([part.shown for part in (ticket, ticket.then) if part])
+            asking = asker.open(ticket.prompt, shown, caller, self.question_time_s)
         with asker.holding(asking):
             return asker.await_answer(asking, gone) or self._start(ticket, asking, caller, gone)
 
@@ -149,7 +171,7 @@ class Dispatcher:
             return self._motion if held else None
 
     def authorise(self, motion: Motion, decision: Decision, start: Callable[[], None]) -> bool:
-        """Journal one step of an approved task, then start it unless refused or overtaken."""
+        """Journal one step of a task or a job, then start it unless refused or overtaken."""
         self._journal.write(_decided("action", decision))
         verdict = decision.verdict
         with self._lock:
@@ -234,11 +256,15 @@ class Dispatcher:
 
     def _overrules(self, motion: Motion, decision: Decision) -> bool:
         verdict, last = decision.verdict, self.snapshot.verdict
-        if last is None or verdict.gist != last.gist:
+        if changed := last is None or verdict.gist != last.gist:
             self._journal.note(_decided("motion", decision))
             self._shared.show(verdict=verdict)
         if verdict.level < Level.STOP:
             return False
+        if decision.may_wait:
+            if changed:
+                self._halter.halt(under_way=True)
+            return True
         text = f"I stopped: {verdict.why}."
         self._end(motion, Ending("stopped", text, verdict.reasons[0].rule))
         self._shared.show_refusal(text, verdict)
@@ -249,10 +275,11 @@ class Dispatcher:
     ) -> Confirmation:
         if barred := self._barred():
             return self._refuse(f"I can't: {barred.why}.", barred)
-        decision = ticket.plan.judge()
-        verdict = decision.verdict
+        decisions = [plan.judge() for plan in ticket.plans]
+        verdict = _together(decisions)
         try:
-            self._journal.write(_decided("confirmation", decision))
+            for decision in decisions:
+                self._journal.write(_decided("confirmation", decision))
         except JournalError as error:
             return self._refuse(f"I can't move without a record of it. {error}", verdict)
         if verdict.level == Level.STOP:
@@ -269,8 +296,9 @@ class Dispatcher:
             self._tokens.discard_all()
             self._asker.release(asking)
             self._motion, self._motion_key = motion, secrets.token_urlsafe(16)
+            self._then, self._done_so_far = ticket.then, ""
             self._shared.show(running=ticket.prompt, verdict=verdict, ending=None)
-            task = self._motion_key if decision.robot == "arm" else None
+            task = self._motion_key if decisions[-1].robot == "arm" else None
             return Confirmation("started", "Started.", verdict, task)
 
     def _end(self, motion: Motion, ending: Ending) -> None:
@@ -278,6 +306,17 @@ class Dispatcher:
         if ending.outcome != "done":
             self._halter.halt(under_way=True)
         motion.ended(ending)
+        then, self._then = self._then, None
+        if then and ending.outcome == "done":
+            self._motion, self._done_so_far = then.plan.motion(then.shown), ending.text
+            self._journal.note(Record("notice", ending.text, self._whereabouts()))
+            self._shared.show(running=then.prompt, verdict=then.shown.verdict)
+            return
+        if then:
+            ending = replace(ending, text=f"{ending.text} The {then.prompt.robot} has not begun.")
+        elif self._done_so_far:
+            outcome = "partial" if ending.outcome == "failed" else ending.outcome
+            ending = Ending(outcome, f"{self._done_so_far} {ending.text}", ending.rule)
         data = {"outcome": ending.outcome, "rule": ending.rule, **self._whereabouts()}
         self._journal.note(Record("outcome", self.snapshot.worded(ending.text), data))
         self._shared.show(running=None, ending=ending)
@@ -295,6 +334,12 @@ class Dispatcher:
 
     def _window_silent(self) -> bool:
         return self._heartbeat_at is not None and self.clock() - self._heartbeat_at > HEARTBEAT_S
+
+
+def _together(decisions: Sequence[Decision]) -> Verdict:
+    first, *rest = (decision.verdict for decision in decisions)
+    later = [replace(reason, spans=()) for verdict in rest for reason in verdict.reasons]
+    return Verdict.of([*first.reasons, *later])
 
 
 def _decided(moment: str, decision: Decision) -> Record:

@@ -19,6 +19,7 @@ class Decision:
     robot: RobotKind
     verdict: Verdict
     situation: object  # the frozen dataclass that this robot's gate was given
+    may_wait: bool = False  # the question said that such a STOP is waited out, at rest
 
 
 @dataclass(frozen=True)

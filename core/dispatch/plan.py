@@ -15,6 +15,7 @@ class Prompt:
     title: str  # "Drive to the kitchen?"
     details: tuple[str, ...] = ()  # sentences: distance, time, zones passed, objects touched
     preview: object = None  # what the window draws: a Route, or the arm's ghosts
+    then: "Prompt | None" = None  # the other robot's part, on the same yes
 
     @property
     def robot_label(self) -> str:
@@ -22,7 +23,17 @@ class Prompt:
 
     @property
     def text(self) -> str:
-        return " ".join([f"{self.robot_label}: {self.title}", *self.details])
+        return " ".join([f"{self.robot_label}: {self.title}", *self.all_details])
+
+    @property
+    def all_details(self) -> tuple[str, ...]:
+        then = self.then
+        rest = (f"Then the {then.robot_label}: {then.title}", *then.details) if then else ()
+        return (*self.details, *rest)
+
+    @property
+    def previews(self) -> tuple[object, ...]:
+        return (self.preview, self.then.preview) if self.then else (self.preview,)
 
 
 @dataclass(frozen=True)

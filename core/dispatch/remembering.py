@@ -10,6 +10,9 @@ from core.dispatch.plan import Prompt
 from core.errors import InputError
 from core.lookalikes import look_alike, mixes_alphabets
 from core.names import listed, name_key
+from core.navigation import job_wording
+from core.navigation.requests import Job
+from core.navigation.routines import stops_of
 from core.site import Arrangement, Place, Routine, Site, TableObject
 
 # The name is the one thing in a question that a model supplies, so it cannot be a sentence.
@@ -49,9 +52,12 @@ def remember_trip(site: Site, navigator: Navigator, name: str) -> Memory:
     name = _new_name(name, _floor_names(site))
     if navigator.last_visit is None:
         raise InputError("There is no trip to remember yet. Drive somewhere first.")
-    stops = navigator.last_visit.destinations
-    routine = Routine(name, tuple(stop.as_stop for stop in stops))
-    way = f"To {', then '.join(stop.name for stop in stops)}."
+    last = navigator.last_visit
+    routine = Routine(name, stops_of(last))
+    if isinstance(last, Job):
+        way = f"{job_wording.title(last).removesuffix('?')}."
+    else:
+        way = f"To {', then '.join(stop.name for stop in last.destinations)}."
     prompt = _prompt(navigator, f"Remember the last trip as “{name}”?", way)
     site = replace(site, routines=(*site.routines, routine))
     return Memory(prompt, site, f"That trip is now “{name}”.")

@@ -73,6 +73,6 @@ class Snapshot:
         if self.question:
             return Light.WAITING
         if self.running:
-            limited = self.verdict is not None and self.verdict.level == Level.LIMIT
+            limited = self.verdict is not None and self.verdict.level >= Level.LIMIT
             return Light.LIMITED if limited else Light.MOVING
         return Light.REFUSED if self.refused else Light.LISTENING

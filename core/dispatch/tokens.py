@@ -17,6 +17,11 @@ class Ticket:
     prompt: Prompt
     outside: bool
     issued_at: float
+    then: "Ticket | None" = None  # begins once this is done, on the same yes
+
+    @property
+    def plans(self) -> tuple[Plan, ...]:
+        return (self.plan, self.then.plan) if self.then else (self.plan,)
 
     def expired(self, now: float) -> bool:
         return now - self.issued_at > LIFETIME_S

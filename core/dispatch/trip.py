@@ -78,9 +78,12 @@ class Trip:
             held_up=self._held_up(state),
         )
         verdict = judge_base(situation, self._monitor.floor)
+        self.limit_by(verdict)
+        return Decision("base", verdict, situation)
+
+    def limit_by(self, verdict: Verdict) -> None:
         self._limit = _limit_everywhere(verdict)
         self._grant = self._grant.limited_by(verdict, self.route, self._monitor.floor)
-        return Decision("base", verdict, situation)
 
     def advance(self, decision: Decision | None) -> Ending | None:
         self._remember(self)
@@ -99,25 +102,36 @@ class Trip:
             self._failure = status.detail
         return None
 
+    def resume(self) -> None:
+        """After a halt that the job has waited out."""
+        self._failure, self._progressed_at = None, self._state.time_s
+
     def ended(self, ending: Ending) -> None:
         self._remember(self)
         self._cut_short = ending.outcome != "done"
 
     def rest(self, pose: Pose) -> Request | None:
         """What is left to do from here, if the trip was cut short."""
-        if not self._cut_short:
-            return None
-        move, end = self.request.move, self.route.legs[-1].end
-        match move:
+        return (
+            replace(self.request, move=self.left(pose), resumed=True) if self._cut_short else None
+        )
+
+    def left(self, pose: Pose) -> Move:
+        end = self.route.legs[-1].end
+        match self.request.move:
             case Visit(destinations):
                 reached = sum(bool(leg.stop) for leg in self.route.legs[: self._leg_number])
-                move = Visit(destinations[reached:])
+                return Visit(destinations[reached:])
             case Straight():
-                move = Straight(pose.inverse().compose(end).x)
+                return Straight(pose.inverse().compose(end).x)
             case _:
                 yaw = float(self._leg.poses[self._index, 2])
-                move = Turn(end.yaw - yaw + wrap_angle(yaw - pose.yaw))
-        return replace(self.request, move=move, resumed=True)
+                return Turn(end.yaw - yaw + wrap_angle(yaw - pose.yaw))
+
+    @property
+    def share_done(self) -> float:
+        along: int = self.route.spans[self._leg_number].start + self._index
+        return along / len(self.route.poses)
 
     @property
     def _leg(self) -> Leg:
@@ -138,8 +152,8 @@ class Trip:
                 return Straight(self._start.inverse().compose(pose).x)
             case Turn():
                 return Turn(self._turned)
-            case visit:
-                return visit
+            case other:
+                return Visit(other.destinations)
 
     def _settle(self, state: BaseState, waited_s: float) -> Ending | None:
         if state.moving:
@@ -175,7 +189,7 @@ class Trip:
         return None
 
 
-def _share(measured: Move, asked: Move) -> float:
+def _share(measured: Move, asked: object) -> float:
     match measured, asked:
         case (Straight(done), Straight(whole)) | (Turn(done), Turn(whole)) if abs(whole) > 0.005:
             return done / whole

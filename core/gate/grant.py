@@ -55,6 +55,9 @@ class Grant:
         other = Grant.of(added, route, float(self.caps.max()), floor)
         return Grant(np.minimum(self.caps, other.caps), np.minimum(self.speeds, other.speeds))
 
+    def part(self, poses: slice) -> "Grant":
+        return Grant(self.caps[poses], self.speeds[poses])
+
     def seconds(self, route: Route, limits: BaseLimits) -> float:
         """About how long the route takes."""
         total = float(np.sum(np.diff(route.distances) / self.speeds[1:]))

@@ -55,14 +55,16 @@ class Planner:
         seen = self._walls.unmapped(pose, laser)
         self._sightings = Sightings(seen, np.array([pose.x, pose.y]), floor.limits)
 
-    def route(self, move: Move) -> Route:
+    def route(self, move: Move, start: Pose | None = None) -> Route:
+        """From where the base is, or from a `start` that it will have reached."""
+        start = start or self._start
         if isinstance(move, Turn):
-            return Route((turn_leg(self._start, move.angle),))
+            return Route((turn_leg(start, move.angle),))
         if isinstance(move, Straight):
-            return Route((straight_leg(self._start, move.distance),))
+            return Route((straight_leg(start, move.distance),))
         legs: list[Leg] = []
         for destination in move.destinations:
-            *first, last = self._best(legs[-1].end if legs else self._start, destination)
+            *first, last = self._best(legs[-1].end if legs else start, destination)
             legs += [*first, replace(last, stop=destination.name)]
         return Route(tuple(legs))
 

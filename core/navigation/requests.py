@@ -4,9 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from core.geometry import Pose
 from core.names import the
-from core.site import Place, Zone
+from core.site import Pause, Place, Zone
 
 
 @dataclass(frozen=True)
@@ -25,11 +24,6 @@ class Destination:
     def of_point(cls, x: float, y: float, yaw: float | None = None) -> "Destination":
         return cls(f"the point ({round(x, 2):.12g}, {round(y, 2):.12g})", x, y, yaw)
 
-    @property
-    def as_stop(self) -> str | Pose:
-        """As a routine keeps it."""
-        return self.place.name if self.place else Pose(self.x, self.y, self.yaw or 0.0)
-
 
 @dataclass(frozen=True)
 class Visit:
@@ -47,11 +41,37 @@ class Turn:
 
 
 Move: TypeAlias = Visit | Straight | Turn
+Step: TypeAlias = Destination | Straight | Turn | Pause
+
+MAX_JOB_S = 12 * 3600.0
+PATIENCE_S = 60.0
+
+
+@dataclass(frozen=True)
+class Job:
+    """Several trips and waits on one yes: `steps` so many `times` or for `seconds`, and `then`."""
+
+    steps: tuple[Step, ...]
+    times: int = 1
+    seconds: float | None = None
+    then: tuple[Step, ...] = ()
+    patience_s: float = PATIENCE_S  # for a blocked way, each time
+    first: tuple[Step, ...] = ()  # the rest of a round that was cut short
+    left_out: tuple[str, ...] = ()  # of every place, those that cannot be reached
+
+    @property
+    def destinations(self) -> tuple[Destination, ...]:
+        steps = (*self.first, *self.steps, *self.then)
+        return tuple(step for step in steps if isinstance(step, Destination))
+
+    @property
+    def repeats(self) -> bool:
+        return self.times > 1 or self.seconds is not None
 
 
 @dataclass(frozen=True)
 class Request:
-    move: Move
+    move: Move | Job
     slow: bool = False
     resumed: bool = False  # the rest of a trip that was cut short
     speed: float = math.inf  # the most that the person allows, in metres a second

@@ -3,7 +3,7 @@
 A search over every cell of a large map would hold the GIL long enough to delay the Stop key.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -89,6 +89,12 @@ class RoadMap:
         ends = np.searchsorted(cells, [start[0] * width + start[1], goal[0] * width + goal[1]])
         way = _shortest(*self._links(cells), cost, int(ends[0]), int(ends[1]))
         return None if way is None else centres[way]
+
+    def costs_from(self, start: tuple[int, int], goals: Sequence[tuple[int, int]]) -> Floats:
+        """Of the cheapest way to each of these cells, roughly. Infinite where there is none."""
+        graph = _graph(self._edges, self._lengths, self._cost)
+        totals = dijkstra(graph, directed=False, indices=[self._node_of[start]], min_only=True)
+        return np.array([totals[self._node_of[goal]] for goal in goals])
 
     def _corridor(self, nodes: Indices) -> Indices:
         """The sorted flat indices of the free cells in and around these nodes' blocks."""

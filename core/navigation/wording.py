@@ -1,6 +1,7 @@
 """The sentences about a trip. Code writes them from the route; no model's words enter."""
 
 import math
+from collections.abc import Sequence
 
 import shapely
 
@@ -8,7 +9,7 @@ from core.base.route import Route
 from core.base.route_clearance import route_clearance
 from core.gate.grant import Grant
 from core.names import listed, the
-from core.navigation.requests import Move, Request, Straight, Turn, Visit
+from core.navigation.requests import Destination, Move, Request, Straight, Turn, Visit
 from core.site import Floor
 
 _SHORT_OF_GOAL_M = 0.055
@@ -39,13 +40,22 @@ def arrival(move: Move) -> str:
 
 
 def details(request: Request, route: Route, grant: Grant, floor: Floor) -> list[str]:
-    time = _duration(grant.seconds(route, floor.limits))
+    time = duration(grant.seconds(route, floor.limits))
     if route.length_m:
         sentences = [
             f"{route.length_m:.1f} m, about {time}, at up to {grant.speeds.max():.2g} m/s."
         ]
     else:
         sentences = [f"On the spot, about {time}."]
+    goals = request.move.destinations if isinstance(request.move, Visit) else ()
+    return sentences + about_the_way(request, goals, route, floor)
+
+
+def about_the_way(
+    request: Request, goals: Sequence[Destination], route: Route, floor: Floor
+) -> list[str]:
+    """`goals` are those at which the route's legs end, in order."""
+    sentences = []
     touched = [zone for zone, _ in route_clearance(route, floor).zones]
     if slow := [f"{the(z.name)} at {z.max_speed:g} m/s" for z in touched if not z.forbidden]:
         sentences.append(f"Passes through {listed(slow)}.")
@@ -53,26 +63,28 @@ def details(request: Request, route: Route, grant: Grant, floor: Floor) -> list[
         sentences.append(f"First leaves {listed(leaves)}.")
     if avoided := list(dict.fromkeys(the(zone.name) for zone in request.avoid)):
         sentences.append(f"Avoids {listed(avoided)}, as you asked.")
-    if not isinstance(move := request.move, Visit):
+    if not goals:
         return sentences
-    line = shapely.LineString(route.poses[:, :2])
+    line = shapely.MultiPoint(route.poses[:, :2])
     others = (zone for zone in floor.zones if zone.forbidden and zone not in touched)
     if near := [the(z.name) for z in others if shapely.dwithin(z.area, line, _PASSES_NEAR_M)]:
         sentences.append(f"Keeps out of {listed(near)}.")
     if backwards := sum(float(leg.distances[-1]) for leg in route.legs if leg.kind == "reverse"):
         sentences.append(f"Reverses {backwards:.1f} m where there is no room to turn.")
     ends = (leg.end for leg in route.legs if leg.stop)
-    for goal, end in zip(move.destinations, ends, strict=True):
+    for goal, end in zip(goals, ends, strict=True):
         if (short := end.distance_to(goal.x, goal.y)) > _SHORT_OF_GOAL_M:
             sentences.append(f"Stops {short:.2f} m from {goal.name}, to keep clear of the wall.")
-    return sentences
+    return list(dict.fromkeys(sentences))
 
 
 def _degrees(angle: float) -> str:
     return f"{abs(math.degrees(angle)):.0f} degrees {'right' if angle < 0 else 'left'}"
 
 
-def _duration(seconds: float) -> str:
+def duration(seconds: float) -> str:
+    if seconds >= 6000:
+        return f"{round(seconds / 3600, 1):g} hours"
     if seconds >= 100:
         return f"{seconds / 60:.0f} minutes"
     return f"{max(round(seconds), 2) if seconds < 20 else 5 * round(seconds / 5)} seconds"

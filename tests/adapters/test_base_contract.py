@@ -11,9 +11,9 @@ import pytest
 from adapters.ros.standin.quirks import Quirks
 from core.base.legs import straight_leg
 from core.geometry import Pose, wrap_angle
-from core.navigation.requests import Destination, Straight, Turn, Visit
+from core.navigation.requests import Destination, Job, Straight, Turn, Visit
 from core.occupancy_grid import FREE, OCCUPIED
-from core.site import Event, Obstacle, Zone
+from core.site import Event, Obstacle, Pause, Zone
 from tests.support.base_rig import DISTRIBUTIONS, NAV2, START, base_rig, hall
 
 every_base = pytest.mark.parametrize("kind", ["simulated", *DISTRIBUTIONS, *NAV2])
@@ -238,3 +238,19 @@ def test_a_goal_that_a_tunnel_delivers_late_moves_nothing(kind, move):
         rig.let_pass(1.0)
         assert astuple(rig.robot.true_pose) == pytest.approx(astuple(START), abs=0.01)
         assert rig.go(Straight(0.5)).outcome == "done"
+
+
+@pytest.mark.parametrize("kind", ["simulated", "foxy", "jazzy", *NAV2])
+def test_a_job_waits_out_a_blocked_way_and_goes_on_along_it(kind):
+    there, back = Destination.of_point(3.5, 1.0), Destination.of_point(2.5, 1.0)
+    with base_rig(kind) as rig:
+        rig.get_going(Job((there, Pause(1), back)))
+        rig.robot.fire(Event(obstacle=Obstacle(rig.robot.true_pose.x + 1.2, 1.0, 0.15)))
+        rig.until(lambda: rig.navigator.last_trip.blocked_since is not None)
+        rested = rig.come_to_rest()
+        rig.let_pass(2)
+        assert rig.robot.true_pose == rested
+        rig.robot.body.obstacles = ()
+        assert rig.ending(90).outcome == "done", rig.ending()
+        assert rig.robot.true_pose.distance_to(2.5, 1.0) < 0.25
+        assert rig.robot.body.collisions == 0

@@ -64,6 +64,7 @@ class Rig:
         self.route = None
         self.navigator = Navigator(base, floor)
         self.dispatcher = Dispatcher([self.navigator], _Unrecorded(), lockstep or time.monotonic)
+        self.navigator.authorise = self.dispatcher.authorise
         self.loop = ControlLoop(self.dispatcher, [self._tick])
 
     def propose(self, move, slow=False):

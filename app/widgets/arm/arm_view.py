@@ -101,7 +101,7 @@ class ArmView(QWidget):
         if self._past:
             return self._past
         question = self._runtime.dispatcher.snapshot.question
-        preview = question.prompt.preview if question else None
+        preview = question.prompt.previews[-1] if question else None
         ghosts = preview if isinstance(preview, Ghosts) else Ghosts()
         return Shot(self._arm.state, self._arm.table, ghosts)
 

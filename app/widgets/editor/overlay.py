@@ -13,9 +13,8 @@ from app.widgets.editor.edits import Choice
 from app.widgets.map.canvas import Canvas, faded
 from core.arm.robot_model import TableTop
 from core.arm.scene import Spot, scene_of
-from core.geometry import Pose
 from core.names import name_key
-from core.site import Arrangement, Place, Routine, Site, TableObject, Zone
+from core.site import Arrangement, Place, Routine, Site, TableObject, Waypoint, Zone
 
 
 def draw_table(canvas: Canvas, area: Area, top: TableTop, objects: Sequence[TableObject]) -> None:
@@ -85,8 +84,8 @@ def rectangle(first: Spot, opposite: Spot) -> list[Spot]:
 
 def _spots_of(routine: Routine, places: Sequence[Place]) -> list[Spot]:
     by_key = {name_key(name): place for place in places for name in (place.name, *place.aliases)}
-    stops = (s if isinstance(s, Pose) else by_key.get(name_key(s)) for s in routine.stops)
-    return [(stop.x, stop.y) for stop in stops if stop]
+    stops = (by_key.get(name_key(s)) if isinstance(s, str) else s for s in routine.stops)
+    return [(stop.x, stop.y) for stop in stops if isinstance(stop, Place | Waypoint)]
 
 
 def _draw_stops(canvas: Canvas, area: Area, spots: list[Spot]) -> None:

@@ -13,9 +13,10 @@ from app.widgets.editor import edits
 from app.widgets.editor.areas import Area
 from app.widgets.editor.draft import Draft
 from app.widgets.editor.form import Form
-from core.geometry import Pose, wrap_angle
+from core.geometry import wrap_angle
 from core.limits import BaseLimits
-from core.site import Shape
+from core.navigation.job_wording import time_span
+from core.site import Pause, Repeat, Shape, Stop, Waypoint
 
 _ANYWHERE_M = (-1e8, 1e8)
 
@@ -177,6 +178,17 @@ class ObjectForm(ThingForm):
             self.draft.move(0, 1.5 * self.draft.thing.size)
 
 
+def _stop_text(stop: Stop) -> str:
+    match stop:
+        case Waypoint(x, y):
+            return f"x {x:.2f}, y {y:.2f}"
+        case Pause(seconds):
+            return f"Wait {time_span(seconds)}"
+        case Repeat(times, seconds):
+            return f"All of that {f'for {time_span(seconds)}' if seconds else f'{times} times'}"
+    return stop
+
+
 class RoutineForm(ThingForm):
     def __init__(self, draft: Draft, area: Area) -> None:
         super().__init__(draft, area)
@@ -198,8 +210,7 @@ class RoutineForm(ThingForm):
         row, stops = self.stops.currentRow(), self.draft.thing.stops
         self.stops.clear()
         for number, stop in enumerate(stops, start=1):
-            name = f"x {stop.x:.2f}, y {stop.y:.2f}" if isinstance(stop, Pose) else stop
-            self.stops.addItem(f"{number}.  {name}")
+            self.stops.addItem(f"{number}.  {_stop_text(stop)}")
         self.stops.setCurrentRow(min(max(row, 0), len(stops) - 1))
 
     def _add_stop(self) -> None:

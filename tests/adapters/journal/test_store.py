@@ -22,15 +22,16 @@ from adapters.journal.store import SqliteJournal
 from adapters.site.load import load_site
 from core.dispatch.journal import Record
 from core.errors import JournalError
-from core.geometry import Pose
-from core.site import Routine, Zone
+from core.site import Pause, Repeat, Routine, Waypoint, Zone
 from tests.support.site_files import SITE, TABLE, base_decision, write_site
 
 
 @pytest.fixture
 def site(tmp_path):
     site = load_site(write_site(tmp_path, SITE + TABLE)).site
-    return replace(site, routines=(Routine("mixed", ("desk", Pose(1, 2, 3))),))
+    return replace(
+        site, routines=(Routine("mixed", ("desk", Waypoint(1, 2, 3), Pause(5), Repeat(2))),)
+    )
 
 
 @pytest.fixture
@@ -215,7 +216,7 @@ def test_threads_keep_their_own_order(journal):
 _WRITER = """
 from adapters.journal.store import SqliteJournal
 from core.dispatch.journal import Record
-from core.site import Site
+from core.site import Pause, Repeat, Waypoint, Site
 print(flush=True)
 input()
 journal = SqliteJournal(Site("shared"))

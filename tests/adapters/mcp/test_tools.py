@@ -32,9 +32,9 @@ def agent(runtime):
 def test_every_tool_is_typed_strict_and_honestly_marked(assistant):
     tools = assistant.tools()
     acting = {name for name, tool in tools.items() if not tool.annotations.read_only_hint}
-    assert acting == {"confirm_move", "stop", "remember"}
+    assert acting - {"set_reminder", "cancel_reminders"} == {"confirm_move", "stop", "remember"}
     assert set(tools) - acting == {
-        *("get_status", "list_places", "get_scene", "propose_move"),
+        *("get_status", "list_places", "get_scene", "propose_move", "propose_job"),
         *("wait", "explain_stop", "recent_events"),
     }
     for tool in tools.values():

@@ -20,7 +20,7 @@ from adapters.site.save import create_site, save_site
 from app.resources import DEMO_SITE
 from core.errors import InputError, SaysoError
 from core.geometry import Pose
-from core.site import Arrangement, Event, Obstacle, Place, Routine, Zone
+from core.site import Arrangement, Event, Obstacle, Pause, Place, Repeat, Routine, Waypoint, Zone
 from tests.support.site_files import SITE, TABLE, write_map, write_site
 
 PANTRY = Place("pantry", 1.0, 3.0)
@@ -118,7 +118,7 @@ def _random_edit(site, chance):
     )
     routines = shuffled(
         site.routines,
-        lambda: Routine(name(), (name(), Pose(*point()))),
+        lambda: Routine(name(), (name(), Waypoint(*point()), Pause(2.5), Repeat(seconds=60))),
         lambda r: [{"stops": (name(), *r.stops[::-1])}, {"stops": (Pose(*point()),)}],
     )
     arrangements = shuffled(
@@ -215,7 +215,7 @@ def test_saved_elsewhere_it_still_finds_its_map(lab, tmp_path):
 
 def test_the_built_in_site_is_saved_as_a_copy_that_stands_alone(sayso_home):
     demo = load_site(DEMO_SITE)
-    edited = replace(demo.site, routines=(Routine("tour", (Pose(1, 1),)),))
+    edited = replace(demo.site, routines=(Routine("tour", (Waypoint(1, 1),)),))
     first, second = save_site(demo, edited), save_site(demo, edited)
     assert first.path != second.path
     assert first.path.is_relative_to(sayso_home)

@@ -626,3 +626,71 @@ class TestFailures:
         offer = rig.dispatcher.propose(pytest.fail, rig.caller())
         assert (offer.token, offer.verdict.why) == (None, "something is in my way")
         assert rig.records[-1].text == rig.dispatcher.snapshot.refusal.text
+
+
+class TestWaitingOut:
+    def test_the_robot_is_halted_once_and_not_advanced_until_the_stop_lifts(self, rig):
+        rig.start()
+        rig.judge = lambda: Decision("base", rig.verdict, "inputs", may_wait=True)
+        rig.verdict = STOP
+        assert [rig.moves(), rig.moves()] == [False, False]
+        assert (rig.halts, rig.endings, rig.dispatcher.snapshot.light) == (1, [], Light.LIMITED)
+        rig.verdict = ALLOW
+        assert rig.moves()
+        assert "The robot is at rest." in [record.text for record in rig.records]
+
+
+class TestASecondRobotsPart:
+    ARRIVED = Ending("done", "I arrived.")
+
+    @pytest.fixture
+    def arm(self, rig):
+        arm = Rig()
+        arm.kind, arm.verdict = "arm", Verdict((replace(LIMIT.reasons[0], spans=((1, 2),)),))
+        rig.propose = lambda outside=False: rig.dispatcher.propose(
+            lambda: rig, rig.caller(), lambda: arm
+        )
+        return arm
+
+    def test_both_are_shown_and_journalled_before_either_moves(self, rig, arm):
+        asked = rig.ask()
+        assert rig.question.prompt.text == (
+            "SIMULATED base: Go? It is far. Then the SIMULATED arm: Go? It is far."
+        )
+        assert (rig.question.verdict, rig.question.prompt.previews) == (LIMIT, (None, None))
+        rig.answer()
+        assert asked.result(10).task
+        assert [record.decision.robot for record in rig.written] == ["base", "arm"]
+        assert rig.moves()
+        assert (arm.shown, rig.dispatcher.handed_over) == ([], False)
+
+    def test_a_stop_for_the_second_refuses_the_first(self, rig, arm):
+        asked = rig.ask()
+        arm.verdict = STOP
+        rig.answer()
+        assert asked.result(10).status == "refused"
+        assert rig.propose().token is None
+
+    @pytest.mark.parametrize(("its", "overall"), [("done", "done"), ("failed", "partial")])
+    def test_it_begins_once_the_first_is_done(self, rig, arm, its, overall):
+        key, shown, rig.ending = rig.start().task, arm.verdict, self.ARRIVED
+        rig.dispatcher.supervise()
+        snapshot = rig.dispatcher.snapshot
+        assert (snapshot.running.robot, snapshot.ending, snapshot.verdict) == ("arm", None, shown)
+        assert (rig.dispatcher.motion(key), arm.shown) == (arm, [shown])
+        assert rig.dispatcher.handed_over
+        assert rig.records[-1].text == "I arrived."
+        arm.ending = Ending(its, "So much for that.")
+        rig.dispatcher.supervise()
+        assert rig.dispatcher.snapshot.ending == Ending(overall, "I arrived. So much for that.")
+        assert not rig.dispatcher.handed_over
+
+    def test_it_never_begins_after_a_stop(self, rig, arm):
+        rig.start()
+        rig.dispatcher.stop("you")
+        assert rig.dispatcher.snapshot.ending.text == "Stopped by you. The arm has not begun."
+        del rig.propose
+        rig.start()
+        rig.ending = self.ARRIVED
+        rig.dispatcher.supervise()
+        assert (rig.dispatcher.snapshot.ending, arm.shown) == (self.ARRIVED, [])
