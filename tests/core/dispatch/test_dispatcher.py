@@ -621,6 +621,14 @@ class TestFailures:
             {"approved": False, "by": "withdrawal"},
         )
 
+    def test_every_question_is_annotated(self, rig):
+        rig.dispatcher = Dispatcher([rig], rig, annotate=lambda p: replace(p, details=("Note.",)))
+        rig.ask()
+        assert rig.question.prompt.text == "SIMULATED base: Go? Note."
+        rig.dispatcher.displace_question()
+        rig.opened(rig.dispatcher.ask, Prompt("arm", False, "Keep?"), rig.caller(), rig.gone)
+        assert rig.question.prompt.text == "SIMULATED arm: Keep? Note."
+
     def test_an_objection_refuses_before_anything_is_planned(self, rig):
         rig.objection = STOP.reasons[0]
         offer = rig.dispatcher.propose(pytest.fail, rig.caller())
