@@ -158,6 +158,8 @@ def _variants(node: ast.AST) -> Iterator[ast.AST]:
             yield changed(id=_OPPOSITES[name])
         case ast.Attribute(attr=name) if name in _OPPOSITES:
             yield changed(attr=_OPPOSITES[name])
+        case ast.Expr(value=ast.Call()) if "super" in _names(node):
+            yield ast.Expr(ast.Name("super", ast.Load()))  # without the name, its closure differs
         case ast.Expr(value=ast.Call()) | ast.Raise():
             yield ast.Pass()
 

@@ -36,6 +36,9 @@
 
 "Any value gives the same result: only whether it is finite, or long past, is used":
   - "arm_rules._finite: 0.0 => 1.0"
+  - "asking.__init__: 0.0 => 1.0"
+  - "remembering.remember_spot: state.pose.x + state.pose.y + state.pose.yaw => state.pose.x + state.pose.y - state.pose.yaw"
+  - "remembering.remember_spot: state.pose.x + state.pose.y => state.pose.x - state.pose.y"
 
 "It differs only where a computed length or time equals its bound, to the last bit or nanometre":
   - "arm_rules.grasp: miss > np.add(MAX_MISS_M, [0, 0, max(scene[na…].size - MAX_WIDTH, 0)]) => miss >= np.add(MAX_MISS_M, [0, 0, max(scene[n…].size - MAX_WIDTH, 0)])"
@@ -83,6 +86,12 @@
   - "travel_distance.distance_to_leave: radius > max(grid.cells.shape) * grid.resolution => radius >= max(grid.cells.shape) * grid.resolution"
   - "travel_distance._search: from_start.min() > max(_POSE_ERROR_M, step) => from_start.min() >= max(_POSE_ERROR_M, step)"
   - "travel_distance._search: walls_of(floor.grid).distance(points[free]) >…loor.limits.stop_gap / 2 => walls_of(floor.grid).distance(points[free]) >…loor.limits.stop_gap / 2"
+  - "control_loop.run_until: self.time_s >= end => self.time_s > end"
+  - "event_schedule.advance: self._waiting[0].at <= self._elapsed_s + 1e-09 => self._waiting[0].at < self._elapsed_s + 1e-09"
+  - "event_schedule.advance: 1e-09 => 2e-09"
+  - "navigator.way_back: start.distance_to(place.x, place.y) <= _SAME_PLACE_M => start.distance_to(place.x, place.y) < _SAME_PLACE_M"
+  - "trip._held_up: off > self._monitor.floor.limits.max_route_deviation / 2 => off >= self._monitor.floor.limits.max_route_deviation / 2"
+  - "trip._miss: off > tolerance => off >= tolerance"
 
 "Patience or a pause is doubled, which a table that settles or a stroke that ends does not notice":
   - "arm_action.SETTLING_S: 3.0 => 6.0"
@@ -119,3 +128,10 @@
 
 "A way out that ends in the last two rows of the lattice is left to the next, wider search":
   - "travel_distance._search: radius + step => radius - step"
+
+"A waiting thread looks more or less often, and sees the same":
+  - "asking._POLL_S: 0.05 => 0.1"
+  - "control_loop.run_until: self._closed.wait(TICK_S) => pass"
+
+"Any share of a half or more counts as the whole move":
+  - "trip._share: 1.0 => 2.0"

@@ -437,6 +437,11 @@ class TestStop:
         assert asked.result(10).status == "declined"
         assert rig.answer(False)
 
+    def test_once_a_motion_has_started_it_is_no_answer_to_the_question(self, rig):
+        rig.dispatcher.subscribe(lambda now: now.running and rig.dispatcher.stop("you"))
+        rig.start()
+        assert [record.kind for record in rig.records[4:]] == ["outcome", "stop"]
+
     def test_it_overtakes_a_tick(self, rig):
         rig.start()
         rig.while_judging = lambda: rig.pool.submit(rig.dispatcher.stop, "you").result(10)
@@ -553,6 +558,23 @@ def test_a_stop_is_journalled_with_where_it_came_and_where_the_robot_came_to_res
     ]
 
 
+@pytest.mark.parametrize("approved", [True, False], ids=["not yet moving", "not approved"])
+def test_rest_is_journalled_after_any_motion_that_was_cut_short(rig, approved):
+    rig.moving = not approved
+    if approved:
+        rig.start()
+    rig.dispatcher.stop("you")
+    rig.moving = False
+    rig.dispatcher.supervise()
+    assert rig.records[-1].text == "The robot is at rest."
+
+
+def test_a_notice_is_journalled_and_shown(rig):
+    rig.dispatcher.announce("The cube fell.")
+    [record] = rig.records
+    assert (record.text, rig.dispatcher.snapshot.notice) == ("The cube fell.", record)
+
+
 def test_waiting_for_rest_ends_with_the_doubt_or_without_it(rig):
     rig.stop_pending = "The link is down."
     rig.dispatcher.stop("you")
@@ -577,7 +599,9 @@ def test_planning_ends_once_it_is_abandoned(rig, cause):
 
 
 class TestFailures:
-    def test_one_robot_that_cannot_be_halted_spares_no_other_and_raises_the_alarm(self, rig):
+    def test_one_robot_that_cannot_be_halted_spares_no_other_and_raises_the_alarm(
+        self, rig, caplog
+    ):
         broken = Rig()
         broken.halt = lambda: 1 / 0
         rig.dispatcher = dispatcher = Dispatcher([broken, rig], rig, lambda: rig.now)
@@ -587,17 +611,19 @@ class TestFailures:
         dispatcher.stop("you")
         assert (rig.halts, rig.moves()) == (2, False)
         assert "emergency stop" in dispatcher.snapshot.alarm
+        assert "ZeroDivisionError" in caplog.text
         assert rig.records[-1].text.startswith("Stop asked for by you. A robot could not be told")
         assert sum(record.text.startswith("Alarm") for record in rig.records) == 1
         assert rig.propose().verdict.reasons[0].rule == "fault"
 
-    def test_a_broken_listener_cuts_no_stop_short(self, rig):
+    def test_a_broken_listener_cuts_no_stop_short(self, rig, caplog):
         asked, seen = rig.ask(), []
         rig.dispatcher.subscribe(lambda snapshot: 1 / 0)
         rig.dispatcher.subscribe(seen.append)
         rig.dispatcher.stop("you")
         assert asked.result(10).status == "declined"
         assert (rig.records[-1].kind, seen[-1].refused) == ("stop", True)
+        assert "ZeroDivisionError" in caplog.text
 
     @pytest.mark.parametrize("cause", ["gate", "window", "disk", "objection", "caller"])
     def test_a_refusal_at_the_last_check_is_journalled(self, rig, cause):

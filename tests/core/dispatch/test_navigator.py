@@ -118,6 +118,15 @@ class TestWatching:
         )
         assert (recorded[-1], base.floor) == (base.navigator.floor, edited)
 
+    def test_an_edit_keeps_the_batterys_mean_unless_its_unit_changes(self):
+        base = Puppet(battery_v=10.0, battery_percent=80.0)
+        base.navigator.work_on(room())
+        base.measure(battery_v=12.4)
+        assert base.navigator.charge == "flat"
+        base.navigator.work_on(room(battery_stop_percent=10.0, battery_limit_percent=20.0))
+        base.measure()
+        assert (base.navigator.battery_mean, base.navigator.charge) == (80.0, "good")
+
     def test_orders_reach_the_base(self):
         base = Puppet()
         base.navigator.halt()
@@ -146,6 +155,12 @@ class TestMemory:
         base.set_off(Request(Straight(0.2)))
         assert base.navigator.last_visit == visit.move
 
+    def test_a_trip_is_remembered_once_however_long_it_runs(self):
+        base = Puppet()
+        base.set_off(replace(to((2, 2)), continues=True))
+        base.tick()
+        assert base.navigator.last_visit == to((2, 2)).move
+
     def test_a_trip_stopped_before_its_first_tick_can_be_resumed(self):
         base = Puppet()
         plan = base.navigator.plan(to((2, 2)))
@@ -161,6 +176,22 @@ class TestMemory:
             base.tick(pose=Pose(1, 2, yaw))
         base.trip.ended(STOPPED)
         assert base.trip.rest(Pose(1, 2, -2.3)).move.angle == pytest.approx(7.3 - math.tau)
+
+
+class TestPlan:
+    def test_nothing_is_planned_from_an_unknown_position(self):
+        plan = Puppet(pose=Pose(math.nan, 2.0)).navigator.plan(Request(Turn(1.0)))
+        assert plan.judge().situation.cannot_drive == "I do not know where I am"
+
+    def test_no_route_leads_through_what_the_person_said_to_avoid(self):
+        request = Request(Straight(1.5), avoid=(box_zone(2, 1, 2.2, 3),))
+        assert "keeps clear of the mat" in Puppet().navigator.plan(request).judge().verdict.why
+
+    def test_it_is_void_once_the_site_has_changed(self):
+        navigator = Puppet().navigator
+        plan = navigator.plan(Request(Turn(1.0)))
+        navigator.work_on(room())
+        assert plan.judge().verdict.why == "the site has changed; ask again"
 
 
 class TestTrip:
@@ -212,6 +243,17 @@ class TestTrip:
         base.tick()
         assert base.orders[-1][0] is legs[2]
 
+    def test_arrival_waits_until_the_base_stands(self):
+        base = Puppet()
+        base.set_off(Request(Straight(1.0)))
+        assert base.finish_leg(speed=0.1) is None
+        assert base.tick(speed=0.0, pose=Pose(2.0, 2.25)).outcome == "done"
+
+    def test_a_turn_that_overshoots_to_the_right_has_missed(self):
+        base = Puppet()
+        base.set_off(Request(Turn(-2.0)))
+        assert "23 degrees from the heading" in base.finish_leg(pose=Pose(1.0, 2.0, -2.4)).text
+
     def test_a_stop_on_the_way_is_measured_too(self):
         base = Puppet()
         base.set_off(to((2.0, 2.0), (2.0, 3.0)))
@@ -254,7 +296,9 @@ class TestTrip:
             (Straight(-0.04), Pose(0.981, 2.0), ("failed", "I fell short. I moved 0.02 m back.")),
             (Straight(-0.04), Pose(0.979, 2.0), ("done", "I moved 0.02 m back.")),
             (Turn(0.05), Pose(1.0, 2.0), ("failed", "I fell short. I turned 0 degrees left.")),
-            (Turn(0.004), Pose(1.0, 2.0), ("done", "I turned 0 degrees left.")),
+            (Straight(1 / 16), Pose(1 + 1 / 32, 2.0), ("done", "I moved 0.03 m forward.")),
+            (Turn(0.006), Pose(1.0, 2.0), ("failed", "I fell short. I turned 0 degrees left.")),
+            (Turn(0.005), Pose(1.0, 2.0), ("done", "I turned 0 degrees left.")),
         ],
     )
     def test_a_move_shorter_than_the_tolerance_is_done_only_if_it_moved(self, move, pose, ending):
@@ -287,6 +331,7 @@ class TestWhatIsMeasuredUnderWay:
         [
             (Straight(2.0), {"time_s": 2.5}, False),
             (Straight(2.0), {"time_s": 2.6}, True),
+            (Straight(2.0), {"time_s": 2.6, "pose": Pose(1.1, 2.0)}, False),
             (Straight(2.0), {"pose": Pose(1.0, 2.14)}, False),
             (Straight(2.0), {"pose": Pose(1.0, 2.16)}, True),
             (Turn(1.0), {"time_s": 2.6}, False),
