@@ -71,6 +71,8 @@ class JobRun:
         if stopping != {"obstacle"}:
             return decision
         self._driving, self._blocked_at = False, self.elapsed_s
+        if not self.position.stage.route and self.stage_left_s:  # a wait is held up by nothing
+            return replace(decision, may_wait=not self._must_end())
         if self.blocked_since is None:
             self.blocked_since = self.elapsed_s
         patient = self.elapsed_s - self.blocked_since < self.job.patience_s

@@ -34,12 +34,12 @@ def view_of(run: JobRun) -> JobView:
     left_s = run.stage_left_s + timetable.seconds(*at.stages[at.index + 1 :])
     doing = texts[at.index] if run.blocked_since is None else "waiting for the way to clear"
     if at.round is not None:
-        left_s += max(timetable.seconds(*closing) for closing in timetable.itinerary.closings)
         if job.seconds is not None:
             left_s = max(timetable.expected_s - run.elapsed_s, run.stage_left_s)
         else:
             rounds = map(timetable.itinerary.round, range(at.round, job.times))
-            left_s += sum(timetable.seconds(*stages) for stages in rounds)
+            closings = timetable.itinerary.closings  # only a job for a time has more than one
+            left_s += sum(timetable.seconds(*stages) for stages in (*rounds, *closings))
     if at.round and job.repeats:
         doing = f"round {at.round}{f' of {job.times}' * (job.seconds is None)}: {doing}"
     summary = (
