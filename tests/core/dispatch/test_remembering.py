@@ -15,8 +15,8 @@ from core.dispatch.remembering import (
 )
 from core.errors import InputError
 from core.geometry import Pose
-from core.navigation.requests import Destination, Visit
-from core.site import Arrangement, Place, Routine, Site, TableObject
+from core.navigation.requests import Destination, Job, Visit
+from core.site import Arrangement, Place, Repeat, Routine, Site, TableObject, Waypoint
 from tests.support.floors import healthy, room
 
 SOFA = Place("sofa", 3.0, 2.0, aliases=("couch",))
@@ -77,8 +77,15 @@ def test_a_trip_is_kept_as_its_stops():
         remember_trip(replace(SITE, floor=None), navigator(), "tour")
     visit = Visit((Destination.of_place(SOFA), Destination.of_point(1.0, 1.0)))
     memory = remember_trip(SITE, navigator(visit), "tour")
-    assert memory.site.routines == (*SITE.routines, Routine("tour", ("sofa", Pose(1.0, 1.0))))
+    assert memory.site.routines == (*SITE.routines, Routine("tour", ("sofa", Waypoint(1.0, 1.0))))
     assert "To the sofa, then the point (1, 1)." in memory.prompt.text
+
+
+def test_a_job_is_kept_with_its_repeats():
+    job = Job((Destination.of_place(SOFA), Destination.of_point(1.0, 1.0)), times=2)
+    memory = remember_trip(SITE, navigator(job), "tour")
+    assert memory.site.routines[-1].stops == ("sofa", Waypoint(1.0, 1.0), Repeat(2))
+    assert "Patrol the sofa and the point (1, 1) twice." in memory.prompt.text
 
 
 def test_an_arrangement_needs_something_on_the_table():
