@@ -15,12 +15,15 @@ from core.errors import SaysoError
 
 @dataclass(frozen=True)
 class Settings:
-    """An empty string means the default model, region, device or voice."""
+    """An empty string means the default model, region, server, device or voice."""
 
     version: Literal[1] = 1
-    decider: str = "offline"  # or "anthropic", "bedrock", or an installed package's
+    decider: str = "offline"  # or "anthropic", "bedrock", "openai", or an installed package's
     model: str = ""
     bedrock_region: str = ""
+    server_url: str = ""  # of an OpenAI-compatible server
+    grammar_first: bool = True  # the model gets only what the grammar does not fully understand
+    code_takes_steps: bool = False  # of an arm's task, so the model is called only after a failure
     speech: Literal["local", "deepgram"] = "local"
     speech_model: str = ""
     microphone: str = ""
@@ -38,6 +41,12 @@ class Settings:
     rehearsed_sites: tuple[str, ...] = ()  # and in a rehearsal
     layout: dict[str, str] = field(default_factory=dict)  # in the window's own encoding
     dismissed_hints: tuple[str, ...] = ()
+
+    @property
+    def understanding(self) -> tuple[object, ...]:
+        """All that an agent is made from."""
+        service = (self.decider, self.model, self.bedrock_region, self.server_url)
+        return (*service, self.grammar_first, self.code_takes_steps)
 
     def deciding_with(self, decider: str) -> "Settings":
         """One service's model means nothing to another."""

@@ -1,14 +1,16 @@
 """Wires the agent to a runtime, with the decider that the settings choose."""
 
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager, closing
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, closing
 from typing import TYPE_CHECKING
 
 from adapters import extensions
-from adapters.claude.models import MODELS, model_of
+from adapters.chat_models import SERVICES, service_for, service_label
 from adapters.settings import Settings
 from core.agent.agent import Agent
 from core.agent.decider import Decider
+from core.agent.model.decider import ModelDecider
+from core.agent.model.grammar_first import GrammarFirst
 from core.agent.offline.interpreter import Interpreter
 from core.agent.reflex import Reflex
 from core.agent.utterance import MAX_CHARACTERS, Utterance
@@ -21,10 +23,7 @@ if TYPE_CHECKING:
 def decider_label(settings: Settings) -> str:
     if settings.decider == "offline":
         return "Offline interpreter"
-    if settings.decider not in MODELS:
-        return settings.decider
-    service = "Claude on Bedrock" if settings.decider == "bedrock" else "Claude"
-    return f"{service} ({model_of(settings)})"
+    return service_label(settings) if settings.decider in SERVICES else settings.decider
 
 
 @asynccontextmanager
@@ -38,10 +37,10 @@ async def open_agent(
     from adapters.mcp.client import connect  # slow to import, so not on the UI thread
 
     async with AsyncExitStack() as stack:
-        if decider is None and settings.decider in MODELS:
-            from adapters.claude.decider import open_claude
-
-            decider = await stack.enter_async_context(open_claude(settings))
+        if decider is None and settings.decider in SERVICES:
+            service = await stack.enter_async_context(aclosing(service_for(settings)))
+            model = ModelDecider(service, settings.code_takes_steps)
+            decider = GrammarFirst(Interpreter, model) if settings.grammar_first else model
         elif decider is None and settings.decider != "offline":
             decider = extensions.load("decider", settings.decider)()
         tools = await stack.enter_async_context(connect(runtime.mcp_server(outside=False)))

@@ -16,7 +16,7 @@ from core.errors import SaysoError
 from core.version import __version__
 
 _INTERRUPTED = 130
-_DECIDERS = ("offline", "anthropic", "bedrock")
+_DECIDERS = ("offline", "anthropic", "bedrock", "openai")
 _WITH_AN_ARM = ("window", "challenge", "selftest")
 _NO_DISPLAY = """there is no display to open the window on. Without one, try:
 

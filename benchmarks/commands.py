@@ -11,7 +11,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from adapters.claude.check import check_service
+from adapters.chat_models import SERVICES, check_service
 from adapters.settings import Settings
 from adapters.site.load import load_site
 from benchmarks import base_commands, table_commands
@@ -45,16 +45,16 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("suites", nargs="*", type=Path, default=sorted(SUITES.glob("*.jsonl")))
-    parser.add_argument("--model", choices=["offline", "anthropic", "bedrock"], default="offline")
-    parser.add_argument("--model-id", default="", help='a Claude model\'s id, or "haiku"')
+    parser.add_argument("--model", choices=["offline", *SERVICES], default="offline")
+    parser.add_argument("--model-id", default="", help='a model\'s id, or "haiku"')
     parser.add_argument("--site", type=Path, help="another site with the same names")
     parser.add_argument("--limit", type=int, help="only the first lines of each suite")
     args = parser.parse_args()
-    settings = Settings(decider=args.model, model=args.model_id)
+    settings = Settings(decider=args.model, model=args.model_id, grammar_first=False)
     with tempfile.TemporaryDirectory() as home:
         os.environ["SAYSO_HOME"] = home  # keeps these runs out of the person's own journal
         if args.model != "offline":
-            print(check_service(settings))
+            print(check_service(settings)[1])
         for suite in args.suites:
             print(asyncio.run(score(suite, args.site, settings, args.limit)), flush=True)
 

@@ -183,7 +183,10 @@ def stop():
                     eventually(lambda: person.window.conversation.status.text() != "Thinking…")
                 print(f"Stop by the {way}, {PRESSES} presses: {spread(delays)}")
 
-    with socket.create_server(("127.0.0.1", 0)) as service, desk(Settings(decider="anthropic")):
+    with (
+        socket.create_server(("127.0.0.1", 0)) as service,
+        desk(Settings(decider="anthropic", grammar_first=False)),
+    ):
         service.settimeout(120)
         os.environ["ANTHROPIC_BASE_URL"] = f"http://127.0.0.1:{service.getsockname()[1]}"
         os.environ["ANTHROPIC_API_KEY"] = "dummy"

@@ -93,3 +93,13 @@ def arm_rig():
 
     with ExitStack() as rigs:
         yield lambda *given, **named: rigs.enter_context(closing(ArmRig(*given, **named)))
+
+
+@pytest.fixture
+def model_server(monkeypatch):
+    """A stand-in for an OpenAI-compatible server, and no key but those that the test gives."""
+    from tests.support.chat_completions import MockServer
+
+    monkeypatch.setattr("adapters.keys._for_this_run", {})
+    with closing(MockServer()) as server:
+        yield server

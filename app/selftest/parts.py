@@ -15,7 +15,13 @@ from app.resources import DEMO_SITE
 from app.runtime import Runtime
 from app.selftest.expect import expect
 
-_LOADED_LATE = ("anthropic.resources.messages", "botocore.session", "ctranslate2.specs")
+_LOADED_LATE = (
+    "anthropic.resources.messages",
+    "botocore.session",
+    "ctranslate2.specs",
+    "openai.resources.chat",
+    "openai.resources.models",
+)
 
 
 def modules() -> str:
@@ -27,7 +33,7 @@ def modules() -> str:
     expect(__name__ in names, "Sayso's own modules cannot be listed")
     for name in (*names, *_LOADED_LATE):
         importlib.import_module(name)
-    return f"all {len(names)} load, with the libraries for Claude, Bedrock, Deepgram and ROS"
+    return f"all {len(names)} load, with the libraries for the model services, Deepgram and ROS"
 
 
 def mcp() -> str:

@@ -95,7 +95,7 @@ class ConversationController(QObject):
     def apply(self, settings: Settings) -> None:
         old, self._settings = self._settings, settings
         self.voice.apply(settings)
-        if any(vars(old)[n] != vars(settings)[n] for n in ("decider", "model", "bedrock_region")):
+        if old.understanding != settings.understanding:
             self.restart_agent()
 
     def restart_agent(self) -> None:

@@ -33,7 +33,7 @@ from core.dispatch.results import Snapshot
 _POINTERS = {
     "new_site": "Use my map",
     "connect_robot": "Connect my robot",
-    "use_claude": "Use Claude",
+    "use_claude": "Use a model",
 }
 _USUAL_SIZE = QSize(1440, 860)
 _TEXT_STEP, _SMALLEST_TEXT, _LARGEST_TEXT = 0.25, 0.75, 2.0

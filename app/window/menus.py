@@ -30,7 +30,7 @@ MENUS: dict[str, tuple[Entry | None, ...]] = {
         *(Entry(f"recent_{n}", f"Recent site {n}", f"Alt+{n}") for n in range(1, RECENT_SITES + 1)),
         None,
         Entry("connect_robot", "Connect my robot…", "Ctrl+R"),
-        Entry("use_claude", "Use Claude…", "Ctrl+U"),
+        Entry("use_claude", "Use a model…", "Ctrl+U"),
         Entry("outside_access", "Other assistants…", "Ctrl+I"),
         Entry("settings", "Settings…", "Ctrl+,"),
         None,

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from anthropic.types import (
     Model,
+    OutputConfigParam,
     TextBlockParam,
     ThinkingBlockParam,
     ToolParam,
@@ -63,6 +64,7 @@ def check_request(request, may_prefill=False):
     """Raises AssertionError for what the API would answer with 400."""
     _check_fields(request, MessageCreateParamsNonStreaming)
     assert isinstance(request["max_tokens"], int)
+    _check_fields(request.get("output_config", {}), OutputConfigParam)
     tools = request.get("tools", [])
     assert len({tool["name"] for tool in tools}) == len(tools), "tool names must be unique"
     assert tools or "tool_choice" not in request
@@ -112,7 +114,7 @@ def _prompt(request):
     """Each block as text, in the order of caching, and whether it has a cache mark."""
     said = [block for message in request["messages"] for block in _blocks(message["content"])]
     for block in [*request.get("tools", []), *_blocks(request.get("system", [])), *said]:
-        plain = {key: value for key, value in block.items() if key != "cache_control"}
+        plain = {key: block[key] for key in sorted(block) if key != "cache_control"}
         yield json.dumps(plain), "cache_control" in block
 
 
@@ -129,6 +131,8 @@ class _Handler(BaseHTTPRequestHandler):
         except (AssertionError, KeyError) as error:
             server.violations.append(repr(error))
             return self._refuse(400, repr(error))
+        if "output_config" in request and "haiku-4" in model:
+            return self._refuse(400, "This model does not support the effort parameter.")
         if model not in _MODELS:
             return self._refuse(404, f"model: {model}")
         server.requests.append({**request, "model": model})
@@ -158,6 +162,8 @@ class _Handler(BaseHTTPRequestHandler):
             server.hung_up.set()
         elif isinstance(answer, int):
             self._refuse(answer, "something went wrong")
+        elif isinstance(answer, tuple):
+            self._refuse(*answer)
         elif isinstance(answer, bytes):
             self._send(200, answer, "text/html")
         else:
@@ -187,7 +193,8 @@ class _Handler(BaseHTTPRequestHandler):
 class MockClaude(ThreadingHTTPServer):
     """Gives the answers of `script` in turn, and then `otherwise`.
 
-    An answer is a message, an error's status, a page's bytes, HANG, or a function of the request.
+    An answer is a message, an error's status with or without its text, a page's bytes, HANG, or a
+    function of the request.
     """
 
     def __init__(self):

@@ -60,6 +60,12 @@ class SettingsDialog(Dialog):
         self.tabs.setCurrentIndex(1)
         self.model_page.decider.setFocus()
 
+    def accept(self) -> None:
+        if self.model_page.is_usable():
+            super().accept()
+        else:
+            self.show_model_page()
+
     def changes(self) -> dict[str, Any]:
         """Only what was changed here, since the menus go on working while this is open."""
         return {k: v for k, v in self._values().items() if v != self._at_first[k]}

@@ -1,7 +1,7 @@
 import pytest
 
+from adapters.chat_models import check_service
 from adapters.claude import service
-from adapters.claude.check import check_service
 from adapters.claude.models import MODELS
 from adapters.settings import Settings
 from benchmarks.talking import conversation
@@ -14,20 +14,25 @@ KEY_VARIABLES = {"anthropic": "ANTHROPIC_API_KEY", "bedrock": "AWS_BEARER_TOKEN_
 
 @pytest.fixture(params=MODELS)
 def settings(request):
-    return Settings(decider=request.param)
+    return Settings(decider=request.param, grammar_first=False)
 
 
 @pytest.mark.parametrize(("choice", "family"), [("", "sonnet"), ("Haiku", "haiku")])
 def test_both_choices_are_models_that_the_sdk_knows(claude, settings, choice, family):
-    assert family in check_service(Settings(decider=settings.decider, model=choice))
+    assert family in check_service(Settings(decider=settings.decider, model=choice))[1]
     assert family in claude.requests[0]["model"]
 
 
 @pytest.mark.parametrize(
     ("answer", "words"),
     [
-        (400, "turned the request down: something went wrong"),
-        (404, "does not know this model"),
+        (400, "turned the request down.*something went wrong"),
+        (
+            (403, "Access to this model is not enabled."),
+            "Settings. It said: Access .* not enabled.$",
+        ),
+        ((403, f"Bad signature for {KEY}.\nx-amz-security-token:dummy"), "Bad signature for ….$"),
+        ((404, "Submit the use case form first"), "does not know this model.*use case form"),
         (429, "rate limit"),
         (500, "overloaded or down"),
         (529, "overloaded or down"),
@@ -41,8 +46,18 @@ def test_a_failure_is_said_plainly(claude, settings, answer, words):
 
 
 def test_a_brief_overload_is_ridden_out(claude, settings):
-    claude.script = [529, 429]
-    assert check_service(settings).endswith("answered.")
+    claude.script = [529, 429, calls("ready")]
+    assert check_service(settings)[0]
+
+
+@pytest.mark.parametrize(
+    ("model", "effort"), [("sonnet-5-6", {"effort": "low"}), ("haiku-4-5", None)]
+)
+def test_a_model_that_takes_an_effort_is_asked_for_little_and_given_room(claude, model, effort):
+    check_service(Settings(decider="anthropic", model=f"claude-{model}"))
+    (request,) = claude.requests
+    assert request.get("output_config") == effort
+    assert request["max_tokens"] >= 16_000
 
 
 def test_silence_times_out(claude, settings, monkeypatch):
@@ -87,11 +102,11 @@ def test_bedrock_signs_with_access_keys(claude, monkeypatch):
     monkeypatch.setenv("AWS_BEARER_TOKEN_BEDROCK", "")
     monkeypatch.setenv("AWS_ACCESS_KEY_ID", ACCESS_KEY)
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "dummy-secret")
-    assert check_service(Settings(decider="bedrock")).endswith("answered.")
+    assert "answered" in check_service(Settings(decider="bedrock"))[1]
 
 
 def test_bedrock_needs_a_region(monkeypatch):
     monkeypatch.delenv("AWS_REGION")
     with pytest.raises(SaysoError, match="no region"):
         check_service(Settings(decider="bedrock"))
-    assert check_service(Settings(decider="bedrock", bedrock_region="us-east-1"))
+    assert "answered" in check_service(Settings(decider="bedrock", bedrock_region="us-east-1"))[1]

@@ -56,8 +56,9 @@ def test_every_tool_has_a_flat_and_valid_schema(demo):
 
 
 @pytest.mark.anyio
-async def test_the_bridge_offers_the_tools_of_a_site_with_both_robots(demo):
-    assert await StdioBridge().list_tools() == list(demo.tools().values())
+async def test_the_bridge_offers_what_an_outside_client_gets_with_both_robots():
+    with closing(Runtime(load_site(DEMO_SITE))) as runtime:
+        assert await StdioBridge().list_tools() == await runtime.mcp_server(True).list_tools()
 
 
 def test_a_goal_needs_its_kind_and_each_kind_is_described():

@@ -72,7 +72,7 @@ def test_esc_ends_the_turn_of_a_model_that_hangs(qtbot, hall, monkeypatch):
         service.setblocking(False)
         monkeypatch.setenv("ANTHROPIC_BASE_URL", f"http://127.0.0.1:{service.getsockname()[1]}")
         monkeypatch.setenv("ANTHROPIC_API_KEY", "dummy")
-        with open_window(qtbot, hall, decider="anthropic") as person:
+        with open_window(qtbot, hall, decider="anthropic", grammar_first=False) as person:
             person.type("go to the kitchen")
             person.until(lambda: select.select([service], [], [], 0)[0])
             status = person.window.conversation.status

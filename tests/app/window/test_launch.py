@@ -40,4 +40,4 @@ def test_a_bad_site_on_the_command_line_is_one_message_and_status_2(tmp_path):
 def test_nothing_slow_is_imported_before_the_window_shows():
     code = "import sys, app.cli, app.commands.window; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
-    assert not loaded & {"numpy", "scipy", "pyqtgraph", "mcp", "mujoco", "anthropic"}
+    assert not loaded & {"numpy", "scipy", "pyqtgraph", "mcp", "mujoco", "anthropic", "openai"}

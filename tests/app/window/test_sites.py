@@ -85,7 +85,12 @@ def test_a_last_site_that_is_gone_gives_the_demo_with_its_pointers(qtbot, tmp_pa
         assert list(window.dock_area.docks) == ["Map", "Arm", "Safety log", "Task"]
         assert "Offline" in window.decider_label.text()
         pointers = [p for p in window.header.findChildren(QPushButton) if p.isVisible()]
-        assert [p.text() for p in pointers] == ["Use my map", "Connect my robot", "Use Claude", "×"]
+        assert [p.text() for p in pointers] == [
+            "Use my map",
+            "Connect my robot",
+            "Use a model",
+            "×",
+        ]
         person.click(pointers[-1])
         assert not any(p.isVisible() for p in window.header.findChildren(QPushButton))
 

@@ -1,14 +1,15 @@
 import asyncio
 import json
+from dataclasses import replace
 from typing import get_args
 
 import pytest
 from anthropic.types import StopReason
 
-from adapters.claude.memory import MAX_CHARACTERS, MAX_TURNS
 from adapters.settings import Settings
 from benchmarks.talking import conversation
-from core.agent.prompts import REVIEWER
+from core.agent.model.memory import MAX_CHARACTERS, MAX_TURNS
+from core.agent.model.prompts import REVIEWER
 from core.agent.turn_runner import MAX_REJECTIONS, MAX_STEPS
 from core.site import Event
 from tests.support.agent_sites import bench, flat, metres_from, until
@@ -17,12 +18,13 @@ from tests.support.messages_api import HANG, calls, check_request, last_result, 
 
 pytestmark = pytest.mark.anyio
 
-DIRECT = Settings(decider="anthropic")
+DIRECT = Settings(decider="anthropic", grammar_first=False)
 STACKED = [{"kind": "on", "object": "red cube", "support": "blue cylinder"}]
 
 
 def to(place, **more):
-    return calls("propose_move", place=place, **more)
+    """With more to come, so that the model is shown how it ended."""
+    return calls("propose_move", place=place, more=True, **more)
 
 
 def unmoved(talk):
@@ -51,7 +53,7 @@ def arm_operator(*reviews):
 @pytest.mark.parametrize("decider", ["anthropic", "bedrock"])
 async def test_a_proposal_drives_the_base_and_code_reports_the_ending(claude, decider):
     claude.script = [calls("list_places"), to("kitchen"), says("I drove to the moon.")]
-    async with conversation(flat(), Settings(decider=decider)) as talk:
+    async with conversation(flat(), replace(DIRECT, decider=decider)) as talk:
         turn = await talk.say("go to the kitchen")
         assert metres_from(talk, 2.5, 2.0) < 0.1
     assert (turn.outcome, turn.reply) == ("done", "I arrived at the kitchen.")
@@ -65,6 +67,7 @@ async def test_the_model_sees_neither_the_door_nor_a_token(claude):
     async with conversation(flat(), DIRECT) as talk:
         turn = await talk.say("go to the kitchen")
     assert "confirm_move" not in json.dumps(claude.requests[1])
+    assert "Halt every robot" in json.dumps(claude.requests[1]["tools"])
     assert "token" not in last_result(claude.requests[1])
     assert "no such tool" in last_result(claude.requests[2])
     assert turn.confirmations == 1
@@ -222,7 +225,7 @@ async def test_the_arm_takes_one_decision_for_each_action_and_is_checked_apart(c
     assert turn.cached_tokens > 3 * turn.input_tokens
     (message,) = review["messages"]
     assert "tools" not in review
-    assert json.loads(message["content"]).keys() == {"request", "final_scene"}
+    assert json.loads(message["content"][0]["text"]).keys() == {"request", "final_scene"}
     claude.requests.pop()
     claude.check_schemas()
 
@@ -263,3 +266,12 @@ def test_the_stand_in_turns_down_what_the_api_does(messages):
     request = {"max_tokens": 1, "messages": [{"role": r, "content": c} for r, c in messages]}
     with pytest.raises(AssertionError):
         check_request(request)
+
+
+async def test_a_turn_that_the_grammar_took_is_a_valid_part_of_the_conversation(claude):
+    async with conversation(flat(), replace(DIRECT, grammar_first=True)) as talk:
+        for talk.answer in (True, False):
+            assert (await talk.say("turn left")).model_calls == 0
+        await talk.say("compose a sonnet about it")
+    (request,) = claude.requests
+    assert json.dumps(request["messages"]).count("propose_move") == 2
