@@ -10,6 +10,7 @@
   - "route_rules._spans: True => False"
   - "route.leg_at: True => False"
   - "route_clearance.route_clearance: True => False"
+  - "dispatcher.propose: True => False"
 
 "The result is the same, and only the work done differs":
   - "collision_checking._BODY: _FINGER * [1, -1, -1, 1, 1] => _FINGER / [1, -1, -1, 1, 1]"
@@ -89,9 +90,9 @@
   - "control_loop.run_until: self.time_s >= end => self.time_s > end"
   - "event_schedule.advance: self._waiting[0].at <= self._elapsed_s + 1e-09 => self._waiting[0].at < self._elapsed_s + 1e-09"
   - "event_schedule.advance: 1e-09 => 2e-09"
-  - "navigator.way_back: start.distance_to(place.x, place.y) <= _SAME_PLACE_M => start.distance_to(place.x, place.y) < _SAME_PLACE_M"
   - "trip._held_up: off > self._monitor.floor.limits.max_route_deviation / 2 => off >= self._monitor.floor.limits.max_route_deviation / 2"
   - "trip._miss: off > tolerance => off >= tolerance"
+  - "navigator.way_to: start.distance_to(place.x, place.y) <= _SAME_PLACE_M => start.distance_to(place.x, place.y) < _SAME_PLACE_M"
 
 "Patience or a pause is doubled, which a table that settles or a stroke that ends does not notice":
   - "arm_action.SETTLING_S: 3.0 => 6.0"
@@ -135,3 +136,8 @@
 
 "Any share of a half or more counts as the whole move":
   - "trip._share: 1.0 => 2.0"
+
+"The value is overwritten, ignored by its only caller, or only keeps zero from being divided by zero":
+  - "job.__init__: False => True"
+  - "job_view.view_of: 1.0 => 2.0 #2"
+  - "navigator.__init__: False => True"

@@ -1,6 +1,7 @@
 """A proposed trip or job: its routes, what the gate makes of them, and the question."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -25,7 +26,7 @@ from core.navigation.timetable import Timetable
 _TOO_LOW = "the battery is too low to begin rounds; send me to the charger first"
 
 
-class _BasePlan:
+class _BasePlan(ABC):
     def __init__(self, monitor: BaseMonitor, request: Request) -> None:
         self._monitor, self._request, self._floor = monitor, request, monitor.floor
         self._route: Route | None = None
@@ -47,8 +48,9 @@ class _BasePlan:
             situation = replace(situation, cannot_drive="the site has changed; ask again")
         return Decision("base", judge_base(situation, self._monitor.floor), situation)
 
+    @abstractmethod
     def _whole_route(self, start: Pose) -> Route:
-        raise NotImplementedError
+        """All that the gate is to judge. Raises NoRouteError if there is none."""
 
     def _route_for(self, move: Move, start: Pose) -> Route:
         route = self._planner.route(move, start)

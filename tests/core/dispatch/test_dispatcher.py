@@ -125,6 +125,7 @@ class TestApproval:
         assert rig.dispatcher.snapshot.light == Light.LISTENING
         asked = rig.ask()
         assert rig.question.prompt.text == "SIMULATED base: Go? It is far."
+        assert rig.question.prompt.previews == (None,)
         assert rig.dispatcher.snapshot.light == Light.WAITING
         assert not rig.moves()
         assert rig.answer()

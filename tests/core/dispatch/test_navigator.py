@@ -99,8 +99,11 @@ class TestMemory:
 
     def test_a_trip_is_remembered_once_however_long_it_runs(self):
         base = Puppet()
-        base.set_off(replace(to((2, 2)), continues=True))
-        base.tick()
+        for x in (2, 1.5):
+            base.set_off(replace(to((x, 2)), continues=True))
+            base.tick()
+        assert base.navigator.last_visit == to((2, 2), (1.5, 2)).move
+        base.set_off(to((2, 2)))
         assert base.navigator.last_visit == to((2, 2)).move
 
     def test_a_trip_stopped_before_its_first_tick_can_be_resumed(self):
