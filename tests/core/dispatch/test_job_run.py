@@ -85,6 +85,12 @@ class TestProposal:
         plan = Puppet(FLOOR, battery_v=volts).navigator.plan(Request(job))
         assert plan.judge().verdict.level == level
 
+    def test_the_question_shows_every_route(self):
+        plan = Puppet(FLOOR).navigator.plan(Request(Job((DESK, Pause(5), DOCK))))
+        prompt = plan.prompt(plan.judge())
+        assert prompt.details[0].startswith("0.8 m in all")
+        assert [leg.stop for leg in prompt.preview.legs] == ["the desk", "the dock"]
+
     def test_a_navigator_without_a_dispatcher_starts_no_trip(self):
         base = Puppet(FLOOR)
         base.set_off(Request(Job((STEP,))))
