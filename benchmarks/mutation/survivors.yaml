@@ -13,7 +13,7 @@
   - "dispatcher.propose: True => False"
 
 "The result is the same, and only the work done differs":
-  - "collision_checking._BODY: _FINGER * [1, -1, -1, 1, 1] => _FINGER / [1, -1, -1, 1, 1]"
+  - "panda.PANDA: _FINGER * [-1, -1, 1, 1] => _FINGER / [-1, -1, 1, 1]"
   - "collision_checking._to_prism: np.maximum => np.minimum"
   - "collision_checking._to_prism: np.maximum => np.minimum #2"
   - "collision_checking._to_prism: bounds == bounds.min(axis=1, keepdims=True) => bounds != bounds.min(axis=1, keepdims=True)"
@@ -29,7 +29,7 @@
   - "collision_checking._to_zones: lows < (right, high, top) => lows <= (right, high, top)"
   - "collision_checking._to_zones: (highs[:, :2] > (left, low)).all => (highs[:, :2] > (left, low)).any"
   - "collision_checking._to_zones: highs[:, :2] > (left, low) => highs[:, :2] >= (left, low)"
-  - "collision_checking._to_foot: out.min(axis=1) < _FOOT_RADIUS => out.min(axis=1) <= _FOOT_RADIUS"
+  - "collision_checking._to_foot: out.min(axis=1) < self.model.foot.radius => out.min(axis=1) <= self.model.foot.radius"
   - "grant._able_to_halt: min => max"
   - "grant._able_to_halt: 2 * _MOST_WIDE_M => 2 / _MOST_WIDE_M"
   - "route_rules.zones: limits.diagonal / 2 => limits.diagonal * 2"
@@ -42,7 +42,7 @@
   - "remembering.remember_spot: state.pose.x + state.pose.y => state.pose.x - state.pose.y"
 
 "It differs only where a computed length or time equals its bound, to the last bit or nanometre":
-  - "arm_rules.grasp: miss > np.add(MAX_MISS_M, [0, 0, max(scene[na…].size - MAX_WIDTH, 0)]) => miss >= np.add(MAX_MISS_M, [0, 0, max(scene[n…].size - MAX_WIDTH, 0)])"
+  - "arm_rules.grasp: miss > np.add(gripper.max_miss, [0, 0, oversize]) => miss >= np.add(gripper.max_miss, [0, 0, oversize])"
   - "arm_rules._unsupported: math.dist(o.spot, item.spot) <= o.size / 2 => math.dist(o.spot, item.spot) < o.size / 2"
   - "arm_rules._unsupported: other.position[2] < item.position[2] => other.position[2] <= item.position[2]"
   - "arm_rules._unsupported: fall > MAX_FALL_M => fall >= MAX_FALL_M"
@@ -50,13 +50,13 @@
   - "arm_rules.sinks: heights[zone_gaps < 0] < heights[0] - SINKING_M => heights[zone_gaps < 0] <= heights[0] - SINKING_M"
   - "arm_rules._gets_out: lacking >= np.maximum.accumulate(lacking) - RETREAT_SLACK_M => lacking > np.maximum.accumulate(lacking) - RETREAT_SLACK_M"
   - "collision_checking._to_items: np.hypot(*(tool_spots - self._positions[index…).T) <= self._straddle_m => np.hypot(*(tool_spots - self._positions[index…]).T) < self._straddle_m"
-  - "panda.upright_posture: fore - upper < span < fore + upper => fore - upper <= span < fore + upper"
-  - "panda.upright_posture: fore - upper < span < fore + upper => fore - upper < span <= fore + upper"
+  - "panda._upright_posture: fore - upper < span < fore + upper => fore - upper <= span < fore + upper"
+  - "panda._upright_posture: fore - upper < span < fore + upper => fore - upper < span <= fore + upper"
   - "scene._rests_on: abs(item.bottom - other.top) <= _RESTING_M => abs(item.bottom - other.top) < _RESTING_M"
   - "scene._rests_on: math.dist(item.spot, other.spot) < (item.size + other.size) / 2 => math.dist(item.spot, other.spot) <= (item.size + other.size) / 2"
   - "scene.upright: (ups.max() if self.shape == 'cube' else ups[2]) >= _UPRIGHT => (ups.max() if self.shape == 'cube' else ups[2]) > _UPRIGHT"
   - "scene.fallen: abs(self.rotation[2, 2]) < math.sqrt(0.5) => abs(self.rotation[2, 2]) <= math.sqrt(0.5)"
-  - "scene.on_table: abs(item.bottom) <= _RESTING_M => abs(item.bottom) < _RESTING_M"
+  - "scene.on_table: abs(self[name].bottom) <= _RESTING_M => abs(self[name].bottom) < _RESTING_M"
   - "arm_operator._load_creeps: slip_m(before, self.state) > _FIRM_M => slip_m(before, self.state) >= _FIRM_M"
   - "base_rules._only_to_charger: end.distance_to(p.x, p.y) <= _AT_CHARGER_M => end.distance_to(p.x, p.y) < _AT_CHARGER_M"
   - "grant._able_to_halt: wide > room[later] => wide >= room[later]"
@@ -94,7 +94,7 @@
   - "trip._miss: off > tolerance => off >= tolerance"
   - "navigator.way_to: start.distance_to(place.x, place.y) <= _SAME_PLACE_M => start.distance_to(place.x, place.y) < _SAME_PLACE_M"
 
-"Patience or a pause is doubled, which a table that settles or a stroke that ends does not notice":
+"Patience or a pause is doubled, which a table that settles or a move that ends does not notice":
   - "arm_action.SETTLING_S: 3.0 => 6.0"
   - "arm_action._LONGEST_EXECUTION_S: 600.0 => 1200.0"
   - "arm_operator._STANDING_S: 0.3 => 0.6"
@@ -110,17 +110,13 @@
 "The current goal is the first that does not hold, so it is never the one that is met":
   - "arm_task.view: index < current => index <= current"
 
-"A placeholder that is never read: a position that is replaced, the spacing of no points":
-  - "collision_checking.__init__: 0.0 => 1.0"
+"A placeholder that is never read: a position that is replaced":
   - "scene.scene_of: 0.0 => 1.0"
   - "scene.scene_of: 0.0 => 1.0 #2"
   - "scene.scene_of: 0.0 => 1.0 #3"
 
-"Only the simulator and its picture have a floor. To the gate, all below the top is off the table":
-  - "scene.FLOOR_Z: 0.4 => 0.8"
-
 "More postures are measured, in which the foot is over 4 cm away: too far for any rule to ask":
-  - "collision_checking._FOOT_RADIUS: 0.2 => 0.4"
+  - "panda.PANDA: 0.2 => 0.4"
 
 "The same value: half a turn either way round, or a division by 1 or -1":
   - "grant._able_to_halt: poses[span, 2] + math.pi * (leg.kind == 'reverse') => poses[span, 2] - math.pi * (leg.kind == 'reverse')"

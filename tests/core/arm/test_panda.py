@@ -40,6 +40,20 @@ def test_the_ratings_are_the_data_sheets():
     assert panda.PANDA.gripper.max_payload_kg == 3
 
 
+def test_the_grippers_and_the_workspaces_limits_are_the_manuals():
+    gripper, workspace = panda.PANDA.gripper, panda.PANDA.workspace
+    assert (gripper.max_width, gripper.max_miss) == (0.075, (0.01, 0.006, 0.035))
+    assert (workspace.min_reach, workspace.max_reach, workspace.max_height) == (0.25, 0.75, 0.8)
+
+
+def test_the_fingers_mirror_each_other_and_share_the_opening():
+    left, right = panda.PANDA.gripper.fingers
+    assert (left.travel, right.travel) == (0.5, -0.5)
+    assert np.all(left.spheres[:, 1] > 0)
+    assert right.spheres == pytest.approx(left.spheres * [-1, -1, 1, 1])
+    assert set(panda.PANDA.spheres[:, 0]) == set(range(panda.PANDA.tool_frame + 1))
+
+
 def test_pointing_down():
     pose = pointing_down((1.0, 2.0, 3.0), math.atan2(4, 3))
     expected = [[0.6, 0.8, 0, 1], [0.8, -0.6, 0, 2], [0, 0, -1, 3], [0, 0, 0, 1]]
@@ -82,3 +96,5 @@ def test_one_joint_past_its_limit_is_enough(margin, beyond, within):
 def test_the_tables_edges(beyond, over):
     edges = [(0.25 - beyond, 0), (0.75 + beyond, 0), (0.5, -0.45 - beyond), (0.5, 0.45 + beyond)]
     assert [panda.PANDA.table_top.contains(*spot) for spot in edges] == [over] * 4
+    assert panda.PANDA.table_top.bounds == (0.25, -0.45, 0.75, 0.45)
+    assert panda.PANDA.table_top.middle == (0.5, 0.0)
