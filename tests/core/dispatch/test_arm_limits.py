@@ -95,7 +95,7 @@ def test_a_remark_is_not_shown_as_a_limit(arm_rig, add_rule):
     [
         *((LIMIT, speed, (STOP, None)) for speed in (0.0, -0.1, math.nan)),
         (ALLOW, 0.1, (LIMIT, 0.1)),
-        (STOP, 0.1, (STOP, 0.1)),
+        (STOP, 0.1, (STOP, None)),
     ],
 )
 def test_a_speed_is_a_limit_and_one_that_cannot_be_kept_a_stop(

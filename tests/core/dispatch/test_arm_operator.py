@@ -144,13 +144,14 @@ def test_a_grip_is_recorded_where_it_closed_and_a_regrasp_is_counted(arm_rig):
     assert task.grasps[RED][:3, 3] == pytest.approx((0.42, -0.12, 0.03), abs=0.006)
 
 
-class TestStroke:
+class TestTrajectoryExecution:
     @pytest.fixture
     def execution(self, arm_rig):
         rig = arm_rig()
         rig.act(rig.begin(RAISE, RAISE).step)
         done = rig.finish().task._execution
-        return TrajectoryExecution(rig.arm, rig.operator.table, done._planned, done._mandate)
+        operator = rig.operator
+        return TrajectoryExecution(operator.arm, operator.table, done._planned, done._mandate)
 
     def test_it_is_gated_at_once_and_then_at_every_other_tick(self, execution):
         assert execution._pace == 0
