@@ -166,6 +166,16 @@ def test_only_the_fingers_may_touch_and_only_what_they_straddle(aside, excused, 
         assert gaps[row] == pytest.approx(expected)
 
 
+def test_no_corner_of_the_load_is_excused_as_a_finger():
+    (joints,) = above((0.5, 0.0, 0.3))
+    tool = PANDA.tool_pose(joints)
+    load = AttachedObject.of(replace(CUBE, size=0.2, position=(0.5, 0.0, 0.15)), tool)
+    for corner in load.points @ tool[:3, :3].T + tool[:3, 3]:
+        speck = replace(CUBE, name="speck", size=0.02, position=tuple(corner))
+        checker = CollisionChecker(PANDA, Scene((speck,)), (), load, "speck", straddle_m=1.0)
+        assert checker.measure(joints[None], OPENING).items[0, 0] < 0
+
+
 @pytest.mark.parametrize("roll", [0.0, 0.5, -1.5])
 def test_the_hands_height_is_that_of_its_lowest_sphere(roll):
     joints = above((0.5, 0.0, 0.3))[0] + [0, 0, 0, 0, roll, 0, 0]

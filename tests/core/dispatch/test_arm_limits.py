@@ -106,13 +106,6 @@ def test_a_speed_is_a_limit_and_one_that_cannot_be_kept_a_stop(
     assert (verdict.level, verdict.speed) == expected
 
 
-@pytest.mark.parametrize(("again", "spans"), [(((5, 6),), ((0, 1), (5, 6))), ((), ())])
-def test_a_limit_that_is_repeated_loses_no_span_and_no_speed(arm_rig, add_rule, again, spans):
-    add_rule(*(Reason("a", LIMIT, "b", {}, *how) for how in [(0.2, ((0, 1),)), (0.1, again)]))
-    (reason,) = arm_rig([]).propose(SIDEWAYS)[0].verdict.reasons
-    assert (reason.speed, reason.spans) == (0.1, spans)
-
-
 def test_the_arm_says_whether_it_is_real(arm_rig):
     rig = arm_rig([])
     rig.operator.arm.driver.real = True

@@ -202,7 +202,7 @@ def test_a_silent_arm_ends_the_task(arm_rig, monkeypatch, after_s):
     assert rig.ending.rule == "state_age"
 
 
-def test_a_stroke_that_never_ends_is_cut_short(arm_rig, monkeypatch):
+def test_a_move_that_never_ends_is_cut_short(arm_rig, monkeypatch):
     rig = arm_rig()
     rig.begin(STACK)
     monkeypatch.setattr(arm_action, "_LONGEST_EXECUTION_S", 0.1)

@@ -18,7 +18,7 @@ from core.gate import arm_rules as rules
 from core.gate.arm_gate import judge_arm
 from core.gate.arm_situation import ArmSituation, Mandate, Move
 from core.gate.arm_sweep import ArmGeometry, Sweep
-from core.gate.verdict import Level
+from core.gate.verdict import Level, Reason
 from core.site import Table, Zone
 
 ALLOW, LIMIT, STOP = Level
@@ -218,6 +218,16 @@ def test_a_zone_ends_at_its_height_and_is_named_with_its_reason():
     assert "would enter the mug zone (hot)" in across(0.14).why
 
 
+def test_a_zone_without_a_reason_is_only_named():
+    (reason,) = with_gaps(rules.zones, zone=replace(MUG, reason=""), gaps=[0.02])
+    assert reason.text == "the arm comes near the mug zone"
+
+
+@pytest.mark.parametrize(("last", "expected"), [(0.005, LIMIT), (0.005 - E, STOP)])
+def test_a_way_out_of_a_zone_ends_clear_of_its_margin(last, expected):
+    assert [r.level for r in with_gaps(rules.zones, zone=MUG, gaps=[-0.01, last])] == [expected]
+
+
 def test_the_arm_may_leave_a_zone_slowly_but_not_go_deeper():
     inside = (0.5, 0.25, 0.14)
     assert judge(move(inside, (0.5, 0.25, 0.3)), zones=(MUG,)).why.startswith("the arm is leaving")
@@ -234,6 +244,17 @@ def test_sinking_threshold(sunk, expected):
 def test_a_finding_that_recurs_is_reported_once():
     near = move((0.5, 0.25, 0.19))
     assert len(judge(near, near, zones=(MUG,)).reasons) == 1
+
+
+@pytest.mark.parametrize(
+    ("first", "again", "spans"),
+    [(((0, 1),), ((5, 6),), ((0, 1), (5, 6))), (((0, 1),), (), ()), ((), ((5, 6),), ())],
+)
+def test_a_limit_that_is_repeated_loses_no_span_and_no_speed(monkeypatch, first, again, spans):
+    reasons = [Reason("a", LIMIT, "b", {}, *how) for how in [(0.2, first), (0.1, again)]]
+    monkeypatch.setattr("core.gate.arm_gate.RULES", [lambda *_: reasons])
+    (reason,) = judge(HOVER).reasons
+    assert (reason.speed, reason.spans) == (0.1, spans)
 
 
 def reaching(*items, held=None, phase="reach", tool=(0.5, 0.0, 0.03)):
