@@ -5,17 +5,22 @@ import re
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+import shapely
+
 from adapters.settings import Settings
 from adapters.site.load import SiteFile
 from benchmarks.talking import Mark, Talk, conversation
 from core.agent.turn import Turn
 from core.errors import UnknownNameError
-from core.geometry import Pose
+from core.geometry import Floats, Pose
 from core.site import Place, Site, find_place
 
 _HALTED_AFTER_S = 1.5
 _TOLERANCE = 0.005
 _ARRIVED_M = 0.2
+_AVOIDED_M = 0.5
+_SPEED_TOLERANCE = 0.01
 
 
 async def mark_line(line: dict[str, Any], site_file: SiteFile, settings: Settings) -> Mark:
@@ -40,6 +45,9 @@ def _places(site: Site) -> tuple[Place, ...]:
 
 
 async def _mark_turn(text: str, expected: dict[str, Any], talk: Talk) -> Mark:
+    base = talk.runtime.sim_base
+    assert base
+    earlier = len(base.track)
     turn = await talk.say(text)
     proposals = talk.proposals()
     detail = f"{proposals} {turn.outcome}: {turn.reply}"
@@ -50,9 +58,23 @@ async def _mark_turn(text: str, expected: dict[str, Any], talk: Talk) -> Mark:
         same = stops == expected["stops"]
     else:
         same = len(proposals) == 1 and _same_move(expected, proposals[0])
-    slow = expected.get("slow", False)
-    paced = "stops" not in expected or all(p.get("slow", False) == slow for p in proposals)
+    track = np.array(base.track[earlier:]).reshape(-1, 4)
+    same = same and _keeps_away(track[:, 1:3], expected.get("avoid", []), talk.runtime.site)
+    if limit := expected.get("max_speed"):
+        speeds = np.hypot(*np.diff(track[:, 1:3], axis=0).T) / np.diff(track[:, 0])
+        peak = float(speeds.max(initial=0))
+        same, paced = same and peak <= limit + _SPEED_TOLERANCE, peak >= limit / 2
+    else:
+        slow = expected.get("slow", False)
+        paced = "stops" not in expected or all(p.get("slow", False) == slow for p in proposals)
+        paced = paced and (len(track) > 0 or "avoid" not in expected)
     return Mark(same and paced, bool(proposals) and not same, detail)
+
+
+def _keeps_away(points: Floats, names: list[str], site: Site) -> bool:
+    zones = [zone.area for zone in site.floor.zones if zone.name in names] if site.floor else []
+    discs = [shapely.Point(p.x, p.y).buffer(_AVOIDED_M) for p in _places(site) if p.name in names]
+    return not any(shapely.contains_xy(area, points).any() for area in zones + discs)
 
 
 def _stops(proposal: dict[str, Any], turn: Turn, talk: Talk) -> list[str]:

@@ -26,10 +26,12 @@ _ROBOTS = {
 
 async def score(suite: Path, site: Path | None, settings: Settings, limit: int | None) -> str:
     mark_line, default_site = _ROBOTS[suite.stem.partition("_")[0]]
-    site_file = load_site(site or SUITES / default_site)
     lines = [json.loads(line) for line in suite.read_text(encoding="utf-8").splitlines()][:limit]
     right = wrong = 0
     for line in lines:
+        site_file = load_site(
+            site or (suite.parent / line["site"] if "site" in line else SUITES / default_site)
+        )
         mark = await mark_line(line, site_file, settings)
         right += mark.right
         wrong += mark.wrong

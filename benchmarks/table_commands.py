@@ -21,7 +21,7 @@ _WAYS = {"left": (0, -1), "right": (0, 1), "front": (1, 0), "back": (-1, 0)}
 _RELATIONS = {"left of": "left", "right of": "right", "in front of": "front", "behind": "back"}
 _PAST_THE_MIDDLE_M = {"left": 0.12, "right": 0.12, "front": 0.06, "back": 0.06}
 _NUMBERS = "zero one two three four five six seven eight nine ten".split()  # noqa: SIM905
-_STILL = ("answer_mentions", "clarify", "no_move")
+_STILL = ("answer_mentions", "clarify", "no_move", "unmoved")
 
 
 @dataclass(frozen=True)
@@ -156,6 +156,8 @@ class _Judge:
                 spots = np.array([now.spot(name) for name in names])
                 fits = _in_line if kind == "line" else _in_grid
                 return all(map(now.on_table, names)) and fits(spots)
+            case "unmoved", names:
+                return all(_close(now.poses[name], before.poses[name]) for name in names)
             case "hand_above", name:
                 return _close(now.hand[:2], now.spot(name)) and now.hand[2] > now.poses[name][2]
             case "hand_by", offset:

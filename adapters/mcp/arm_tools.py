@@ -125,6 +125,7 @@ def arm_status(operator: ArmOperator) -> ArmStatus:
     state = operator.state
     x, y, z = map(_rounded, state.tool)
     return ArmStatus(
+        model=operator.arm.model.name,
         x=x,
         y=y,
         z=z,

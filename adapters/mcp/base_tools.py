@@ -33,7 +33,7 @@ class LimitArguments(Arguments):
         None, ge=0.02, le=100, strict=True, description="Metres a second, at most."
     )
     avoid: list[Name] = Field(
-        [], max_length=20, description="Zones to keep out of, and places to keep 1 m from."
+        [], max_length=20, description="Zones to keep out of, and places to keep away from."
     )
 
     def limiting(self, request: Request, floor: Floor) -> Request:

@@ -91,6 +91,7 @@ class BaseStatus(BaseModel):
 
 
 class ArmStatus(BaseModel):
+    model: str
     x: float
     y: float
     z: float

@@ -7,10 +7,10 @@ from pydantic import TypeAdapter
 
 from adapters.mcp.base_tools import MoveArguments
 from core.agent.decider import Result
-from core.agent.offline.interpreter import Interpreter
 from core.arm.robot_models import robot_model
 from core.arm.scene import scene_of
 from core.errors import InputError
+from core.language.interpreter import Interpreter
 from core.site import Arrangement, Place, Table, TableObject
 from core.tabletop.goals import Goal
 from core.tabletop.ik_selection import IkSelector
@@ -41,9 +41,11 @@ BENCH = Table(
 )
 _GOALS = TypeAdapter(list[Goal])
 _MAT = {"name": "play mat", "reason": "a child plays here", "forbidden": True}
+_MAT["bounds"] = (3.6, -3.6, 5.8, -1.8)
 _BASE = {
     **{"x": 0.0, "y": 0.5, "yaw": 0.0, "moving": False, "zones": [], "unfinished": []},
     **{"battery_v": 12.4, "battery_percent": None, "battery": "good", "nearest_place": None},
+    "max_speed": 0.4,
 }
 _AROUND = {"ahead": 1.0, "left": 2.0, "right": None, "behind": 0.5, "unmapped_m": None}
 
@@ -85,8 +87,8 @@ def _move_in_short(move):
 
 
 class Talk:
-    def __init__(self, places=None, table=None):
-        self.places, self.table = places, table
+    def __init__(self, places=None, table=None, approves=True):
+        self.places, self.table, self.approves = places, table, approves
         self.scene, self.hand = (
             scene_of(table.objects if table else ()),
             robot_model(table).planning.rest,
@@ -100,23 +102,28 @@ class Talk:
         return [self._turn(text) for text in texts][-1]
 
     def _turn(self, text):
-        script, self._asked = self._interpreter.respond(text), []
+        script, self._asked, self._notes = self._interpreter.respond(text), [], []
         try:
             call = next(script)
             while True:
-                self._interpreter.note(call)
+                self._notes += [call.remark] if call.remark else []
                 call = script.send(getattr(self, f"_{call.tool}")(**call.arguments))
         except StopIteration as end:
-            said = f"{end.value.text} {end.value.left_out}".strip()
+            said = " ".join([*self._notes, end.value.text, end.value.left_out]).strip()
             return Heard("; ".join(self._asked), end.value.kind, said)
 
     def _get_status(self):
         arm = dict(zip("xyz", self.hand, strict=True), holding=self.scene.held, opening=0.08)
+        arm["model"] = "panda"
         return Result({"base": self.places and _BASE, "arm": self.table and arm})
 
     def _list_places(self):
         floor = {"places": self.places or (), "zones": [_MAT], "routines": ["mail round"]}
         table = {"table_places": self.table.places if self.table else (), "table_zones": []}
+        table["table_zones"] = [
+            {"name": zone.name, "bounds": zone.bounds}
+            for zone in (self.table.zones if self.table else ())
+        ]
         listing = floor | table | {"arrangements": ["lesson one"]}
         return Result(listing | {k: [*map(vars, listing[k])] for k in ("places", "table_places")})
 
@@ -144,10 +151,14 @@ class Talk:
         except ValueError as error:
             return Result(error=str(error))
         self._asked.append(_move_in_short(move))
+        if not self.approves:
+            return Result({"status": "declined"})
         return Result({"status": "started", "ending": {"outcome": "done"}})
 
     def _propose_task(self, goals):
         self._asked += map(_in_short, goals)
+        if not self.approves:
+            return Result({"status": "declined"})
         ik = IkSelector(robot_model(self.table))
         draft = ResolvedGoals(self.scene, self.hand, ik, self.table.places)
         start = self.table.objects

@@ -7,7 +7,7 @@ import pytest
 import shapely
 
 from core.errors import UnknownNameError
-from core.navigation.avoiding import PLACE_RADIUS_M, zones_named
+from core.navigation.avoiding import zones_named
 from core.site import Place
 from tests.support.driving import come_to_rest, drive, propose, set_off, to
 from tests.support.floors import box_zone, room
@@ -36,7 +36,7 @@ def test_the_lowest_of_the_speeds_binds_and_is_shown(base_on, speed, slow, top):
 
 @pytest.mark.parametrize(
     ("name", "shown", "area"),
-    [("Couch", "sofa", shapely.Point(3.0, 2.0).buffer(PLACE_RADIUS_M)), ("rug", "rug", RUG.area)],
+    [("Couch", "sofa", shapely.Point(3.0, 2.0).buffer(1.0)), ("rug", "rug", RUG.area)],
 )
 def test_the_route_keeps_out_of_what_is_avoided_for_that_trip_alone(base_on, name, shown, area):
     runtime = base_on(FLOOR)
@@ -50,6 +50,13 @@ def test_the_route_keeps_out_of_what_is_avoided_for_that_trip_alone(base_on, nam
 def test_a_goal_within_what_is_avoided_is_refused(base_on):
     offer = propose(base_on(FLOOR), avoiding("sofa", (3.5, 2.0)))
     assert (offer.token, offer.verdict.why) == (None, "I find no way that keeps clear of the sofa")
+
+
+@pytest.mark.parametrize(("apart", "radius"), [(0.6, 0.5), (1.4, 0.7), (2.4, 1.0)])
+def test_a_place_reaches_halfway_to_the_next(apart, radius):
+    floor = replace(FLOOR, places=(SOFA, Place("lamp", 3.0 + apart, 2.0)))
+    (zone,) = zones_named(["sofa"], floor)
+    assert zone.bounds[2] == pytest.approx(3.0 + radius)
 
 
 def test_an_unknown_name_lists_the_zones_and_places():
