@@ -11,10 +11,10 @@ from core.agent.agent import Agent
 from core.agent.decider import Decider
 from core.agent.model.decider import ModelDecider
 from core.agent.model.grammar_first import GrammarFirst
-from core.language.interpreter import Interpreter
 from core.agent.reflex import Reflex
 from core.agent.utterance import MAX_CHARACTERS, Utterance
 from core.dispatch.journal import Record
+from core.language.interpreter import Interpreter
 
 if TYPE_CHECKING:
     from app.runtime import Runtime

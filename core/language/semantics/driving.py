@@ -320,6 +320,13 @@ class Speed(Limit):
     slow: bool = False
     at_most: bool = False
 
+    def join(self, earlier: Acts, context: Context) -> Acts:
+        """Where another leg has a speed of its own, this is for the last leg alone."""
+        last = earlier[-1] if earlier else None
+        if isinstance(last, Go) and any(isinstance(node, Speed) for node in walk(earlier[:-1])):
+            return (*earlier[:-1], replace(last, limits=(*last.limits, self)))
+        return (*earlier, self)
+
     def corrected_by(self, new: Meaning, context: Context) -> Meaning | None:
         if isinstance(new, Speed) and new.slow and self.amount:
             return replace(self, amount=replace(self.amount, number=self.amount.number / 2))
