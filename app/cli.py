@@ -107,7 +107,7 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     serve.add_argument("--port", type=_port, metavar="N", help="0 takes any free one")
     _add_site_options(serve)
 
-    check = command("check", "check a site or a Nav2 map, and the link to a real robot")
+    check = command("check", "check a site, a Nav2 map or waypoints, and the link to a real robot")
     check.add_argument("file", metavar="FILE", help="or a robot's address, ws://HOST:PORT")
     check.add_argument("--json", action="store_true", help="print a report as JSON")
 

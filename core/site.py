@@ -49,6 +49,7 @@ class Zone:
     max_speed: float | None = None
     height: float | None = None
     holes: tuple[Polygon, ...] = ()  # only a mask has any
+    from_mask: bool = False  # then the site file does not hold it
 
     @property
     def forbidden(self) -> bool:

@@ -71,7 +71,11 @@ KEYS: dict[type, list[Key]] = {
         Key("unknown", absent=[]),
     ],
     Place: _keys("name x y yaw aliases charger"),
-    Zone: [*_keys("name polygon reason max_speed height"), Key("holes", absent=[])],
+    Zone: [
+        *_keys("name polygon reason max_speed height"),
+        Key("holes", absent=[]),
+        Key("from_mask", absent=False),
+    ],
     Table: [*_keys("objects places zones"), Key("rules", absent=[]), Key("arm", absent="panda")],
     TableObject: _keys("name shape color x y size on_top_of"),
     Simulation: _keys("start battery_v seed events"),

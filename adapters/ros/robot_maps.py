@@ -10,7 +10,7 @@ from adapters.ros.connection import Connection
 from adapters.ros.errors import MessageError
 from adapters.ros.incoming import Message, Number, parse
 from adapters.ros.robot_map import GRID_TYPE, map_difference, read_map
-from core.navigation.masks import keepout_zones, speed_zones
+from core.navigation.masks import MaskError, in_metres_a_second, keepout_zones, speed_zones
 from core.occupancy_grid import OccupancyGrid
 from core.site import Zone
 
@@ -19,7 +19,6 @@ _USUAL_FILTERS = ("costmap_filter_info", "keepout_costmap_filter_info", "speed_c
 _REPLAY_S = 0.3  # for what is latched to come
 _RESUBSCRIBE_S = 10.0
 _MAP_PATIENCE_S = 3.0
-_MOST_ZONES = 1000
 _REASON = "the robot's own mask says so"
 
 
@@ -99,8 +98,8 @@ class RobotMaps:
         self, robot: Capabilities, topic: str, info: _FilterInfo, message: object
     ) -> None:
         try:
-            zones = _zones_of(read_map(message), info, robot)
-        except MessageError as error:
+            zones = _zones_of(read_map(message), self._site_grid, info, robot)
+        except (MessageError, MaskError) as error:
             self.problems[topic], self._masks[topic] = str(error), None
             return
         masks = self._masks | {topic: zones}
@@ -108,14 +107,14 @@ class RobotMaps:
         self._masks = masks
 
 
-def _zones_of(mask: OccupancyGrid, info: _FilterInfo, robot: Capabilities) -> list[Zone]:
-    scale = min(robot.speeds.values(), default=0.0) / 100 if info.type == _SPEED_PERCENT else 1.0
+def _zones_of(
+    mask: OccupancyGrid, grid: OccupancyGrid, info: _FilterInfo, robot: Capabilities
+) -> list[Zone]:
     if info.type == _KEEPOUT:
-        zones = keepout_zones(mask, _REASON)
-    elif scale:
-        zones = speed_zones(mask, info.base * scale, info.multiplier * scale, _REASON)
-    else:
+        return keepout_zones(mask, grid, _REASON)
+    zones = speed_zones(mask, grid, info.base, info.multiplier, _REASON)
+    if info.type == _SPEED:
+        return zones
+    if not (top_speed := min(robot.speeds.values(), default=0.0)):
         raise MessageError("it is in percent of a top speed that the controller does not tell")
-    if len(zones) > _MOST_ZONES:
-        raise MessageError(f"it has more than the limit of {_MOST_ZONES:,} areas")
-    return zones
+    return list(in_metres_a_second(zones, top_speed / 100, top_speed))

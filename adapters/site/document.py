@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, get_origin
 
 from adapters.site import schema
@@ -16,11 +16,12 @@ _DECIMALS = 4
 
 
 def document_of(site: Site) -> dict[str, Any]:
-    """All but where the map and the robot are."""
+    """All but where the map, the masks and the robot are."""
     document = _section(site, schema.SiteEntry, but=("routines", "arrangements"))
     if site.floor:
         document["base"] = _base(site.floor.limits)
-        document |= _section(site.floor, schema.SiteEntry)
+        drawn = tuple(zone for zone in site.floor.zones if not zone.from_mask)
+        document |= _section(replace(site.floor, zones=drawn), schema.SiteEntry)
         document["routines"] = {each.name: _plain(each.stops) for each in site.routines}
     if site.table:
         document["arrangements"] = {

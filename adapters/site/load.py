@@ -11,10 +11,22 @@ from typing import TYPE_CHECKING, Any
 from adapters.site import schema
 from adapters.site.entry import core_value
 from adapters.site.fingerprint import Fingerprint
+from adapters.site.masks import (
+    KEEPOUT,
+    MASK_KEYS,
+    SPEED,
+    Mask,
+    Masks,
+    mask_warnings,
+    noun_of,
+    read_mask,
+    with_masks,
+)
 from adapters.site.nav2_map import is_map, load_map, map_fingerprints, named_path
 from adapters.site.plausible import Doubt, doubted_events, resolution_doubt, set_aside
 from adapters.site.review import object_fault, site_warnings
 from adapters.site.validation import validate
+from adapters.site.waypoints import is_waypoints
 from adapters.site.yaml_file import Location, YamlFile, brief, read_yaml
 from core.arm.robot_models import robot_model
 from core.errors import InputError
@@ -45,11 +57,15 @@ class SiteFile:
     profile: str = "generic"  # the kind of robot, also while it has no address
     base_keys: tuple[str, ...] = ()  # those that the file itself gives under `base`
     map_files: tuple[Fingerprint, ...] = ()
+    masks: Masks = field(default_factory=dict)  # their zones are among the floor's
 
     def changed_on_disk(self) -> str | None:
-        """Which file another program has changed since it was read: "file" or "map". Cheap."""
+        """What another program has changed since it was read: "file", "map" or a mask. Cheap."""
         if any(file.changed for file in self.map_files):
             return "map"
+        for key, mask in self.masks.items():
+            if mask.changed:
+                return noun_of(key)
         if not (self.content and self.path.exists()):
             return None
         with suppress(InputError):
@@ -64,7 +80,7 @@ def load_site(path: Path) -> SiteFile:
 
 
 def build_site(file: YamlFile, same_map: SiteFile | None = None) -> SiteFile:
-    """With `same_map`, the map is taken from there and not read again."""
+    """With `same_map`, the map and the masks are taken from there and not read again."""
     values, doubts = set_aside(file, schema.SiteEntry)
     entry = _site_entry(file, values)
     base_doubts = [doubt for doubt in doubts if doubt.at[0] == "base"]
@@ -72,7 +88,7 @@ def build_site(file: YamlFile, same_map: SiteFile | None = None) -> SiteFile:
     has_base, has_arm = bool(entry.map or ros), "table" in file.root.value
     if not (has_base or has_arm):
         raise file.error((), "a site needs a 'map' for a base, a 'table' for an arm, or both")
-    for key in ("base", *entry.keys_of(Floor), "routines"):
+    for key in ("base", *MASK_KEYS, *entry.keys_of(Floor), "routines"):
         if key in entry.model_fields_set and getattr(entry, key) and not has_base:
             hint = (
                 " For the arm, put it under 'table'."
@@ -96,10 +112,12 @@ def build_site(file: YamlFile, same_map: SiteFile | None = None) -> SiteFile:
     floor = None
     notes: tuple[str, ...] = ()
     files: tuple[Fingerprint, ...] = ()
+    masks: Masks = {}
     if has_base:
         grid, notes, files = _map(file, entry.map, ros, same_map)
         doubt = _why_not_to_move(base_doubts, grid)
         floor = entry.value(Floor, grid=grid, limits=limits, doubt=doubt)
+        masks = _masks(file, entry, grid, same_map.masks if same_map else {})
     site = entry.value(
         Site,
         name=entry.name or file.path.stem,
@@ -110,11 +128,14 @@ def build_site(file: YamlFile, same_map: SiteFile | None = None) -> SiteFile:
         arrangements=arrangements,
         rules=tuple(dict.fromkeys(entry.rules)),
     )
+    site = with_masks(site, masks)
     doubted = tuple(doubt.warning for doubt in doubts)
-    warnings = (*doubted, *notes, *site_warnings(site))
+    warnings = (*doubted, *notes, *mask_warnings(site, masks), *site_warnings(site))
     path = file.path.absolute()
     keys = tuple(key for key, value in entry.base.items() if value is not None)
-    return SiteFile(site, path, ros, warnings, file.content, notes, doubted, profile, keys, files)
+    return SiteFile(
+        site, path, ros, warnings, file.content, notes, doubted, profile, keys, files, masks
+    )
 
 
 def _why_not_to_move(doubts: Sequence[Doubt], grid: OccupancyGrid) -> str | None:
@@ -128,6 +149,9 @@ def _site_entry(file: YamlFile, values: dict[str, Any]) -> schema.SiteEntry:
     if is_map(file):
         cause = f"this is a Nav2 map, not a site. A site names it with 'map: {file.path.name}'"
         raise file.error((), cause)
+    if is_waypoints(file):
+        cause = "these are waypoints, not a site. Import them in a site's editor"
+        raise file.error((), f"{cause}, or let 'sayso check' print them as a routine")
     # Before the other keys, which a later version may have added to.
     version = file.root.value.get("version")
     if version not in (None, f"{schema.VERSION}", f"{schema.VERSION}.0"):
@@ -179,17 +203,36 @@ def _map(
         from adapters.ros.robot_map import fetch_map
 
         return fetch_map(ros), (), ()
-    path = named_path(file, name or "")
+    path = _named_yaml(file, "map", name or "")
+    files = map_fingerprints(path)  # first, so that a change during the reading is noticed too
+    return *load_map(path), files
+
+
+def _masks(file: YamlFile, entry: schema.SiteEntry, grid: OccupancyGrid, known: Masks) -> Masks:
+    masks: dict[str, Mask] = {}
+    speed = entry.speed_mask
+    for key, name, scale in (
+        (KEEPOUT, entry.keepout_mask, None),
+        (SPEED, speed.file if speed else None, speed),
+    ):
+        if name and key in known:
+            masks[key] = replace(known[key], path=named_path(file, name).absolute())
+        elif name:
+            masks[key] = read_mask(_named_yaml(file, key, name), grid, scale)
+    return masks
+
+
+def _named_yaml(file: YamlFile, key: str, name: str) -> Path:
+    path = named_path(file, name)
     try:
         found = path.is_file()
     except OSError as error:
-        raise file.error(("map",), f"cannot be read: {error.strerror}") from error
+        raise file.error((key,), f"cannot be read: {error.strerror}") from error
     if not found:
-        raise file.error(("map",), f"there is no file '{brief(name or '')}' in {file.path.parent}")
+        raise file.error((key,), f"there is no file '{brief(name)}' in {file.path.parent}")
     if path.suffix.lower() in (".pgm", ".png", ".bmp"):
-        raise file.error(("map",), "name the map's YAML file, not its image")
-    files = map_fingerprints(path)  # first, so that a change during the reading is noticed too
-    return *load_map(path), files
+        raise file.error((key,), f"name the {noun_of(key)}'s YAML file, not its image")
+    return path
 
 
 def _objects(file: YamlFile, at: Location, read: Sequence[TableObject]) -> tuple[TableObject, ...]:

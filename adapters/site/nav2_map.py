@@ -26,6 +26,8 @@ _WIDESPREAD = 0.01  # of the cells
 _TOO_LARGE = "larger than the limit of 50 million cells"
 _FORMATS = ("PPM", "PNG", "BMP", "JPEG", "TIFF", "GIF", "WEBP", "TGA")
 _WHITE = 3 * 65535  # a shade is the sum of three 16-bit channels
+# Nav2 counts a shade that is right on a threshold from 1.3.7 on. For a mask that is the safer way.
+_ON_THRESHOLD = 1e-7
 _BAND_CELLS = 1 << 20  # converted at a time, so that a large map needs little more than its size
 
 
@@ -65,21 +67,8 @@ def is_map(file: YamlFile) -> bool:
 
 def load_map(path: Path) -> tuple[OccupancyGrid, tuple[str, ...]]:
     """The grid, and warnings about it."""
-    file = read_yaml(path)
-    settings = validate(MapSettings, file.root.value, file)
-    known = MapSettings.model_fields
-    notes = [
-        f"the key '{brief(key)}' is ignored. {suggestion(key, known)}"
-        for key in list(file.root.value)[:20]
-        if key not in known
-    ]
-    image = image_path(file, settings)
-    if image != named_path(file, settings.image):
-        notes.append(f"the image {settings.image} does not exist, so {image} is used")
-    cells, greys = _read_image(file, image, settings)
-    x, y, yaw = settings.origin
-    if yaw:
-        notes.append(f"the origin's yaw of {yaw:g} is ignored, as Nav2's localiser ignores it")
+    file, settings, notes = _read_settings(path, "localiser ignores")
+    cells, greys = _read_image(file, settings, as_mask=False)
     if doubt := resolution_doubt(settings.resolution):
         notes.append(f"{doubt}. The base does not move until it is corrected")
     if greys:
@@ -92,9 +81,36 @@ def load_map(path: Path) -> tuple[OccupancyGrid, tuple[str, ...]]:
         notes.append(f"{partly:,} cells are partly occupied and count as occupied")
     if cells.all():
         notes.append("no cell is free. Check negate and free_thresh")
-    cells.flags.writeable = False
-    sentences = (f"{path.name}: {note}{'' if note.endswith('?') else '.'}" for note in notes)
-    return OccupancyGrid(cells, settings.resolution, x, y), tuple(sentences)
+    return OccupancyGrid(cells, settings.resolution, *settings.origin[:2]), _sentences(path, notes)
+
+
+def load_mask(path: Path) -> tuple[OccupancyGrid, tuple[str, ...]]:
+    """A costmap filter's mask, in which no grey stands for unexplored space."""
+    file, settings, notes = _read_settings(path, "filters ignore")
+    if doubt := resolution_doubt(settings.resolution):
+        raise file.error(("resolution",), doubt)
+    cells, _ = _read_image(file, settings, as_mask=True)
+    return OccupancyGrid(cells, settings.resolution, *settings.origin[:2]), _sentences(path, notes)
+
+
+def _read_settings(path: Path, ignoring_yaw: str) -> tuple[YamlFile, MapSettings, list[str]]:
+    file = read_yaml(path)
+    settings = validate(MapSettings, file.root.value, file)
+    known = MapSettings.model_fields
+    notes = [
+        f"the key '{brief(key)}' is ignored. {suggestion(key, known)}"
+        for key in list(file.root.value)[:20]
+        if key not in known
+    ]
+    if (image := image_path(file, settings)) != named_path(file, settings.image):
+        notes.append(f"the image {settings.image} does not exist, so {image} is used")
+    if yaw := settings.origin[2]:
+        notes.append(f"the origin's yaw of {yaw:g} is ignored, as Nav2's {ignoring_yaw} it")
+    return file, settings, notes
+
+
+def _sentences(path: Path, notes: list[str]) -> tuple[str, ...]:
+    return tuple(f"{path.name}: {note}{'' if note.endswith('?') else '.'}" for note in notes)
 
 
 def map_fingerprints(path: Path) -> tuple[Fingerprint, ...]:
@@ -120,14 +136,17 @@ def image_path(file: YamlFile, settings: MapSettings) -> Path:
     raise file.error(("image",), f"there is no file '{brief(settings.image)}' in {folder}")
 
 
-def _read_image(file: YamlFile, path: Path, settings: MapSettings) -> tuple[NDArray[np.int8], int]:
+def _read_image(
+    file: YamlFile, settings: MapSettings, as_mask: bool
+) -> tuple[NDArray[np.int8], int]:
     """The cells, and how many of them Nav2 would wrongly take as free."""
+    path = image_path(file, settings)
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as image:
             if image.width * image.height > MAX_CELLS:
                 size = f"{image.width} × {image.height}"
                 raise file.error(("image",), f"{path.name} is {size}, {_TOO_LARGE}")
-            return _cells(image, settings)
+            return _cells(image, settings, as_mask)
     except MemoryError as error:
         raise file.error(("image",), f"there is not enough memory for {path.name}") from error
     except Image.DecompressionBombError as error:
@@ -139,9 +158,13 @@ def _read_image(file: YamlFile, path: Path, settings: MapSettings) -> tuple[NDAr
         raise file.error(("image",), f"{path.name} is damaged or unreadable: {error}") from error
 
 
-def _cells(image: Image.Image, settings: MapSettings) -> tuple[NDArray[np.int8], int]:
-    table = _occupancy_by_shade(settings)
-    wrongly_free = _unexplored_shades(image, table, settings)
+def _cells(
+    image: Image.Image, settings: MapSettings, as_mask: bool
+) -> tuple[NDArray[np.int8], int]:
+    table = _occupancy_by_shade(settings, _ON_THRESHOLD if as_mask else 0.0)
+    wrongly_free = (
+        np.zeros(len(table), bool) if as_mask else _unexplored_shades(image, table, settings)
+    )
     table[wrongly_free] = UNKNOWN
     cells, greys = np.empty((image.height, image.width), np.int8), 0
     for rows, shades, opaque in _bands(image):
@@ -151,6 +174,7 @@ def _cells(image: Image.Image, settings: MapSettings) -> tuple[NDArray[np.int8],
             shades[~opaque] = 0
         cells[::-1][rows] = band
         greys += int(np.count_nonzero(wrongly_free[shades]))
+    cells.flags.writeable = False
     return cells, greys
 
 
@@ -193,7 +217,7 @@ def _shades(image: Image.Image) -> tuple[NDArray[np.int32], NDArray[np.bool_] | 
     return (red.astype(np.int32) + green + blue) * 257, alpha == 255
 
 
-def _occupancy_by_shade(settings: MapSettings) -> NDArray[np.int8]:
+def _occupancy_by_shade(settings: MapSettings, slack: float) -> NDArray[np.int8]:
     brightness = np.arange(_WHITE + 1) / _WHITE
     if settings.mode == "raw":
         value = np.rint(brightness * 255)
@@ -203,8 +227,8 @@ def _occupancy_by_shade(settings: MapSettings) -> NDArray[np.int8]:
     table = np.full(len(occupancy), UNKNOWN, np.int8)
     if settings.mode == "scale" and free < occupied:
         table[:] = np.rint((occupancy.clip(free, occupied) - free) / (occupied - free) * OCCUPIED)
-    table[occupancy < free] = FREE
-    table[occupancy > occupied] = OCCUPIED
+    table[occupancy < free + slack] = FREE
+    table[occupancy > occupied - slack] = OCCUPIED
     return table
 
 

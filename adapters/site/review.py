@@ -12,7 +12,7 @@ from core.arm.robot_models import robot_model
 from core.arm.scene import SceneObject, scene_of
 from core.names import name_key
 from core.occupancy_grid import FREE, UNKNOWN
-from core.site import Floor, Place, Site, Table, TableObject, Zone
+from core.site import Floor, Place, Repeat, Site, Table, TableObject, Waypoint, Zone
 
 _TOUCHING_M = 0.001
 
@@ -56,6 +56,12 @@ def _overlap(first: SceneObject, second: SceneObject) -> bool:
 
 def _floor_warnings(site: Site, floor: Floor) -> Iterator[str]:
     spots = [(f"The place '{place.name}'", place.x, place.y) for place in floor.places]
+    spots += [
+        (f"Stop {number} of the routine '{routine.name}'", stop.x, stop.y)
+        for routine in site.routines
+        for number, stop in enumerate(routine.stops, 1)
+        if isinstance(stop, Waypoint)
+    ]
     if start := site.simulation.start:
         spots.append(("The simulation's start", start.x, start.y))
     for subject, x, y in spots:
@@ -66,7 +72,7 @@ def _floor_warnings(site: Site, floor: Floor) -> Iterator[str]:
     right = grid.origin_x + grid.width * grid.resolution
     top = grid.origin_y + grid.height * grid.resolution
     extent = shapely.box(grid.origin_x, grid.origin_y, right, top)
-    yield from _zone_warnings(floor.zones, extent, "map")
+    yield from _zone_warnings([zone for zone in floor.zones if not zone.from_mask], extent, "map")
     yield from _routine_warnings(site, floor.places)
     yield from _charger_warnings(floor.places)
 
@@ -121,6 +127,9 @@ def _routine_warnings(site: Site, places: Sequence[Place]) -> Iterator[str]:
     for routine in site.routines:
         if name_key(routine.name) in known:
             yield f"The routine '{routine.name}' has the name of a place."
+        repeats = [isinstance(stop, Repeat) for stop in routine.stops]
+        if sum(repeats) > 1 or any(repeats[:1]):
+            yield f"The routine '{routine.name}' may have one repeat, after the stops to repeat."
         for stop in dict.fromkeys(routine.stops):
             if isinstance(stop, str) and name_key(stop) not in known:
                 yield f"The routine '{routine.name}' stops at '{stop}', which is no place."

@@ -11,6 +11,7 @@ from adapters.atomic_file import sole_writer, unused_path, write_atomically
 from adapters.paths import home_dir
 from adapters.site.document import document_of
 from adapters.site.load import SiteFile, build_site
+from adapters.site.masks import MASK_KEYS, Mask, Masks
 from adapters.site.nav2_map import MapSettings, image_path, load_map, map_fingerprints, named_path
 from adapters.site.schema import MAX_NAME_LENGTH, VERSION
 from adapters.site.validation import validate
@@ -37,10 +38,12 @@ def save_site(
     site: Site,
     path: Path | None = None,
     robot: Mapping[str, str] | None = None,
+    masks: Masks | None = None,
 ) -> SiteFile:
     """Write `site` over the file, or to `path`. A built-in site is saved as the user's own copy.
 
     `robot` sets the `url` and `profile` of `base.ros`; without a url, the base is simulated.
+    `masks` take the place of the file's own.
     """
     target = (path or site_file.path).absolute()
     own_copy = is_built_in(target)
@@ -57,20 +60,26 @@ def save_site(
             before, old = old, document_of(site_file.site)
             new["base"] = _chosen_limits(before["base"], new["base"], old["base"])
 
-        map_file = named_path(file, name) if (name := file.root.value.get("map")) else None
-        map_copy = None
-        if map_file and target.parent != site_file.path.parent:
-            if own_copy or not _near(map_file, target):
-                map_copy = _place_for_map(map_file, target)
-            old["map"], new["map"] = name, _reference(map_copy or map_file, target)
+        own_masks, named = site_file.masks, _named_files(file, site_file.masks)
+        site_file = site_file if masks is None else replace(site_file, masks=masks)
+        wanted = _named_files(file, site_file.masks)
+        old |= {key: _naming(_name_in(file, key), own_masks.get(key)) for key in named}
+        copies = {}
+        for key, source in wanted.items():
+            if source == named.get(key) and target.parent == site_file.path.parent:
+                name = _name_in(file, key)
+            else:
+                if own_copy or not _near(source, target):
+                    copies[key] = _place_for(key, source, target)
+                name = _reference(copies.get(key, source), target)
+            new[key] = _naming(name, site_file.masks.get(key))
         if target.stem != site_file.path.stem and not file.root.value.get("name"):
             old["name"] = None  # it came from the file's name
 
         saved = _rewritten(site_file, replace(file, path=target), old, new)
-        if map_file and map_copy:
-            _copy_map(map_file, map_copy)
-            if site_file.changed_on_disk() != "map":  # or the copy is not the map in use either
-                saved = replace(saved, map_files=map_fingerprints(map_copy))
+        for key, copy in copies.items():
+            _copy_map(wanted[key], copy)
+            saved = _watching(saved, key, copy)
         write_atomically(target, saved.content)
     return saved
 
@@ -83,7 +92,7 @@ def create_site(map_file: Path) -> Path:
     name = " ".join(stem.replace("_", " ").split()).capitalize()[:MAX_NAME_LENGTH]
     with sole_writer(sites_dir() / stem):
         path = unused_path(sites_dir() / stem) / f"{stem}.yaml"
-        _copy_map(map_file, map_copy := _place_for_map(map_file, path))
+        _copy_map(map_file, map_copy := _place_for("map", map_file, path))
         values = {"version": VERSION, "name": name, "map": _reference(map_copy, path)}
         write_atomically(path, lines_text(values).encode())
     return path
@@ -132,8 +141,12 @@ def _chosen_limits(
 def _rewritten(
     site_file: SiteFile, file: YamlFile, old: dict[str, Any], new: dict[str, Any]
 ) -> SiteFile:
-    meant = {key: value for key, value in new.items() if key != "map"}
-    return _checked_patch(site_file, file, old, new, lambda saved: document_of(saved.site) == meant)
+    meant = {key: value for key, value in new.items() if key not in ("map", *MASK_KEYS)}
+
+    def as_meant(saved: SiteFile) -> bool:
+        return document_of(saved.site) == meant and saved.masks.keys() == site_file.masks.keys()
+
+    return _checked_patch(site_file, file, old, new, as_meant)
 
 
 def _checked_patch(
@@ -159,8 +172,39 @@ def _near(map_file: Path, site_path: Path) -> bool:
     return map_file.parent.resolve().is_relative_to(site_path.parent.resolve().parent)
 
 
-def _place_for_map(map_file: Path, site_path: Path) -> Path:
-    return unused_path(site_path.with_name("map")) / map_file.name
+def _named_files(file: YamlFile, masks: Masks) -> dict[str, Path]:
+    """The map and the masks, by their keys."""
+    name = file.root.value.get("map")
+    paths = {key: mask.path for key, mask in masks.items()}
+    return {"map": named_path(file, name), **paths} if name else paths
+
+
+def _name_in(file: YamlFile, key: str) -> str:
+    value = file.root.value[key]
+    return str(value["file"] if isinstance(value, dict) else value)
+
+
+def _naming(name: str, mask: Mask | None) -> object:
+    """The value of a key that names a file."""
+    scale = (
+        mask.scale.model_dump(exclude_unset=True, exclude={"file"}) if mask and mask.scale else {}
+    )
+    return {"file": name, **scale} if scale else name
+
+
+def _watching(saved: SiteFile, key: str, copy: Path) -> SiteFile:
+    """Not if the original has changed, since the copy is then not what is in use either."""
+    files = saved.map_files if key == "map" else saved.masks[key].files
+    if any(file.changed for file in files):
+        return saved
+    if key == "map":
+        return replace(saved, map_files=map_fingerprints(copy))
+    mask = replace(saved.masks[key], files=map_fingerprints(copy))
+    return replace(saved, masks={**saved.masks, key: mask})
+
+
+def _place_for(key: str, map_file: Path, site_path: Path) -> Path:
+    return unused_path(site_path.with_name(key)) / map_file.name
 
 
 def _reference(map_file: Path, site_path: Path) -> str:

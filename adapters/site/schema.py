@@ -47,6 +47,7 @@ from core.site import (
 
 VERSION = 1
 MAX_PLACES = 1000
+MAX_TIMES = 10_000
 MAX_ZONES = 200
 MAX_CORNERS = 500
 MAX_NAME_LENGTH = 200
@@ -55,7 +56,7 @@ BASE_SIZES_M = (0.01, plausible.MAX_BASE_SIZE_M)
 FULL_HEIGHT_M = 1.5  # above anything that the arm can reach
 
 
-def _at_most(limit: int, things: str) -> BeforeValidator:
+def at_most(limit: int, things: str) -> BeforeValidator:
     def check(value: Any) -> Any:
         if isinstance(value, list | dict) and len(value) > limit:
             raise ValueError(f"{len(value):,} {things} are more than the limit of {limit:,}")
@@ -119,9 +120,7 @@ Positive = Annotated[float, Field(gt=0, le=1e6)]
 NotNegative = Annotated[float, Field(ge=0, le=1e6)]
 Heading = Annotated[Coordinate, plausible.HEADING]
 Corner = Annotated[tuple[Coordinate, Coordinate], BeforeValidator(_pair)]
-Corners = Annotated[
-    Listed[Corner], _at_most(MAX_CORNERS, "corners"), AfterValidator(_encloses_area)
-]
+Corners = Annotated[Listed[Corner], at_most(MAX_CORNERS, "corners"), AfterValidator(_encloses_area)]
 
 
 class PoseEntry(Entry):
@@ -187,11 +186,11 @@ class ObjectEntry(Entry):
         return self
 
 
-Places = Annotated[Keyed[Name, PlaceEntry], _at_most(MAX_PLACES, "places"), _distinct_keys("place")]
+Places = Annotated[Keyed[Name, PlaceEntry], at_most(MAX_PLACES, "places"), _distinct_keys("place")]
 Objects = Annotated[
-    Keyed[Name, ObjectEntry], _at_most(MAX_OBJECTS, "objects"), _distinct_keys("object")
+    Keyed[Name, ObjectEntry], at_most(MAX_OBJECTS, "objects"), _distinct_keys("object")
 ]
-_ZONE_RULES = _at_most(MAX_ZONES, "zones"), _distinct_keys("zone")
+_ZONE_RULES = at_most(MAX_ZONES, "zones"), _distinct_keys("zone")
 
 
 class TableEntry(Entry):
@@ -249,7 +248,7 @@ class StopEntry(Section):
     y: Coordinate | None = None
     yaw: Heading | None = None
     wait: Annotated[float, Field(gt=0, le=MAX_JOB_S)] | None = None
-    times: Annotated[int, Field(ge=1, le=10_000)] | None = None
+    times: Annotated[int, Field(ge=1, le=MAX_TIMES)] | None = None
     seconds: Annotated[float, Field(ge=1, le=MAX_JOB_S)] | None = None
 
     @model_validator(mode="after")
@@ -272,7 +271,7 @@ def _has_stops(stops: Any) -> Any:
     return [{"place": stop} if isinstance(stop, str) else stop for stop in stops]
 
 
-Stops = Annotated[Listed[StopEntry], BeforeValidator(_has_stops), _at_most(MAX_PLACES, "stops")]
+Stops = Annotated[Listed[StopEntry], BeforeValidator(_has_stops), at_most(MAX_PLACES, "stops")]
 
 
 def _robot_sized(corners: Polygon) -> Polygon:
@@ -304,11 +303,38 @@ _LIMITS: dict[str, Any] = {
 BaseEntry = create_model("BaseEntry", __base__=Section, ros=(dict[str, Any], None), **_LIMITS)
 
 
+FileName = Annotated[str, Field(min_length=1)]
+
+
+class SpeedScale(Section):
+    """A cell's speed is `base` + `multiplier` × its value. The defaults are nav2_bringup's."""
+
+    base: Coordinate = 100.0
+    multiplier: Coordinate = -1.0
+    absolute: bool = False  # metres a second, and not percent of the top speed
+
+    @model_validator(mode="after")
+    def _in_one_unit(self) -> Self:
+        if self.absolute and not self.model_fields_set >= {"base", "multiplier"}:
+            raise ValueError("with absolute, give both base and multiplier, in metres a second")
+        return self
+
+
+class SpeedMaskEntry(SpeedScale):
+    file: FileName
+
+
+def _of_bare_name(value: Any) -> Any:
+    return {"file": value} if isinstance(value, str) else value
+
+
 class SiteEntry(Entry):
     describes = (Site, Floor)
     version: int = VERSION
     name: Name | None = None
-    map: Annotated[str, Field(min_length=1)] | None = None
+    map: FileName | None = None
+    keepout_mask: FileName | None = None
+    speed_mask: Annotated[SpeedMaskEntry, BeforeValidator(_of_bare_name)] | None = None
     base: dict[str, Any] = Field(default_factory=dict)  # a BaseEntry, over the robot's profile
     places: Places
     zones: Annotated[Keyed[Name, ZoneEntry], *_ZONE_RULES]

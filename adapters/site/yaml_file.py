@@ -210,6 +210,8 @@ def _syntax_error(path: Path, text: str, error: yaml.MarkedYAMLError) -> InputEr
         cause += f" {error.context} from line {error.context_mark.line + 1}"
     if ":\N{NO-BREAK SPACE}" in text:
         cause += ". A colon is followed by a no-break space, as in copied text. Type a plain one"
+    elif re.search(r"^```", text, re.MULTILINE):
+        cause += ". Remove the lines of ``` that were copied with it"
     elif "cannot start any token" in cause:
         cause += ". Indent with spaces, not tabs, and quote text that begins with @, % or `"
     elif "mapping values are not allowed" in cause:

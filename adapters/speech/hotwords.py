@@ -15,7 +15,7 @@ def hotwords_for(site: Site) -> tuple[str, ...]:
     for world in (site.floor, site.table):
         if world:
             places += world.places
-            zones += [zone.name for zone in world.zones]
+            zones += [zone.name for zone in world.zones if not zone.from_mask]
     words = [
         *CONTROL_WORDS,
         *(place.name for place in places),

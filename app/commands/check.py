@@ -1,4 +1,4 @@
-"""`sayso check`: what a site or a map holds, what is doubtful, and whether its robot is ready."""
+"""`sayso check`: what a file holds, what is doubtful, and whether a site's robot is ready."""
 
 import argparse
 import json
@@ -10,9 +10,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from adapters.site.load import SiteFile, build_site
+from adapters.site.masks import noun_of
 from adapters.site.nav2_map import is_map, load_map
 from adapters.site.rules import with_rules
+from adapters.site.waypoints import is_waypoints, read_waypoints
 from adapters.site.yaml_file import YamlFile, read_yaml
+from adapters.site.yaml_patch import flow_text
 from app.console import show
 from core.limits import SIZE_KEYS
 from core.occupancy_grid import FREE, UNKNOWN, OccupancyGrid
@@ -25,11 +28,10 @@ def run(args: argparse.Namespace) -> int:
     if "://" in args.file:
         report = _address_report(args.file)
     else:
-        file = read_yaml(Path(args.file))
-        report = _map_report(file) if is_map(file) else _site_report(with_rules(build_site(file)))
+        report = _file_report(read_yaml(Path(args.file)))
     if args.json:
         print(json.dumps(report, indent=2))
-    elif text := report.get("site_file"):  # all of it can be saved as a site
+    elif text := report.get("site_file") or report.get("site_lines"):  # all of it is YAML
         show(
             "".join(f"# {line}\n" for line in "\n".join(_lines(report)).splitlines())
             + text.rstrip()
@@ -37,6 +39,25 @@ def run(args: argparse.Namespace) -> int:
     else:
         show("\n".join(_lines(report)))
     return 0 if all(check["ok"] for check in report.get("robot", ())) else 1
+
+
+def _file_report(file: YamlFile) -> dict[str, Any]:
+    if is_map(file):
+        return _map_report(file)
+    if is_waypoints(file):
+        return _waypoints_report(file)
+    return _site_report(with_rules(build_site(file)))
+
+
+def _waypoints_report(file: YamlFile) -> dict[str, Any]:
+    routine, warnings = read_waypoints(file)
+    stops = [vars(stop) for stop in routine.stops]
+    lines = [
+        "routines:",
+        f"  {flow_text(routine.name)}:",
+        *(f"    - {flow_text(s)}" for s in stops),
+    ]
+    return {"map": None, "waypoints": stops, "site_lines": "\n".join(lines), "warnings": warnings}
 
 
 def _map_report(file: YamlFile) -> dict[str, Any]:
@@ -81,6 +102,11 @@ def _report(site_file: SiteFile, found: "Inspection | None") -> dict[str, Any]:
     floor, table = found.floor if found else site.floor, site.table
     holds: dict[str, Any] = {"name": site.name, "base": None, "table": None}
     if floor:
+        assert site.floor
+        holds["masks"] = {
+            key: {"file": str(mask.path), "summary": mask.summary(site.floor.limits.max_speed)}
+            for key, mask in site_file.masks.items()
+        }
         holds["base"] = {
             "real": site_file.ros is not None,
             **{
@@ -120,6 +146,8 @@ def _lines(report: dict[str, Any]) -> list[str]:
     lines = []
     if site := report.get("site"):
         lines.append(f"Site: {site['name']}")
+    if stops := report.get("waypoints"):
+        lines.append(f"Waypoints from RViz: {len(stops)}. Put the lines below in a site.")
     if grid := report["map"]:
         metres = " by ".join(
             f"{grid[side] * grid['resolution']:.1f}" for side in ("width", "height")
@@ -135,6 +163,8 @@ def _lines(report: dict[str, Any]) -> list[str]:
         )
         size = f"{size}, up to {{max_speed:g}} m/s".format(**base)
         lines += [f"Base: {'REAL' if base['real'] else 'simulated'}, {size}", *_names(base)]
+        for key, mask in site["masks"].items():
+            lines.append(f"  {noun_of(key)}: {Path(mask['file']).name}, {mask['summary']}")
     if site and site["table"]:
         lines += ["Arm: simulated", *_names(site["table"])]
     if "robot" in report:

@@ -16,7 +16,8 @@ from adapters.ros.settings import Distribution
 from adapters.ros.standin.quirks import Quirks
 from adapters.ros.standin.robot import StandIn
 from adapters.site.load import build_site
-from adapters.site.nav2_map import load_map, named_path
+from adapters.site.masks import MASK_KEYS
+from adapters.site.nav2_map import load_map, load_mask, named_path
 from adapters.site.yaml_file import YamlFile, read_yaml
 from app.console import printable
 from app.resources import DEMO_SITE
@@ -59,8 +60,8 @@ def run(args: argparse.Namespace) -> int:
     site, ros = site_file.site, site_file.ros.model_dump() if site_file.ros else None
     assert site.floor
     quirks = {key: value for name in args.quirk for key, value in _QUIRKS[name].items()}
-    grids = {"keepout_mask": args.keepout, "map": args.map}
-    quirks |= {key: load_map(path)[0] for key, path in grids.items() if path}
+    grids = {"keepout_mask": (load_mask, args.keepout), "map": (load_map, args.map)}
+    quirks |= {key: load(path)[0] for key, (load, path) in grids.items() if path}
     with StandIn(
         site.floor,
         site.simulation,
@@ -126,6 +127,10 @@ def _write_site(file: YamlFile, name: str, url: str) -> Path:
         "map": str(named_path(file, given["map"]).resolve()),
         "base": base | {"ros": (base.get("ros") or {}) | {"url": url}},
     }
+    for key in filter(given.get, MASK_KEYS):
+        entry = given[key] if isinstance(given[key], dict) else None
+        whole = str(named_path(file, entry["file"] if entry else given[key]).resolve())
+        values[key] = entry | {"file": whole} if entry else whole
     path = home_dir() / "standin.yaml"
     write_atomically(path, yaml.safe_dump(values, sort_keys=False, allow_unicode=True).encode())
     return path

@@ -99,3 +99,31 @@ def base_decision(floor, **measured):
     verdict = judge_base(situation, floor)
     text = ": ".join(filter(None, [verdict.level.name, verdict.why]))
     return Record("decision", text, {"moment": "proposal"}, Decision("base", verdict, situation))
+
+
+def write_mask(path, *boxes, paper=254, **values):
+    """For the room. A box is (left, bottom, right, top, grey), in metres from the mask's origin."""
+    values = MAP_VALUES | {"image": f"{path.stem}.pgm"} | values
+    size = values["resolution"]
+    pixels = np.full((round(4 / size), round(6 / size)), paper, np.uint8)
+    for *edges, grey in boxes:
+        left, bottom, right, top = (round(edge / size) for edge in edges)
+        pixels[bottom:top, left:right] = grey
+    path.parent.mkdir(parents=True, exist_ok=True)
+    Image.fromarray(pixels[::-1]).save(path.parent / values["image"])
+    path.write_text("".join(f"{key}: {value}\n" for key, value in values.items()))
+    return path
+
+
+SCALE = {"mode": "scale", "free_thresh": 0.0, "occupied_thresh": 1.0}
+
+
+def waypoints_text(*poses):
+    """As RViz's Nav2 panel saves each (x, y, yaw): w first, and no newline at the end."""
+    lines = ["waypoints:"]
+    for number, (x, y, yaw) in enumerate(poses):
+        lines.append(f"  waypoint{number}:")
+        turn = np.cos(yaw / 2), 0, 0, np.sin(yaw / 2)
+        for key, values in (("pose", (x, y, 0)), ("orientation", turn)):
+            lines += [f"    {key}:", *(f"      - {value:.17g}" for value in values)]
+    return "\n".join(lines)

@@ -22,10 +22,18 @@ from app.widgets.editor.draft import Draft
 from app.widgets.editor.edits import Choice, Group
 from app.widgets.editor.form import button
 from app.widgets.editor.plan_view import PlanView
-from app.widgets.editor.thing_forms import FORMS
+from app.widgets.editor.routine_form import RoutineForm
+from app.widgets.editor.thing_forms import ObjectForm, PlaceForm, ThingForm, ZoneForm
 from app.widgets.plain import plain_label
 from core.site import Arrangement, Routine
 
+_FORMS: dict[str, type[ThingForm]] = {
+    "place": PlaceForm,
+    "zone": ZoneForm,
+    "object": ObjectForm,
+    "routine": RoutineForm,
+    "arrangement": ThingForm,
+}
 _ADD_TEXTS = {
     "place": "Add &place",
     "zone": "Add &zone",
@@ -48,7 +56,7 @@ class AreaPage(QWidget):
         self.tree = QTreeWidget()
         self.tree.setAccessibleName(f"Things on the {area.title.lower()}")
         self.view = PlanView(draft, area)
-        self.forms = {group: FORMS[group.noun](draft, area) for group in area.groups}
+        self.forms = {group: _FORMS[group.noun](draft, area) for group in area.groups}
         self._hint = plain_label(self.view.hint, "muted", wrap=True)
         self._nothing = plain_label("Add something, or choose it in the list.", "muted", wrap=True)
         self._lay_out()
@@ -72,6 +80,17 @@ class AreaPage(QWidget):
         else:
             event.ignore()
 
+    def add_tool(self, tool: QWidget) -> None:
+        """Before Delete, in the row and in the order of the Tab key."""
+        self._tools.insertWidget(len(self.add_buttons), tool)
+        self.setTabOrder([*self.add_buttons.values()][-1], tool)
+
+    def add(self, group: Group, thing: edits.Thing) -> bool:
+        self.view.begin_adding(None)
+        if added := self._draft.add(group, thing):
+            self._edit_name()
+        return added
+
     @property
     def _choice(self) -> Choice | None:
         choice = self._draft.choice
@@ -87,7 +106,7 @@ class AreaPage(QWidget):
         self._hint.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
         self._hint.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        tools = QHBoxLayout()
+        self._tools = tools = QHBoxLayout()
         for each in (*self.add_buttons.values(), self.delete_button):
             tools.addWidget(each)
         tools.addStretch()
@@ -116,9 +135,7 @@ class AreaPage(QWidget):
         else:
             self.view.begin_adding(None if self.view.adding is group else group)
             return
-        self.view.begin_adding(None)
-        if self._draft.add(group, thing):
-            self._edit_name()
+        self.add(group, thing)
 
     def _edit_name(self) -> None:
         if choice := self._choice:

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from adapters.site.masks import Masks, with_masks
 from app.widgets.editor import edits
 from app.widgets.editor.edits import Choice, Group, Thing
 from core.errors import InputError
@@ -22,9 +24,14 @@ class RobotAddress:
 
 @dataclass(frozen=True)
 class _State:
-    site: Site
+    site: Site  # without the masks' zones, which cannot be edited
     robot: RobotAddress
+    masks: Masks
     choice: Choice | None = None
+
+    @cached_property
+    def masked_site(self) -> Site:
+        return with_masks(self.site, self.masks)
 
 
 class Draft(QObject):
@@ -33,9 +40,9 @@ class Draft(QObject):
     changed = Signal()
     refused = Signal(str)
 
-    def __init__(self, site: Site, robot: RobotAddress, parent: QObject) -> None:
+    def __init__(self, site: Site, robot: RobotAddress, masks: Masks, parent: QObject) -> None:
         super().__init__(parent)
-        self._now = _State(site, robot)
+        self._now = _State(with_masks(site, {}), robot, masks)
         self._past: list[_State] = []
         self._future: list[_State] = []
         self._gesture: Hashable = None
@@ -43,6 +50,14 @@ class Draft(QObject):
     @property
     def site(self) -> Site:
         return self._now.site
+
+    @property
+    def masked_site(self) -> Site:
+        return self._now.masked_site
+
+    @property
+    def masks(self) -> Masks:
+        return self._now.masks
 
     @property
     def robot(self) -> RobotAddress:
@@ -111,6 +126,9 @@ class Draft(QObject):
         if robot != self.robot:
             self._record(replace(self._now, robot=robot, site=site))
 
+    def set_masks(self, masks: Masks) -> None:
+        self._record(replace(self._now, masks=masks))
+
     def undo(self) -> None:
         self._step(self._past, self._future)
 
@@ -126,7 +144,7 @@ class Draft(QObject):
             self.changed.emit()  # the form goes back to what is true
             self.refused.emit(str(error))
             return False
-        self._record(_State(site, self.robot, choice), gesture)
+        self._record(replace(self._now, site=site, choice=choice), gesture)
         return True
 
     def _record(self, state: _State, gesture: Hashable = None) -> None:

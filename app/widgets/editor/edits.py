@@ -4,7 +4,7 @@ import itertools
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
-from adapters.site.schema import MAX_CORNERS, MAX_PLACES, MAX_ZONES, check_name
+from adapters.site.schema import MAX_CORNERS, MAX_NAME_LENGTH, MAX_PLACES, MAX_ZONES, check_name
 from core.arm.scene import MAX_OBJECTS, Spot, scene_of
 from core.errors import InputError
 from core.names import name_key
@@ -53,10 +53,12 @@ class Choice:
         return self.group.of(site)[self.index]
 
 
-def fresh_name(site: Site, group: Group) -> str:
-    taken = {key for thing in group.of(site) for key in _keys(thing)}
-    names = (f"{group.noun} {number}" for number in itertools.count(1))
-    return next(name for name in names if name_key(name) not in taken)
+def fresh_name(site: Site, group: Group, wish: str = "") -> str:
+    """The wish if it is free, or else with a number."""
+    taken = {"", *(key for thing in group.of(site) for key in _keys(thing))}
+    stem = wish[: MAX_NAME_LENGTH - 10] or group.noun
+    names = (f"{stem} {number}" for number in itertools.count(2 if wish else 1))
+    return next(name for name in itertools.chain([wish], names) if name_key(name) not in taken)
 
 
 def added(site: Site, group: Group, thing: Thing) -> Site:

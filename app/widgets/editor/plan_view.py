@@ -29,7 +29,7 @@ class PlanView(MapView):
     hint_changed = Signal(str)
 
     def __init__(self, draft: Draft, area: Area) -> None:
-        super().__init__(area.plan(draft.site))
+        super().__init__(area.plan(draft.masked_site))
         self.adding: Group | None = None
         self._draft, self._area = draft, area
         self._cursor: Spot = (0.0, 0.0)
@@ -202,7 +202,7 @@ class PlanView(MapView):
             self.added.emit()
 
     def _follow_draft(self) -> None:
-        self.set_floor(self._area.plan(self._draft.site))
+        self.set_floor(self._area.plan(self._draft.masked_site))
         self._refresh()
 
     def _refresh(self) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,13 +19,18 @@ from PySide6.QtWidgets import (
 )
 
 from adapters.site.keepout import export_keepout
+from adapters.site.masks import mask_warnings
 from adapters.site.review import object_fault, site_warnings
 from adapters.site.save import is_built_in, save_site
-from app.widgets.dialogs.files import YAML_FILES, Chosen, ask_to_save
+from adapters.site.waypoints import read_waypoints
+from adapters.site.yaml_file import read_yaml
+from app.widgets.dialogs.files import YAML_FILES, Chosen, ask_to_open, ask_to_save
+from app.widgets.editor import edits
 from app.widgets.editor.area_page import AreaPage
 from app.widgets.editor.areas import FLOOR, TABLE
 from app.widgets.editor.draft import Draft, RobotAddress
 from app.widgets.editor.form import button
+from app.widgets.editor.masks_page import MasksPage
 from app.widgets.editor.robot_page import RobotPage
 from app.widgets.plain import plain_label, set_tone
 from core.arm.robot_models import robot_model
@@ -46,11 +51,12 @@ class SiteEditor(QDialog):
         self._runtime, self._file = runtime, runtime.site_file
         site, ros = self._file.site, self._file.ros
         self._robot = RobotAddress(ros.url if ros else "", self._file.profile)
-        self.draft = draft = Draft(site, self._robot, self)
+        self.draft = draft = Draft(site, self._robot, self._file.masks, self)
         areas = [area for area, part in ((FLOOR, site.floor), (TABLE, site.table)) if part]
         self.pages = {area: AreaPage(draft, area) for area in areas}
         if runtime.navigator:
             self.pages[FLOOR].view.show_base(runtime.navigator.state.pose)
+        self.masks_page = MasksPage(draft, self._ask_for_file) if site.floor else None
         self.robot_page = RobotPage(draft, self._file.base_keys)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Parts of the site")
@@ -75,6 +81,9 @@ class SiteEditor(QDialog):
         """Save, put into effect and close; or say why not and keep the edits."""
         self._finish_typing()
         draft, before = self.draft, self._file.site.floor
+        if self.masks_page and self.masks_page.reading:
+            self._complain("A mask is still being read. Save again in a moment.")
+            return
         if not (draft.can_undo or path):
             self.accept()
             return
@@ -87,7 +96,7 @@ class SiteEditor(QDialog):
         try:
             with self._runtime.dispatcher.editing():
                 pass  # refuses during motion, before the file is touched
-            self._file = save_site(self._file, draft.site, path, asdict(draft.robot))
+            self._file = save_site(self._file, draft.site, path, asdict(draft.robot), draft.masks)
             after = self._file.site.floor
             reopen = draft.robot != self._robot or (
                 before and after and before.limits != after.limits
@@ -104,7 +113,7 @@ class SiteEditor(QDialog):
             self.saved.emit(self._file.path)
 
     def export_mask(self, path: Path) -> None:
-        floor = self.draft.site.floor
+        floor = self.draft.masked_site.floor
         assert floor
         try:
             image = export_keepout(floor, path)
@@ -112,6 +121,17 @@ class SiteEditor(QDialog):
             self._complain(str(error))
         else:
             self._say(f"The keepout mask is {path} with {image.name}.", "allow")
+
+    def import_waypoints(self, path: Path) -> None:
+        try:
+            routine, warnings = read_waypoints(read_yaml(path))
+        except SaysoError as error:
+            self._complain(str(error))
+            return
+        name = edits.fresh_name(self.draft.site, edits.ROUTINES, routine.name)
+        if self.pages[FLOOR].add(edits.ROUTINES, replace(routine, name=name)):
+            text = " ".join([f"The waypoints are now the routine '{name}'.", *warnings])
+            self._say(text, "limit" if warnings else "allow")
 
     def reject(self) -> None:
         """Esc also comes here, having stopped the robots, and must not cost the edits."""
@@ -128,6 +148,9 @@ class SiteEditor(QDialog):
         self.setWindowTitle(f"Edit site: {self._file.site.name}")
         for area, page in self.pages.items():
             self.tabs.addTab(page, f"&{area.title}")
+        if self.masks_page:
+            self.tabs.addTab(self.masks_page, "&Masks")
+            self.pages[FLOOR].add_tool(button("&Import waypoints…", self._choose_waypoints))
         holder = QWidget()
         row = QHBoxLayout(holder)
         row.addWidget(self.robot_page, 1)
@@ -162,8 +185,8 @@ class SiteEditor(QDialog):
         self._review.start()
 
     def _list_warnings(self) -> None:
-        site = self.draft.site
-        warnings = [*self._file.doubts, *site_warnings(site)]
+        site, masks = self.draft.masked_site, self.draft.masks
+        warnings = [*self._file.doubts, *mask_warnings(site, masks), *site_warnings(site)]
         top = robot_model(site.table).table_top
         if site.table and (fault := object_fault(site.table.objects, top)):
             warnings.insert(0, f"'{fault[0]}' cannot be saved there: {fault[1]}.")
@@ -202,6 +225,15 @@ class SiteEditor(QDialog):
         name = f"{self._file.path.stem}_keepout.yaml"
         self._ask_path("Export the keepout mask", name, self.export_mask)
 
+    def _choose_waypoints(self) -> None:
+        self._ask_for_file("Choose waypoints that RViz saved", self.import_waypoints)
+
     def _ask_path(self, title: str, name: str, chosen: Chosen) -> None:
-        folder = Path.home() if is_built_in(self._file.path) else self._file.path.parent
-        ask_to_save(self, title, folder / name, YAML_FILES, chosen)
+        ask_to_save(self, title, self._folder / name, YAML_FILES, chosen)
+
+    def _ask_for_file(self, title: str, chosen: Chosen) -> None:
+        ask_to_open(self, title, self._folder, chosen)
+
+    @property
+    def _folder(self) -> Path:
+        return Path.home() if is_built_in(self._file.path) else self._file.path.parent

@@ -4,8 +4,6 @@ import math
 from dataclasses import replace
 from typing import get_args
 
-from PySide6.QtWidgets import QListWidget
-
 from adapters.mujoco_arm.view.colors import PALETTE
 from adapters.site.plausible import MAX_ZONE_HEIGHT_M, MAX_ZONE_SPEED
 from adapters.site.schema import MAX_NAME_LENGTH, OBJECT_SIZES_M
@@ -15,8 +13,7 @@ from app.widgets.editor.draft import Draft
 from app.widgets.editor.form import Form
 from core.geometry import wrap_angle
 from core.limits import BaseLimits
-from core.navigation.job_wording import time_span
-from core.site import Pause, Repeat, Shape, Stop, Waypoint
+from core.site import Shape
 
 _ANYWHERE_M = (-1e8, 1e8)
 
@@ -176,63 +173,3 @@ class ObjectForm(ThingForm):
             self.draft.edit(on_top_of=support, x=None, y=None)
         elif self.draft.thing.on_top_of:
             self.draft.move(0, 1.5 * self.draft.thing.size)
-
-
-def _stop_text(stop: Stop) -> str:
-    match stop:
-        case Waypoint(x, y):
-            return f"x {x:.2f}, y {y:.2f}"
-        case Pause(seconds):
-            return f"Wait {time_span(seconds)}"
-        case Repeat(times, seconds):
-            return f"All of that {f'for {time_span(seconds)}' if seconds else f'{times} times'}"
-    return stop
-
-
-class RoutineForm(ThingForm):
-    def __init__(self, draft: Draft, area: Area) -> None:
-        super().__init__(draft, area)
-        self.stops = QListWidget()
-        self.stops.setMaximumHeight(self.fontMetrics().height() * 7)
-        self.add("Stops", self.stops, self._list_stops)
-        self.place = self.options(
-            "Place",
-            lambda: [place.name for place in edits.PLACES.of(draft.site)],
-            lambda: max(self.place.currentIndex(), 0),
-            lambda row: None,
-        )
-        add, remove = self.buttons({"Add stop": self._add_stop, "Remove stop": self._remove_stop})
-        self.buttons({"Earlier": lambda: self._shift(-1), "Later": lambda: self._shift(1)})
-        self.enable_if(add, lambda: self.place.count() > 0)
-        self.enable_if(remove, lambda: len(draft.thing.stops) > 1)
-
-    def _list_stops(self) -> None:
-        row, stops = self.stops.currentRow(), self.draft.thing.stops
-        self.stops.clear()
-        for number, stop in enumerate(stops, start=1):
-            self.stops.addItem(f"{number}.  {_stop_text(stop)}")
-        self.stops.setCurrentRow(min(max(row, 0), len(stops) - 1))
-
-    def _add_stop(self) -> None:
-        self.draft.edit(stops=(*self.draft.thing.stops, self.place.currentText()))
-        self.stops.setCurrentRow(self.stops.count() - 1)
-
-    def _remove_stop(self) -> None:
-        row, stops = self.stops.currentRow(), self.draft.thing.stops
-        self.draft.edit(stops=(*stops[:row], *stops[row + 1 :]))
-
-    def _shift(self, by: int) -> None:
-        row, stops = self.stops.currentRow(), list(self.draft.thing.stops)
-        if 0 <= row + by < len(stops):
-            stops.insert(row + by, stops.pop(row))
-            self.draft.edit(stops=tuple(stops))
-            self.stops.setCurrentRow(row + by)
-
-
-FORMS: dict[str, type[ThingForm]] = {
-    "place": PlaceForm,
-    "zone": ZoneForm,
-    "object": ObjectForm,
-    "routine": RoutineForm,
-    "arrangement": ThingForm,
-}

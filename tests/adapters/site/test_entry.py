@@ -13,7 +13,7 @@ def test_no_key_is_read_only_to_be_dropped():
         for key in entry.model_fields
         if not any(key in entry.keys_of(kind) for kind in entry.describes)
     }
-    assert without_a_field == {"version", "map", "base"}
+    assert without_a_field == {"version", "map", "base", "keepout_mask", "speed_mask"}
 
 
 def test_a_key_has_the_default_of_its_field_and_is_required_without_one():

@@ -4,7 +4,7 @@ from contextlib import ExitStack, closing
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QWidget
 
 from adapters.site.load import load_site
 from app.runtime import Rehearsal, Runtime
@@ -15,7 +15,7 @@ from app.widgets.editor.site_editor import SiteEditor
 from core.dispatch.results import Caller
 from core.geometry import Pose
 from core.navigation.requests import Destination, Request, Visit
-from core.site import Place
+from core.site import Pause, Place, Repeat, Waypoint
 from tests.support import site_files
 
 Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
@@ -302,3 +302,77 @@ def test_tab_reaches_every_control_and_each_has_a_name(edit):
             ""
         } <= reached
         assert "" not in reached
+
+
+def pick(person, button, path):
+    """By keyboard, through the file dialog."""
+    person.field(button)
+    person.press(Key.Key_Space)
+    [dialog] = [each for each in person.editor.findChildren(QFileDialog) if each.isVisible()]
+    name = dialog.findChild(QLineEdit, "fileNameEdit")
+    name.setText(str(path))
+    QTest.keyClick(name, Key.Key_Return)
+    person.editor.activateWindow()
+    QApplication.processEvents()
+
+
+def test_masks_are_chosen_replaced_and_removed_by_keyboard(edit, qtbot, tmp_path):
+    site_files.write_mask(tmp_path / "old.yaml", (1, 1, 2, 2, 127), **site_files.SCALE)
+    new = site_files.write_mask(tmp_path / "new.yaml", (4, 2, 5, 3, 0))
+    person = edit(site_files.SITE + "speed_mask: {file: old.yaml, multiplier: -0.5}\n")
+    page = person.editor.masks_page
+    person.press(Key.Key_M, holding=Qt.KeyboardModifier.AltModifier)
+    qtbot.waitUntil(page.isVisible)
+    for button, path in (
+        ("Choose the keepout mask", new),
+        ("Replace the speed mask", new),
+        ("Replace the keepout mask", tmp_path / "lab.yaml"),
+    ):
+        pick(person, button, path)
+        qtbot.waitUntil(lambda: not page.reading)
+    assert "lab.yaml: image: this is required" in person.editor.message.text()
+    assert page.labels["speed_mask"].text() == "new.yaml: 1 slow area at 0.2 m/s."
+    person.field("Remove the keepout mask")
+    person.press(Key.Key_Space)
+    assert [zone.name for zone in person.page.view.floor.zones] == ["rug", "slow area"]
+    person.press(Key.Key_Z, holding=CTRL)
+    zones = person.save().floor.zones
+    assert [(zone.bounds, zone.max_speed) for zone in zones[1:]] == [
+        ((4, 2, 5, 3), None),
+        ((4, 2, 5, 3), 0.2),
+    ]
+    assert person.runtime.navigator.floor.zones == zones
+
+
+def test_a_masks_zone_cannot_be_edited_and_outlasts_an_edit(edit, tmp_path):
+    site_files.write_mask(tmp_path / "keepout.yaml", (3.5, 2, 4.5, 3, 0))
+    person = edit(site_files.SITE + "keepout_mask: keepout.yaml\n")
+    person.click((4.0, 2.5))
+    assert person.draft.choice is None
+    person.click((2.5, 1.0))
+    person.use("Delete")
+    assert [zone.name for zone in person.save().floor.zones] == ["keepout area"]
+    assert [zone.name for zone in person.runtime.navigator.floor.zones] == ["keepout area"]
+
+
+def test_waypoints_become_a_routine_that_can_wait_and_repeat(edit, tmp_path):
+    (path := tmp_path / "round.yaml").write_text(site_files.waypoints_text((1, 3, -2), (4, 3, 0)))
+    person = edit()
+    pick(person, "Import waypoints", path)
+    assert "the routine 'round 2'" in person.editor.message.text()
+    person.use("Add wait")
+    person.type("25")
+    person.use("Add repeat")
+    person.type("3")
+    assert person.draft.thing.stops[-1] == Repeat(times=3)
+    assert not person.field("Add repeat").isEnabled()
+    person.field("Repeat")
+    person.press(Key.Key_Down)
+    person.field("For")
+    person.type("20")
+    assert person.save().routines[1].stops == (
+        Waypoint(1, 3, -2),
+        Pause(25),
+        Waypoint(4, 3, 0),
+        Repeat(seconds=1200),
+    )
