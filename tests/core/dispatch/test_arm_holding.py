@@ -60,6 +60,14 @@ def test_neither_putting_down_nor_a_reset_is_a_loss(arm_rig):
         assert (rig.scene.held, notices(rig)) == (None, [])
 
 
+def test_a_firm_grip_is_watched_for_half_a_second(arm_rig):
+    rig = arm_rig()
+    rig.act(rig.begin(g.Held(object=RED)).step)
+    began = rig.loop.time_s
+    assert rig.finish().task.ending.outcome == "done"
+    assert rig.loop.time_s - began == pytest.approx(0.3 + 0.5)
+
+
 def test_an_empty_hand_is_not_watched(arm_rig):
     rig = arm_rig([])
     rig.act(rig.begin(g.HandBy(dz=0.02)).step)

@@ -47,6 +47,16 @@ def test_a_yes_is_refused_once_its_object_is_gone(arm_rig):
     assert rig.confirm(offer).text == "I can't: the red cube is no longer on the table."
 
 
+def test_a_task_awaits_its_first_action_only_until_that_begins(arm_rig):
+    rig, awaiting = arm_rig(), []
+    assert not rig.operator.awaits_first_action
+    step = rig.begin(RAISE, RAISE).step
+    assert rig.operator.awaits_first_action
+    rig.watch(lambda _: awaiting.append(rig.operator.awaits_first_action))
+    rig.act(step)
+    assert {*awaiting, rig.operator.awaits_first_action} == {False}
+
+
 def test_a_reset_between_tasks_is_no_stop(arm_rig):
     rig = arm_rig()
     rig.operator.reset()
