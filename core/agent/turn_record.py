@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from core.agent.claims import claims_motion
 from core.agent.decider import Reply
 from core.agent.turn import Outcome
 from core.dispatch.results import Snapshot
@@ -11,13 +12,6 @@ from core.gate.verdict import Verdict
 from core.text.mood import is_question
 from core.text.words import split_words
 
-_CLAIM = re.compile(
-    r"(?<!not )(?<!n't )(?<!never )(?<!nothing )\b(done|arrived|reached|moved|drove|driven|went"
-    r"|turned|stacked|placed|picked|swapped|saved|completed?|finished|success\w*|all set|made it"
-    r"|on (my|its|the) way|heading (to|there|over)|(driving|going|moving) (to the|there|now)"
-    r"|(is|are|am|[’']m|[’']s) now|now (in|at|on))\b",
-    re.IGNORECASE,
-)
 _ORDER = re.compile(
     r"\b(go|drive|head|move|turn|come|return|stack|put|place|pick|swap)\b", re.IGNORECASE
 )
@@ -90,7 +84,7 @@ def _overall(outcomes: Sequence[Outcome]) -> Outcome:
 
 def _may_follow(sentence: str, outcome: Outcome, reply: Reply) -> bool:
     """A model may add an answer to a success, and otherwise only a question."""
-    if _CLAIM.search(sentence):
+    if claims_motion(sentence):
         return False
     owns_up = outcome == "partial" and reply.kind == "cannot"
     return outcome == "done" or owns_up or sentence.endswith("?")
@@ -99,7 +93,7 @@ def _may_follow(sentence: str, outcome: Outcome, reply: Reply) -> bool:
 def _without_motion(request: str, reply: Reply) -> tuple[Outcome, str]:
     text = reply.text
     if not (reply.from_code or is_question(split_words(request))):
-        if _CLAIM.search(text):
+        if any(map(claims_motion, _SENTENCE_END.split(text))):
             return "failed", _UNBACKED
         if text and reply.kind == "answer" and _ORDER.search(request):
             text = f"Nothing moved. {text}"
