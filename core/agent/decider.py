@@ -41,6 +41,7 @@ class Reply:
     kind: Literal["answer", "noted", "clarify", "cannot"] = "answer"  # noted: nothing was asked
     left_out: str = ""  # a sentence about any part of the request that was not done
     from_code: bool = False  # no model wrote it, so it needs no checking for false claims
+    understood: bool = True  # false where a grammar could not give every word its meaning
 
 
 Step: TypeAlias = Call | Reply

@@ -25,7 +25,7 @@ class Interpreter:
         meant, earlier = interpret(text, world, self.state), self.state
         self.state = state = meant.state
         if not meant.steps:
-            return meant.reply
+            return replace(meant.reply, understood=meant.understood)
         were, state.were = state.were, earlier.were  # until something has moved
         said, note, moved = [], meant.note, False
         for number, step in enumerate(meant.steps, 1):

@@ -77,7 +77,10 @@ class SharedTurn:
 
     def _is_unsure(self, step: Step) -> bool:
         if isinstance(step, Reply):
-            return step.kind != "answer"
+            # Where the grammar has to ask or give up, a model may know what a word stands for.
+            if not step.understood or step.kind in ("clarify", "cannot"):
+                return True
+            return step.kind == "noted" and self._deciders.model_has_the_arm
         relative = step.tool == "propose_move" and not _NAMING_A_GOAL & step.arguments.keys()
         return self._deciders.model_has_the_arm and (relative or step.tool == "remember")
 

@@ -112,7 +112,7 @@ async def test_a_real_server_reaches_a_question_and_moves_nothing_without_a_yes(
         for place in ("kitchen", "desk") * 2:  # the grammar's turns, which serve as examples
             await talk.say(f"go to the {place}")
         talk.answer, before = False, talk.runtime.sim_base.true_pose
-        turns = [await talk.say(text) for text in ("go to where one cooks", "flibber wug")]
+        turns = [await talk.say(text) for text in ("go to the kitchen if you dare", "flibber wug")]
         assert talk.runtime.sim_base.true_pose == before
     assert all(turn.model_calls for turn in turns)
     assert turns[0].confirmations == 1

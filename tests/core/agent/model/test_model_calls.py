@@ -42,8 +42,9 @@ def as_suggested(request):
 async def test_what_the_grammar_understands_costs_no_call(model_server, shared_out):
     async with conversation(flat(), shared_out) as talk:
         said = ("go to the kitchen", "where are you?", "go to the treadmill", "go back")
+        said += ("don't go to the desk", "thanks")
         outcomes = [(await talk.say(text)).outcome for text in said]
-    assert outcomes == ["done", "answered", "refused", "done"]
+    assert outcomes == ["done", "answered", "refused", "done", "answered", "answered"]
     assert not model_server.headers
 
 
