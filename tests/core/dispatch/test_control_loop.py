@@ -134,3 +134,10 @@ def test_closing_waits_for_the_tick_under_way():
     loop.close()
     assert ticks[0].daemon
     assert not ticks[0].is_alive()
+
+
+def test_every_tick_ends_with_the_gate():
+    calls = []
+    dispatcher = SimpleNamespace(supervise=lambda: calls.append("gate"), idle=True)
+    ControlLoop(dispatcher, [lambda dt: calls.append("step")]).tick()
+    assert calls == ["step", "gate"]
