@@ -82,16 +82,17 @@ def rectangle(first: Spot, opposite: Spot) -> list[Spot]:
     return [first, (opposite[0], first[1]), opposite, (first[0], opposite[1])]
 
 
-def _spots_of(routine: Routine, places: Sequence[Place]) -> list[Spot]:
+def _spots_of(routine: Routine, places: Sequence[Place]) -> dict[int, Spot]:
+    """By their numbers in the form's list, which counts waits too."""
     by_key = {name_key(name): place for place in places for name in (place.name, *place.aliases)}
     stops = (by_key.get(name_key(s)) if isinstance(s, str) else s for s in routine.stops)
-    return [(stop.x, stop.y) for stop in stops if isinstance(stop, Place | Waypoint)]
+    return {n: (s.x, s.y) for n, s in enumerate(stops, 1) if isinstance(s, Place | Waypoint)}
 
 
-def _draw_stops(canvas: Canvas, area: Area, spots: list[Spot]) -> None:
+def _draw_stops(canvas: Canvas, area: Area, spots: dict[int, Spot]) -> None:
     """Numbers only: a line between them would be taken for the route."""
     numbers: dict[Spot, list[str]] = {}
-    for number, spot in enumerate(spots, start=1):
+    for number, spot in spots.items():
         numbers.setdefault(spot, []).append(str(number))
     for spot, visits in numbers.items():
         centre, text = _pixel(canvas, area, spot), ", ".join(visits)

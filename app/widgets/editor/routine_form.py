@@ -2,6 +2,7 @@
 
 import math
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget
 
 from adapters.site.schema import MAX_PLACES, MAX_TIMES
@@ -34,6 +35,7 @@ class RoutineForm(ThingForm):
         super().__init__(draft, area)
         self.stops = QListWidget()
         self.stops.setMaximumHeight(self.fontMetrics().height() * 7)
+        self.stops.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.add("Stops", self.stops, self._list_stops)
         self._add_wait_and_repeat_fields()
         self.place = self.options(

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 import yaml
 
@@ -54,3 +56,15 @@ def test_check_prints_the_lines_for_a_site(tmp_path, capsys):
     assert site_file.warnings[0].startswith("Stop 2 of the routine 'no' is off the map")
     with pytest.raises(InputError, match="these are waypoints, not a site"):
         load_site(path)
+
+
+def test_the_base_drives_them_and_ends_facing_as_saved(tmp_path, capsys):
+    (path := tmp_path / "tour.yaml").write_text(waypoints_text((2, 1, 0), (2, 2, -2.5)))
+    main(["check", str(path)])
+    site = f"map: room.yaml\nsimulation: {{start: {{x: 1, y: 1}}}}\n{capsys.readouterr().out}"
+    assert (
+        main(["say", "do the tour", "--site", str(write_site(tmp_path, site)), "--yes", "--json"])
+        == 0
+    )
+    base = json.loads(capsys.readouterr().out)["base"]
+    assert (base["x"], base["y"], base["yaw"]) == pytest.approx((2, 2, -2.5), abs=0.1)
