@@ -9,8 +9,7 @@ from core.text.approval import is_spoken_approval
 from core.text.words import split_words, spoken
 
 _NAME_LOG_ODDS = 1.5  # one of the site's names makes a hypothesis four and a half times likelier
-_MIN_APPROVING_SHARE = 0.8
-_MIN_ONE_WORD_SHARE = 0.995  # "come from" can be heard as a lone "confirm", 98 times in 100
+_MIN_APPROVING_SHARE = 0.99  # near misses such as "come from" and "goat head" reach 0.98
 
 
 class Hypothesis(NamedTuple):
@@ -35,7 +34,7 @@ def likeliest(hypotheses: Sequence[Hypothesis], names: Sequence[str]) -> Hypothe
 
 
 def approval_among(hypotheses: Sequence[Hypothesis]) -> Hypothesis | None:
-    """The likeliest spoken approval, if approvals hold most of the hypotheses' probability.
+    """The likeliest spoken approval, if approvals hold nearly all of the hypotheses' probability.
 
     Its probability is that of them all: how it is spelt and punctuated is no doubt.
     """
@@ -43,8 +42,7 @@ def approval_among(hypotheses: Sequence[Hypothesis]) -> Hypothesis | None:
     if not approvals:
         return None
     best = max(approvals, key=lambda hypothesis: hypothesis.log_prob)
-    least = _MIN_ONE_WORD_SHARE if len(_line(best.text).split()) == 1 else _MIN_APPROVING_SHARE
-    if np.exp(_together(approvals) - _together(hypotheses)) <= least:
+    if np.exp(_together(approvals) - _together(hypotheses)) <= _MIN_APPROVING_SHARE:
         return None
     return best._replace(log_prob=_together(approvals))
 

@@ -24,15 +24,8 @@ def test_a_name_wins_only_a_close_call_between_like_words(best, second, behind, 
     assert chosen.text == (second if second_wins else best)
 
 
-@pytest.mark.parametrize(("rival", "approves"), [(0.05, True), (0.2, False)])
-def test_an_approval_needs_most_of_the_probability_however_it_is_spelt(rival, approves):
+@pytest.mark.parametrize(("rival", "approves"), [(0.004, True), (0.006, False)])
+def test_an_approval_needs_nearly_all_of_the_probability_however_it_is_spelt(rival, approves):
     chances = {"Go ahead.": 0.3, "go ahead": 0.2, "Go to bed.": rival}
     approval = approval_among([Hypothesis(text, 2, math.log(p)) for text, p in chances.items()])
     assert approval == (("Go ahead.", 2, pytest.approx(math.log(0.5))) if approves else None)
-
-
-@pytest.mark.parametrize(("rival", "approves"), [(0.002, True), (0.01, False)])
-def test_one_word_needs_nearly_all_of_it(rival, approves):
-    chances = {"Confirm.": 0.6, "Come from.": rival}
-    approval = approval_among([Hypothesis(text, 2, math.log(p)) for text, p in chances.items()])
-    assert (approval is not None) == approves
