@@ -3,6 +3,7 @@
 python -m benchmarks.nav2 trips MAP...    10 trips on each map, with each controller
 python -m benchmarks.nav2 turns           turns on the spot, quick and slow
 python -m benchmarks.nav2 stops           how far it goes after a Stop, a crash, a cut link...
+python -m benchmarks.nav2 patrol          a sentence that orders three rounds, on one yes
 
 SAYSO_ROS_SETUP must name the setup script of a ROS 2 installation. Sayso is given only the
 robot's address, so its size, limits and battery are discovered.
@@ -21,6 +22,7 @@ from pathlib import Path
 
 import numpy as np
 
+from adapters.site.load import SiteFile
 from adapters.site.nav2_map import load_map
 from app.challenge.floor_truth import FloorTruth
 from benchmarks.trips import with_zones
@@ -29,13 +31,16 @@ from core.geometry import Pose, wrap_angle
 from core.limits import BATTERY_KEYS, SIZE_KEYS, BaseLimits
 from core.navigation.requests import Destination, Turn, Visit
 from core.occupancy_grid import OCCUPIED
-from core.site import Event, Floor, Obstacle, Simulation
+from core.site import Event, Floor, Obstacle, Place, Simulation, Site
+from sayso import Session
 from tests.support.base_rig import START, base_rig, eventually, hall, rig_on
+from tests.support.driving import approve_everything
 from tests.support.nav2.robot import CONTROLLERS, RealNav2
 
 BODY = BaseLimits(width=0.31, length=0.31)  # just inside Nav2's stock radius of 0.22 m
 _GAP_M = 0.75
 _TRIP_M = (2.5, 6.0)
+_PATROL = "patrol the kitchen, the bedroom and the hall three times, waiting ten seconds at each"
 # A Sayso of its own, to be killed.
 _DRIVER = """
 import sys
@@ -127,6 +132,25 @@ def trips(controller, args):
         print(f"{name}: {min(values):.2f} to {max(values):.2f}, median {np.median(values):.2f}")
 
 
+def patrol(controller, _):
+    places = Place("kitchen", 3.0, 1.0), Place("bedroom", 3.0, 2.0), Place("hall", 1.5, 1.5)
+    floor = replace(room(), places=places)
+    with RealNav2(floor, Simulation(START), controller) as robot:
+        site_file = SiteFile(Site("Patrol", as_site(floor)), Path("patrol.yaml"), robot.settings)
+        with Session(site_file, decider="offline") as session:
+            session.terminal.close()
+            approve_everything(session.runtime.dispatcher)
+            began, turn = time.monotonic(), session.say(_PATROL)
+        track = track_since(robot, began)
+        print(f"  {turn.outcome}, {turn.confirmations} question, {turn.motion_s} s: {turn.reply}")
+        for place in places:
+            near = np.hypot(track[:, 1] - place.x, track[:, 2] - place.y) < 0.25
+            spans = np.flatnonzero(np.diff(near, prepend=False, append=False)).reshape(-1, 2)
+            stays = [round(track[end - 1, 0] - track[start, 0]) for start, end in spans]
+            print(f"  Seconds within 0.25 m of the {place.name}: {stays}")
+        print(f"  Clearance {robot.clearance(began):.2f} m")
+
+
 def turns(controller, _):
     with base_rig(f"nav2 {controller}", room(), site=as_site(room())) as rig:
         for slow in (False, True):
@@ -205,7 +229,7 @@ def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("campaign", choices=["trips", "turns", "stops"])
+    parser.add_argument("campaign", choices=["trips", "turns", "stops", "patrol"])
     parser.add_argument("maps", nargs="*", type=Path, metavar="MAP")
     parser.add_argument("--controller", action="append", choices=CONTROLLERS)
     parser.add_argument("--each", type=int, help="default: 10 trips a map, or 2 of each stop")
@@ -218,7 +242,8 @@ def main():
         os.environ["SAYSO_HOME"] = home
         for controller in args.controller or CONTROLLERS:
             print(controller, flush=True)
-            {"trips": trips, "turns": turns, "stops": stops}[args.campaign](controller, args)
+            campaigns = {"trips": trips, "turns": turns, "stops": stops, "patrol": patrol}
+            campaigns[args.campaign](controller, args)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from pydantic import Field, model_validator
 
@@ -28,7 +28,10 @@ from core.navigation.requests import (
 from core.navigation.routines import find_routine, job_of
 from core.navigation.tours import can_reach, nearest_first
 from core.site import Pause, Site, find_place
-from core.tabletop.goals import MAX_GOALS, Goal
+from core.tabletop.goals import MAX_GOALS, Fixed, Goal
+
+if TYPE_CHECKING:
+    from core.dispatch.arm_plan import ProposedTask
 
 
 class StepArguments(Arguments):
@@ -55,6 +58,7 @@ class StepArguments(Arguments):
 
 
 class JobArguments(LimitArguments):
+    first: list[StepArguments] = Field([], max_length=20, description="Once, before the rounds.")
     steps: list[StepArguments] = Field([], max_length=MAX_ROUTES, description="One round.")
     every_place: bool = Field(False, description="In place of steps: all that can be reached.")
     skip: list[Name] = Field([], max_length=20, description="Places to leave out of the round.")
@@ -81,9 +85,14 @@ class JobArguments(LimitArguments):
         return self
 
 
+class JobProposalResult(MoveProposalResult):
+    goals: list[Fixed] = Field(description="The arm's, as fixed targets.")
+    left_out: list[str] = Field(description="What of the arm's part will not be done, and why.")
+
+
 def add_job_tools(toolbox: Toolbox, workplace: Workplace, navigator: Navigator) -> None:
     @toolbox.add("proposes")
-    def propose_job(call: Call, arguments: JobArguments) -> MoveProposalResult:
+    def propose_job(call: Call, arguments: JobArguments) -> JobProposalResult:
         """Plan several trips and waits as one question, and get the gate's verdict. Moves nothing.
 
         For patrols, waits, coming back, tours, and a trip followed by a task for the arm. Once it
@@ -91,7 +100,7 @@ def add_job_tools(toolbox: Toolbox, workplace: Workplace, navigator: Navigator) 
         """
         if arguments.goals and not workplace.arm:
             raise InputError("This site has no arm.")
-        tasks: list[Plan] = []
+        tasks: list[ProposedTask] = []
 
         def plan_task() -> Plan | None:
             if arguments.goals and workplace.arm:
@@ -104,7 +113,12 @@ def add_job_tools(toolbox: Toolbox, workplace: Workplace, navigator: Navigator) 
             call.caller,
             plan_task,
         )
-        return MoveProposalResult(**proposal_fields(offer), job=True)
+        return JobProposalResult(
+            **proposal_fields(offer),
+            job=True,
+            goals=[goal for task in tasks for goal in task.goal_list.goals],
+            left_out=[why for task in tasks for why in task.left_out],
+        )
 
 
 def _request(arguments: JobArguments, site: Site, navigator: Navigator) -> Request:
@@ -134,7 +148,8 @@ def _request(arguments: JobArguments, site: Site, navigator: Navigator) -> Reque
     if arguments.times or arguments.seconds:
         whole = replace(whole, times=arguments.times or 1, seconds=arguments.seconds)
     then = (*whole.then, *_flat([_part(step, site, navigator) for step in arguments.then]))
-    job = replace(whole, steps=tuple(steps), then=then, patience_s=arguments.patience)
+    first = _flat([_part(step, site, navigator) for step in arguments.first])
+    job = replace(whole, first=first, steps=tuple(steps), then=then, patience_s=arguments.patience)
     return replace(request, move=job)
 
 

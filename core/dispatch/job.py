@@ -54,7 +54,9 @@ class JobRun:
         self.rounds_done = 0
         self.blocked_since: float | None = None
         self._monitor, self._authorise, self._remember = monitor, authorise, remember
-        self._began_at, self._began_charged = monitor.state.time_s, monitor.charge == "good"
+        self._began_at = monitor.state.time_s
+        # One pass that begins on a low battery was shown as slow. Rounds never go on with one.
+        self._needs_charge = self.job.repeats or monitor.charge == "good"
         self._failure: Ending | None = None
         self._blocked_at = -_CLEAR_S
         self._positions = self._walk()
@@ -180,7 +182,7 @@ class JobRun:
     def _must_end(self) -> Ending | None:
         if self.elapsed_s >= self.timetable.latest_s:
             return Ending("partial", job_wording.out_of_time(self.timetable.latest_s))
-        if self._began_charged and self._monitor.charge != "good" and not self._nearly_home():
+        if self._needs_charge and self._monitor.charge != "good" and not self._nearly_home():
             return Ending("stopped", "I ended the job: the battery is low.", "battery")
         return self._failure
 

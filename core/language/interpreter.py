@@ -34,12 +34,12 @@ class Interpreter:
                 continue
             result = yield replace(step, remark=note)
             note, moved = "", True
-            if step.tool == "propose_task" and result.data.get("status") == "started":
-                state.pending, state.were = False, were
+            if result.data.get("task"):
+                state.pending, state.were, state.moved = False, were, "arm"
                 result = yield from _work_through(result.data, state)
             if result.error:
                 return Reply(result.error, "cannot")
-            if step.tool == "explain_stop":
+            if step.tool in ("explain_stop", "set_reminder", "cancel_reminders"):
                 said.append(result.data["text"])
             elif step.tool == "wait":
                 said += [f"I waited {step.arguments['seconds']:g} s."] * (len(meant.steps) == 1)

@@ -14,7 +14,7 @@ from core.language.lexicon.open_classes import open_classes
 from core.language.lexicon.site_words import SiteWords
 from core.language.parsing.chart import TOO_MUCH, Chart, Match, as_tuple
 from core.language.parsing.lattice import Lattice
-from core.language.semantics import discourse
+from core.language.semantics import discourse, jobs
 from core.language.semantics.dialogue import (
     Acts,
     Context,
@@ -52,7 +52,7 @@ def interpret(text: str, world: World, state: DialogueState) -> Interpretation:
     afterwards = replace(state, question=None, pending=False)
     try:
         sentence = _Sentence(text, world, state)
-        context = sentence.grounded(sentence.words)
+        context = sentence.put_off() or sentence.grounded(sentence.words)
     except Unclear as unclear:
         afterwards = replace(afterwards, question=unclear, pending=state.pending)
         understood = not isinstance(unclear, NotUnderstood)
@@ -81,6 +81,24 @@ class _Sentence:
         self._site = SiteWords(world, self._grammar.vocabulary)
         self._readers = self._site.readers() | open_classes(text, self._site, state.question)
         self._variants = cache(self._site.variants)
+
+    def put_off(self) -> Context | None:
+        """A command with a time before or after it becomes a reminder."""
+        words = trimmed(self.words)
+        chart = Chart(self._grammar, Lattice(words), self._readers)
+        splits = [(m.value, words[m.end :]) for m in chart.matches("later_first", 0)]
+        for at in range(1, len(words)) if "then" not in words else ():
+            ending = (m for m in chart.matches("later", at) if m.end == len(words))
+            splits += [(m.value, _without_reminding(chart, words[:at])) for m in ending]
+        for later, command in sorted(splits, key=lambda split: len(split[1])):
+            try:
+                context = self._best(self._readings(trimmed(command)), command) if command else None
+            except Unclear as unclear:  # its answer would lose the time
+                raise Unclear(f"{unclear} Please say it all again, with the time.") from None
+            if context and context.moves:
+                text = " ".join(trimmed(command)).replace(" ,", ",")
+                return replace(context, acts=(), steps=[later.reminder(text)], state=self._state)
+        return None
 
     def grounded(self, words: Words) -> Context:
         if context := self._best(self._readings(words), words):
@@ -164,10 +182,15 @@ class _Sentence:
                 act.constrain(context)
             for act in context.acts:
                 act.perform(context)
+            jobs.as_jobs(context)
         except Unclear as unclear:
             unclear.request = context.acts
             raise
         return context
+
+
+def _without_reminding(chart: Chart, words: Words) -> Words:
+    return words[max((match.end for match in chart.matches("remind", 0)), default=0) :]
 
 
 def _gives_way(error: Exception) -> bool:

@@ -38,6 +38,8 @@ def simplest(job: Job) -> Visit | Job:
 
 def stops_of(move: Visit | Job) -> tuple[Stop, ...]:
     job = move if isinstance(move, Job) else Job(move.destinations)
+    if job.first:
+        raise InputError("A routine begins with its round, and that job had a trip before it.")
     repeat = Repeat(None, job.seconds) if job.seconds else Repeat(job.times)
     return (*map(_stop_of, job.steps), *([repeat] * job.repeats), *map(_stop_of, job.then))
 

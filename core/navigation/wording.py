@@ -14,6 +14,7 @@ from core.site import Floor
 
 _SHORT_OF_GOAL_M = 0.055
 _PASSES_NEAR_M = 0.7
+_ZONES_NAMED = 4
 
 
 def title(move: Move) -> str:
@@ -58,7 +59,7 @@ def about_the_way(
     sentences = []
     touched = [zone for zone, _ in route_clearance(route, floor).zones]
     if slow := [f"{the(z.name)} at {z.max_speed:g} m/s" for z in touched if not z.forbidden]:
-        sentences.append(f"Passes through {listed(slow)}.")
+        sentences.append(f"Passes through {_a_few(slow)}.")
     if leaves := [the(zone.name) for zone in touched if zone.forbidden]:
         sentences.append(f"First leaves {listed(leaves)}.")
     if avoided := list(dict.fromkeys(the(zone.name) for zone in request.avoid)):
@@ -68,7 +69,7 @@ def about_the_way(
     line = shapely.MultiPoint(route.poses[:, :2])
     others = (zone for zone in floor.zones if zone.forbidden and zone not in touched)
     if near := [the(z.name) for z in others if shapely.dwithin(z.area, line, _PASSES_NEAR_M)]:
-        sentences.append(f"Keeps out of {listed(near)}.")
+        sentences.append(f"Keeps out of {_a_few(near)}.")
     if backwards := sum(float(leg.distances[-1]) for leg in route.legs if leg.kind == "reverse"):
         sentences.append(f"Reverses {backwards:.1f} m where there is no room to turn.")
     ends = (leg.end for leg in route.legs if leg.stop)
@@ -76,6 +77,13 @@ def about_the_way(
         if (short := end.distance_to(goal.x, goal.y)) > _SHORT_OF_GOAL_M:
             sentences.append(f"Stops {short:.2f} m from {goal.name}, to keep clear of the wall.")
     return list(dict.fromkeys(sentences))
+
+
+def _a_few(zones: Sequence[str]) -> str:
+    """A mask can have hundreds. The map shows them all."""
+    distinct = list(dict.fromkeys(zones))
+    more = len(distinct) - _ZONES_NAMED
+    return listed(distinct if more < 2 else [*distinct[:_ZONES_NAMED], f"{more} more zones"])
 
 
 def _degrees(angle: float) -> str:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pydantic import TypeAdapter
 
 from adapters.mcp.base_tools import MoveArguments
+from adapters.mcp.job_tools import JobArguments
+from adapters.mcp.reminder_tools import ReminderArguments
 from core.agent.decider import Result
 from core.arm.robot_models import robot_model
 from core.arm.scene import scene_of
@@ -115,7 +117,7 @@ class Talk:
     def _get_status(self):
         arm = dict(zip("xyz", self.hand, strict=True), holding=self.scene.held, opening=0.08)
         arm["model"] = "panda"
-        return Result({"base": self.places and _BASE, "arm": self.table and arm})
+        return Result({"base": self.places and _BASE, "arm": self.table and arm, "reminders": []})
 
     def _list_places(self):
         floor = {"places": self.places or (), "zones": [_MAT], "routines": ["mail round"]}
@@ -154,6 +156,26 @@ class Talk:
         if not self.approves:
             return Result({"status": "declined"})
         return Result({"status": "started", "ending": {"outcome": "done"}})
+
+    def _propose_job(self, goals=(), **job):
+        JobArguments(goals=goals, **job)
+        for part in ("first", "steps", "then"):
+            job[part] = [_move_in_short(dict(step)) for step in job.get(part, ())]
+        keys = ["first", "steps", *sorted(job.keys() - {"first", "steps", "then"}), "then"]
+        self._asked.append(f"job {_move_in_short({key: job[key] for key in keys if job[key]})}")
+        if goals:
+            return self._propose_task(goals)
+        ending = {"status": "started", "ending": {"outcome": "done"}}
+        return Result(ending if self.approves else {"status": "declined"})
+
+    def _set_reminder(self, **reminder):
+        ReminderArguments(**reminder)
+        self._asked.append(f"remind {_in_short(reminder)}")
+        return Result({"text": "I will ask."})
+
+    def _cancel_reminders(self):
+        self._asked.append("cancel reminders")
+        return Result({"text": "There is no reminder."})
 
     def _propose_task(self, goals):
         self._asked += map(_in_short, goals)

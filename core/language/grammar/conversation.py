@@ -225,7 +225,8 @@ condition:
     at (noon/midnight | <_=number> [<_=number>] (oclock/am/pm | o clock)) | every <word>
     (this | in the | tomorrow) morning/afternoon/evening
 adjunct -> Cannot(NO_REPEATS):
-    twice/repeatedly/forever | <_=count> times/laps/rounds | over and over
+    repeatedly/forever/continuously | over and over | all day/night
+    twice | <_=count> times @1
 question -> Explain:
     [huh] (why | how come) [<any>] @0.2
     what (is/went/was (wrong | the matter/problem/holdup/trouble) | happened) [<any>]

@@ -277,15 +277,11 @@ cannot -> Cannot(OWN_ROUTE):
     (take/taking/use/using/by) the <word> way/route/path [round] @1
 cannot -> Cannot(ALL_THE_WAY):
     [stop/stopping] <_=length> (short [of <any>] | before/from <any>) | halfway
-cannot -> Cannot(NAME_EACH): nearest/closest [one] first | in any order | whichever is <any>
+cannot -> Cannot(NAME_EACH): in any order | whichever is <any>
 order -> Cannot(NOT_IN_REVERSE):
     (reverse/back) [up/yourself] [all the way] (to/into/onto) <_=place> @0.2
 order -> Cannot(ALL_THE_WAY): <go> (<_=length> | half/part way | halfway/partway) <to> <_=place>
 order -> Cannot(NO_SIDEWAYS): strafe/sidestep [<any>] | <go> sideways [<any>]
-order -> Cannot(NAME_EACH):
-    everywhere <any>
-    (<go> [<to>] | <visit> | patrol) (everywhere | every/each/all [of] [the] <word>) [<any>]
-    patrol <any>
 
 # Moves from where it stands.
 order: <nudge>

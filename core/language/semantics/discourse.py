@@ -22,8 +22,8 @@ from core.tabletop import goals as g
 
 STAYING = "All right. Nothing moves."
 NOTED = "Noted. Nothing moves."
-NOT_NOW = "I can only set off now, not on a condition or later. Tell me when it is time."
-NO_REPEATS = "I can't repeat a trip by myself. Name each stop, or ask again afterwards."
+NOT_NOW = 'I can\'t wait for that. Tell me when it is time, or begin with "at six" or "in an hour".'
+NO_REPEATS = 'I can only repeat trips, so many times or for so long, as in "three times".'
 NO_HANDOVER = "I can't: the two robots cannot hand things to each other."
 HELLO = 'Hello. Tell me what to do, or ask "what can I say".'
 WELCOME = "You are welcome."

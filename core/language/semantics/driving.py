@@ -29,7 +29,7 @@ NO_SIDEWAYS = "I can't move sideways. I can turn, and then drive."
 ALL_THE_WAY = "I can only go all the way to a place, or a given distance straight on."
 OWN_ROUTE = "I can't keep to that: I plan the way myself. I can go via a place, or avoid one."
 NO_DEADLINE = "I can't promise a time or a least speed. I can only keep below a speed."
-NAME_EACH = "I can't choose the stops or their order myself. Name each one in turn."
+NAME_EACH = 'I can take the stops in your order, or "nearest first".'
 
 _A_BIT_M, _A_BIT_RAD = 0.25, 20 * DEGREE
 _AT_M = 0.3

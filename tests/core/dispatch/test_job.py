@@ -1,11 +1,13 @@
 """Jobs, through the real dispatcher and gate, on a simulated base."""
 
 import math
+import threading
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from core.dispatch.results import Caller
 from core.errors import InputError, JournalError
 from core.gate.verdict import Level, Reason
 from core.geometry import Pose
@@ -329,3 +331,18 @@ def test_a_job_past_a_limit_is_refused_and_the_limit_is_named(base_on, request_,
 def test_a_job_for_twelve_hours_ends_within_them(base_on):
     offer = propose(base_on(FLOOR), job(DESK, DOOR, seconds=12 * 3600, then=(DOCK,)))
     assert offer.prompt.details[-1] == "Ends within 12 hours at the latest."
+
+
+def test_rounds_do_not_begin_on_a_battery_that_turned_low_before_the_yes(base_on):
+    runtime = base_on(FLOOR)
+    token = propose(runtime, job(DESK, DOOR, times=2)).token
+    runtime.fire(Event(battery_v=11.0))
+    wait(runtime, 3)
+    runtime.dispatcher.confirm(token, Caller(0), threading.Event())
+    assert come_to_rest(runtime, 1).rule == "battery"
+
+
+def test_a_question_names_a_few_of_many_zones(base_on):
+    mats = [box_zone(1.4 + n / 5, 0, 1.5 + n / 5, 4, f"mat {n}", max_speed=0.2) for n in range(9)]
+    offer = propose(base_on(room(zones=mats)), job(FAR))
+    assert offer.prompt.details[1].endswith("mat 3 at 0.2 m/s and 5 more zones.")

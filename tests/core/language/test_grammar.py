@@ -1,9 +1,11 @@
 """The notation, and that every rule is well formed."""
 
 import inspect
+from collections import Counter
 
 import pytest
 
+from core.language.grammar import english
 from core.language.grammar.english import grammar_for
 from core.language.parsing.chart import Chart
 from core.language.parsing.lattice import Lattice
@@ -58,7 +60,9 @@ def test_a_reading_accounts_for_every_word(text, readings):
 
 def test_every_category_is_both_defined_and_used():
     used = {p.category for rules in RULES.values() for r in rules for p in parts(r.pattern)}
-    assert used | {"utterance", "filler"} == RULES.keys() | READERS | VALUELESS_READERS
+    assert (
+        used | {"utterance", "later_first", "filler"} == RULES.keys() | READERS | VALUELESS_READERS
+    )
 
 
 def test_each_meaning_takes_the_values_that_its_patterns_give():
@@ -71,3 +75,13 @@ def test_each_meaning_takes_the_values_that_its_patterns_give():
         except TypeError as error:
             faults.append(f"{name}: {error}")
     assert faults == []
+
+
+def test_no_two_meanings_share_a_name():
+    homes = Counter(
+        name
+        for module in english._SEMANTICS
+        for name, value in vars(module).items()
+        if getattr(value, "__module__", None) == module.__name__ and not name.startswith("_")
+    )
+    assert [name for name, count in homes.items() if count > 1] == []

@@ -58,7 +58,7 @@ go to the bedroom but first the kitchen => kitchen+bedroom
 swing by the fridge on your way to the dining table => fridge+dining table
 bring the plates from the kitchen to the dining table => kitchen+dining table
 go to the kitchen and back => kitchen x 0 y 0.5 yaw 0
-go to the kitchen, wait five seconds, then go home => kitchen; wait 5; charger
+go to the kitchen, wait five seconds, then go home => job steps kitchen+wait 5+charger
 go to x 1.5 y minus two => x 1.5 y -2
 go to point 2, 3 => x 2 y 3
 go to 3 on the y axis and 2 on the x axis => x 2 y 3
@@ -181,13 +181,13 @@ turn left 30 degrees / undo that => turn -30
 """
 
 REFUSALS = """
-go to the kitchen in five minutes => only set off now
-if the door is open go to the balcony => only set off now
+go to the kitchen tomorrow => can't wait for that
+if the door is open go to the balcony => can't wait for that
 go one metre towards the kitchen => all the way
 go to the kitchen at 5 metres per second => 0.02 to 0.4
 go to the kitchen in under ten seconds => can't promise
 go to the kitchen, avoid the kitchen => both go to the kitchen and keep away
-go to the kitchen three times => can't repeat
+go to the kitchen over and over => only repeat trips
 do the mail round but skip the kitchen => out of a routine
 """
 
