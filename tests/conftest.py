@@ -1,6 +1,6 @@
 import os
 import signal
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, nullcontext
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -65,6 +65,7 @@ def lockstep(monkeypatch):
     with closing(Lockstep()) as clock:
         for module in ("base", "robot_map"):
             monkeypatch.setattr(f"adapters.ros.{module}.network_clock", lambda: clock)
+        monkeypatch.setattr("adapters.ros.camera.threaded_clock", lambda _: nullcontext(clock))
         yield clock
 
 

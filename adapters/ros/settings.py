@@ -36,6 +36,7 @@ class Topics(_Section):
     initial_pose: RosName = "initialpose"
     battery: RosName = "battery_state"
     dock_status: RosName | None = None
+    camera: RosName | None = None  # an Image or a CompressedImage, only ever shown
     cmd_vel: RosName = "cmd_vel"
     speed_limit: RosName = "speed_limit"
     goal_pose: RosName = "goal_pose"

@@ -12,7 +12,7 @@ import yaml
 
 from adapters.atomic_file import write_atomically
 from adapters.paths import home_dir
-from adapters.ros.settings import Distribution
+from adapters.ros.settings import Distribution, RosSettings
 from adapters.ros.standin.quirks import Quirks
 from adapters.ros.standin.robot import StandIn
 from adapters.site.load import build_site
@@ -25,6 +25,7 @@ from core.geometry import Pose
 from core.site import Event, Obstacle
 
 _SUFFIX = " (stand-in)"
+_CAMERA = "camera/image_raw/compressed"
 _QUIRKS: dict[str, dict[str, Any]] = {
     "rpp": {"controller": "rpp"},
     "no-smoother": {"smoother": False},
@@ -48,6 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--quirk", action="append", default=[], choices=_QUIRKS, help="of its build"
     )
+    parser.add_argument("--camera", action="store_true", help="with a view of the walls ahead")
     parser.add_argument("--keepout", type=Path, metavar="YAML", help="a mask that it publishes")
     parser.add_argument("--map", type=Path, metavar="YAML", help="its own, if not the site's")
 
@@ -59,6 +61,8 @@ def run(args: argparse.Namespace) -> int:
     site_file = build_site(file)
     site, ros = site_file.site, site_file.ros.model_dump() if site_file.ros else None
     assert site.floor
+    if args.camera and not (site_file.ros and site_file.ros.topics.camera):
+        ros = (ros or {}) | {"topics": (ros or {}).get("topics", {}) | {"camera": _CAMERA}}
     quirks = {key: value for name in args.quirk for key, value in _QUIRKS[name].items()}
     grids = {"keepout_mask": (load_mask, args.keepout), "map": (load_map, args.map)}
     quirks |= {key: load(path)[0] for key, (load, path) in grids.items() if path}
@@ -72,7 +76,7 @@ def run(args: argparse.Namespace) -> int:
         quirks=Quirks(**quirks),
     ) as robot:
         faults = _faults(robot)
-        path = _write_site(file, site.name, robot.settings.url)
+        path = _write_site(file, site.name, robot.settings)
         print(f"A {args.distribution} stand-in is listening at {robot.settings.url}.")
         print(f'In another terminal: sayso --site "{path}"')
         print(f"Type a fault and Enter: {', '.join(faults)}. Ctrl+C ends it.", flush=True)
@@ -113,19 +117,23 @@ def _faults(robot: StandIn) -> dict[str, Callable[[], None]]:
         "speeding": fault(ignore_speed_limit=True),
         "runaway": fault(runaway=True),
         "docked": fault(docked=True),
+        "camera": fault(camera="frozen"),
         "clear": robot.clear_faults,
     }
 
 
-def _write_site(file: YamlFile, name: str, url: str) -> Path:
+def _write_site(file: YamlFile, name: str, settings: RosSettings) -> Path:
     """The same site, with the stand-in as its robot."""
     given = file.root.value
     base = given.get("base") or {}
+    ros: dict[str, Any] = (base.get("ros") or {}) | {"url": settings.url}
+    if settings.topics.camera:
+        ros["topics"] = (ros.get("topics") or {}) | {"camera": settings.topics.camera}
     values = {key: given[key] for key in ("version", "places", "zones", "routines") if key in given}
     values |= {
         "name": f"{name.removesuffix(_SUFFIX)}{_SUFFIX}",
         "map": str(named_path(file, given["map"]).resolve()),
-        "base": base | {"ros": (base.get("ros") or {}) | {"url": url}},
+        "base": base | {"ros": ros},
     }
     for key in filter(given.get, MASK_KEYS):
         entry = given[key] if isinstance(given[key], dict) else None

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import math
 from collections import deque
 from collections.abc import Coroutine
 from contextlib import suppress
@@ -11,6 +12,7 @@ from typing import Any
 from websockets.asyncio.server import ServerConnection, broadcast
 from websockets.exceptions import ConnectionClosed
 
+from adapters.ros.clock import Clock
 from adapters.ros.errors import MessageError
 from adapters.ros.incoming import UNKNOWN, Json
 from adapters.ros.settings import Distribution
@@ -67,12 +69,31 @@ def _absolute(topic: str) -> str:
     return f"/{topic.removeprefix('/')}"
 
 
+class _Throttle:
+    """A subscription's `throttle_rate` and `queue_length`: a full queue loses its oldest."""
+
+    def __init__(self, clock: Clock, send: Listener) -> None:
+        self._clock, self._send = clock, send
+        self._interval_s, self._sent_at = 0.0, -math.inf
+        self._queue: deque[Json] = deque(maxlen=0)
+
+    def set_pace(self, interval_s: float, queue_length: int) -> None:
+        self._interval_s, self._queue = interval_s, deque(self._queue, queue_length)
+
+    def __call__(self, message: Json) -> None:
+        """The real one has a thread that sends on time. This waits for the next message."""
+        self._queue.append(message)
+        if (now := self._clock()) - self._sent_at >= self._interval_s:
+            self._sent_at = now
+            self._send(self._queue.popleft() if self._queue else message)
+
+
 class _Client:
     def __init__(self, bridge: Bridge, socket: ServerConnection) -> None:
         self._bridge = bridge
         self._graph = bridge.graph
         self._socket = socket
-        self._subscribed: dict[str, Listener] = {}
+        self._subscribed: dict[str, _Throttle] = {}
         self._advertised: dict[str, str] = {}
         self._goals: dict[str, GoalHandle] = {}
         self._long_messages = 0
@@ -97,6 +118,8 @@ class _Client:
         match frame["op"]:
             case "subscribe":
                 self._subscribe(frame["topic"], frame.get("type"))
+                pace = frame.get("throttle_rate", 0) / 1000, frame.get("queue_length", 0)
+                self._subscribed[frame["topic"]].set_pace(*pace)
             case "unsubscribe":
                 self._unsubscribe(frame["topic"])
             case "advertise":
@@ -125,11 +148,13 @@ class _Client:
 
     def _subscribe(self, topic: str, kind: str | None) -> None:
         self._check_type(topic, kind)
-
-        def forward(message: Json) -> None:
-            self._send({"op": "publish", "topic": topic, "msg": message})
-
+        if kind is None and _absolute(topic) not in self._graph.types:
+            raise MessageError(f"Cannot infer topic type for topic {topic}")
         if topic not in self._subscribed:
+            forward = _Throttle(
+                self._graph.clock,
+                lambda msg: self._send({"op": "publish", "topic": topic, "msg": msg}),
+            )
             self._subscribed[topic], name = forward, _absolute(topic)
             self._graph.listeners[name].append(forward)
             if last := self._graph.latched.get(name):

@@ -15,6 +15,7 @@ class Faults:
     reject_goals: bool = False  # as while Nav2 is paused
     laser_lag_s: float = 0.0  # scans wait this long in a queue on the robot
     laser: Literal["sound", "zeros", "nulls", "frozen"] = "sound"
+    camera: Literal["sound", "silent", "frozen"] = "sound"
     nan_covariance: bool = False
     amcl_deviation: float = 0.0  # reported in place of the usual; it shrinks when asked to look
     cancels_lost: bool = False  # the reply says that there was nothing to cancel

@@ -16,6 +16,7 @@ from adapters.ros.incoming import Json
 from adapters.ros.settings import Distribution, RosSettings
 from adapters.ros.standin.behaviours import Navigator, stock_behaviours
 from adapters.ros.standin.bridge import Bridge
+from adapters.ros.standin.camera import Camera
 from adapters.ros.standin.controller import Controller
 from adapters.ros.standin.faults import Faults
 from adapters.ros.standin.graph import Graph
@@ -68,6 +69,8 @@ class StandIn:
         hardware = Hardware(graph, settings, faults, quirks, floor, simulation, stamped)
         self._hardware, self.body, self.commands = hardware, hardware.body, hardware.commands
         serve_maps(graph, settings, quirks, floor)
+        if settings.topics.camera:
+            Camera(graph, settings, settings.topics.camera, faults)
         has_smoother = quirks.smoother and distribution != "foxy"
         self.smoother = Smoother(graph, settings, hardware) if has_smoother else None
         command = (self.smoother or hardware).command
