@@ -83,6 +83,7 @@ class AgentThread(QThread):
     async def _apologise(self, error: Exception) -> None:
         while utterance := await self._inbox.get():
             self.replied.emit(_fault(utterance, error))
+            self.thinking.emit(False)
 
 
 def _fault(utterance: Utterance, error: Exception) -> Turn:

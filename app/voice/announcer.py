@@ -1,5 +1,6 @@
 """What is said aloud, and when. Nothing is said while the person is being listened to."""
 
+import math
 import threading
 
 from adapters.settings import Settings
@@ -7,10 +8,13 @@ from adapters.speech import cues
 from adapters.speech.audio import Sound
 from adapters.speech.narrator import Narrator
 from adapters.speech.speaker import Speaker
+from app.state_words import WAITING_FOR_THE_WAY, way_is_blocked
 from core.dispatch.dispatcher import Dispatcher
 from core.dispatch.question import Question
 from core.dispatch.results import Snapshot
 from core.text.approval import HOW_TO_APPROVE
+
+_BLOCKED_AGAIN_S = 30.0  # people who keep crossing the way are not remarked on each time
 
 
 def spoken_question(question: Question) -> str:
@@ -34,6 +38,7 @@ class Announcer:
         self._stops = dispatcher.stops
         self._outside = False  # the last question was another program's, so no agent reports
         self._last_reply = ""
+        self._told_blocked_at = -math.inf
         self._listening = False
         self._postponed: list[str] = []
         self._question_postponed = False
@@ -94,9 +99,16 @@ class Announcer:
                 self._refused(now.refusal.text, now)
             if now.notice and now.notice is not before.notice:
                 self.say(now.notice.text)
+            if way_is_blocked(now) and not way_is_blocked(before):
+                self._blocked()
             ending = now.ending if now.ending is not before.ending else None
             if ending and ending.outcome != "stopped" and self._outside:
                 self.say(ending.text)
+
+    def _blocked(self) -> None:
+        if (now := self._dispatcher.clock()) - self._told_blocked_at >= _BLOCKED_AGAIN_S:
+            self._told_blocked_at = now
+            self.say(WAITING_FOR_THE_WAY)
 
     def _refused(self, text: str, now: Snapshot) -> None:
         by_stop = self._stops != self._dispatcher.stops

@@ -3,15 +3,18 @@
 import math
 import time
 from collections.abc import Callable
+from textwrap import shorten
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QScrollArea, QSizePolicy, QWidget
 
 from app import theme
+from app.state_words import WAITING_FOR_THE_WAY, state_words, way_is_blocked, whole_title
 from app.widgets.announce import announce
 from app.widgets.layouts import button, column, holder, row
-from app.widgets.plain import plain_label, set_tone
+from app.widgets.plain import plain_label, set_role, set_tone
+from core.dispatch.plan import Prompt
 from core.dispatch.question import Question
 from core.dispatch.results import Snapshot
 from core.gate.verdict import Level, Verdict
@@ -20,6 +23,7 @@ from core.text.approval import WORDS_TO_SAY
 
 _COUNTDOWN_MS = 250
 _HURRY_S = 8
+_LONGEST_LARGE_TITLE, _LONGEST_RUNNING_TITLE = 70, 160
 _TONES = {
     Light.LISTENING: "info",
     Light.WAITING: "allow",
@@ -32,18 +36,6 @@ _MEANINGS = {
     Level.LIMIT: "Allowed at reduced speed",
     Level.STOP: "The safety gate says no",
 }
-
-
-def state_words(snapshot: Snapshot) -> str:
-    if snapshot.light == Light.REFUSED and snapshot.refusal:
-        if snapshot.refusal.text.startswith("I can't"):
-            return "Refused"
-        return "Not at rest yet" if snapshot.stop_pending else "Stopped"
-    return {
-        Light.WAITING: "Waiting for you",
-        Light.MOVING: "Moving",
-        Light.LIMITED: "Moving, limited",
-    }.get(snapshot.light, "Ready")
 
 
 class ConfirmPanel(QFrame):
@@ -68,15 +60,23 @@ class ConfirmPanel(QFrame):
         self.stop_button = button("Stop", self.stopped.emit, "stop")
         self.stop_button.setIcon(theme.icon("stop", theme.colours().on_fill))
         self.robot = plain_label(role="badge")
+        self.next_robot = plain_label(role="badge")
         self.outside = plain_label("Asked by another assistant", "badge", tone="limit")
         self.title = plain_label(role="title", wrap=True)
         self.details = plain_label(wrap=True)
         self.level = plain_label(role="badge")
         self._meaning = plain_label(role="muted", wrap=True)
         self.reasons = plain_label(wrap=True)
-        self._badges = holder(row(self.robot, self.outside, None, spacing=6))
+        self._badges = holder(
+            column(
+                row(self.robot, self.next_robot, None, spacing=6),
+                row(self.outside, None),
+                spacing=4,
+            )
+        )
         verdict = row(self.level, self._meaning)
         verdict.setStretch(1, 1)
+        verdict.setAlignment(self.level, Qt.AlignmentFlag.AlignVCenter)
         self._verdict = holder(verdict)
         self._text = holder(
             column(
@@ -135,11 +135,10 @@ class ConfirmPanel(QFrame):
         self._badges.setVisible(prompt is not None)
         self.outside.setVisible(bool(question and question.outside))
         if prompt:
-            self.robot.setText(prompt.robot_label)
-            set_tone(self.robot, "real" if prompt.real else "info")
-            _show(self.title, prompt.title if question else prompt.title.rstrip("?"))
-            _show(self.details, " ".join(prompt.all_details) if question else "")
+            self._show_prompt(prompt, asking=question is not None)
             self._show_verdict(question.verdict if question else snapshot.verdict)
+            if way_is_blocked(snapshot):
+                self._meaning.setText(snapshot.worded(WAITING_FOR_THE_WAY))
         else:
             self._show_rest(snapshot)
         self._answers.setVisible(question is not None)
@@ -154,12 +153,12 @@ class ConfirmPanel(QFrame):
         self._announce(snapshot)
         self.reshaped.emit()
 
-    def wanted_height(self) -> int:
+    def wanted_height(self, outer_width: int) -> int:
         """With nothing to scroll."""
         for part in (self._badges, self._verdict, self._text, self._answers):
             if layout := part.layout():
                 layout.activate()
-        width = self.width() - 32
+        width = outer_width - 40  # less a scroll bar, which would otherwise keep itself needed
         text = max(self._text.heightForWidth(width), 0) + 4
         answers = self._answers.heightForWidth(width) + 8 if self.question else 0
         return self._top.sizeHint().height() + text + answers + 38
@@ -176,6 +175,23 @@ class ConfirmPanel(QFrame):
             self.stop_button.setMinimumSize(8 * em, em + 26)
             for answer in (self.confirm_button, self.decline_button):
                 answer.setMinimumHeight(em + 22)
+
+    def _show_prompt(self, prompt: Prompt, asking: bool) -> None:
+        for badge, part in ((self.robot, prompt), (self.next_robot, prompt.then)):
+            _show(badge, part.robot_label if part else "")
+            set_tone(badge, "real" if part and part.real else "info")
+        title, details = whole_title(prompt), " ".join(prompt.details)
+        if prompt.then:
+            parts = (prompt, prompt.then)
+            details = "\n".join(f"{p.robot.capitalize()}: {' '.join(p.details)}" for p in parts)
+        set_role(self.title, "title" if len(title) <= _LONGEST_LARGE_TITLE else "heading")
+        _show(
+            self.title,
+            title
+            if asking
+            else shorten(title.rstrip("?"), _LONGEST_RUNNING_TITLE, placeholder="…"),
+        )
+        _show(self.details, details if asking else "")
 
     def _show_rest(self, snapshot: Snapshot) -> None:
         self.title.hide()
@@ -197,7 +213,8 @@ class ConfirmPanel(QFrame):
         _show(self.reasons, "\n".join(dict.fromkeys(lines)))
 
     def _announce(self, snapshot: Snapshot) -> None:
-        labels = (self.robot, self.outside, self.title, self.details, self.level, self.reasons)
+        labels = [self.robot, self.next_robot, self.outside, self.title, self.details, self.level]
+        labels += [self.reasons, *[self._meaning] * way_is_blocked(snapshot)]
         parts = [label.text() for label in labels if label.isVisibleTo(self)]
         text = ". ".join([state_words(snapshot), *(part.rstrip(".") for part in parts)])
         if text != self._announced:

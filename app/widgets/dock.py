@@ -1,7 +1,7 @@
 """A dock that looks like a card with a caption."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDockWidget, QFrame, QWidget
+from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QWidget
 
 from app.widgets.layouts import column, row
 from app.widgets.plain import plain_label
@@ -39,6 +39,11 @@ class Dock(QDockWidget):
     def reveal(self) -> None:
         self.show()
         self.raise_()
+
+    def reveal_unless_over(self, other: QDockWidget) -> None:
+        area = self.parentWidget()
+        if isinstance(area, QMainWindow) and other not in area.tabifiedDockWidgets(self):
+            self.reveal()
 
     def focus_body(self) -> None:
         self.reveal()

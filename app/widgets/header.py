@@ -1,4 +1,4 @@
-"""The site's name, which robots it has, and the pointers for a newcomer."""
+"""The site's name, which robots it has and how they stand, and the pointers for a newcomer."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
+from app.widgets.battery_gauge import BatteryGauge, Reading
 from app.widgets.layouts import button, holder, row
 from app.widgets.plain import plain_label
 
@@ -22,12 +23,18 @@ class Header(QWidget):
         self._pointer_box = holder(self._pointers)
         self._has_pointers = False
         self.outside = plain_label("Open to other assistants", "badge", tone="limit")
-        self._facts = row(self._name, self._badges, self.outside, spacing=10)
+        self.blocked = plain_label("Way blocked: the job is waiting", "badge", tone="limit")
+        self.battery = BatteryGauge()
+        self._facts = row(
+            self._name, self._badges, self.battery, self.outside, self.blocked, spacing=10
+        )
         layout = row(self._facts, None, self._pointer_box)
         layout.setContentsMargins(4, 0, 0, 0)
         self.setLayout(layout)
         self.setMinimumWidth(1)  # the pointers give way, and never widen the window
-        self.outside.hide()
+        for badge in (self.outside, self.blocked):
+            self._facts.setAlignment(badge, Qt.AlignmentFlag.AlignVCenter)
+            badge.hide()
 
     def show_site(self, name: str, badges: Sequence[tuple[str, str]]) -> None:
         """Each badge is its words and its tone."""
@@ -42,8 +49,16 @@ class Header(QWidget):
             badge = plain_label(words, "badge", tone=tone)
             self._badges.addWidget(badge, alignment=Qt.AlignmentFlag.AlignVCenter)
             badge.show()
-        self._facts.setAlignment(self.outside, Qt.AlignmentFlag.AlignVCenter)
         self._make_room()
+
+    def show_battery(self, reading: Reading | None) -> None:
+        self.battery.show_reading(reading)
+        self._make_room()
+
+    def show_blocked(self, blocked: bool) -> None:
+        if blocked == self.blocked.isHidden():
+            self.blocked.setVisible(blocked)
+            self._make_room()
 
     def show_pointers(self, pointers: Sequence[tuple[str, QAction]]) -> None:
         for old in self._pointer_box.findChildren(QPushButton):

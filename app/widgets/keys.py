@@ -1,8 +1,16 @@
-"""What a key is called, and whether typing needs it."""
+"""What a key is called, whether typing needs it, and the keys that every view shares."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 
+ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, 1),
+    Qt.Key.Key_Down: (0, -1),
+}
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+GIVE_UP_KEYS = (Qt.Key.Key_Backspace, Qt.Key.Key_Escape)  # Esc is a Stop as well
 _COMMAND_MODIFIERS = (
     Qt.KeyboardModifier.ControlModifier
     | Qt.KeyboardModifier.AltModifier

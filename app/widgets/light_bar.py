@@ -8,26 +8,32 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from app import theme
+from app.state_words import is_held, state_words
+from core.dispatch.results import Snapshot
 from core.light import Light
 
 _BREATH_S = 2.4
 _FRAME_MS = 60
+_DASH_PX, _GAP_PX = 36, 12
 
 
 class LightBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.light = Light.LISTENING
+        self._held = False
         self._breathing = QTimer(self, interval=_FRAME_MS)
         self._breathing.timeout.connect(self.update)
         self.setFixedHeight(8)
         self.setAccessibleName("Light bar")
 
-    def show_light(self, light: Light) -> None:
-        if light == self.light:
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        self.setAccessibleDescription(words := state_words(snapshot))
+        self.setToolTip(words)
+        light, held = snapshot.light, is_held(snapshot)
+        if (light, held) == (self.light, self._held):
             return
-        self.light = light
-        self.setAccessibleDescription(light.value)
+        self.light, self._held = light, held
         if light == Light.WAITING:
             self._breathing.start()
         else:
@@ -48,4 +54,6 @@ class LightBar(QWidget):
             painter.setOpacity(opacity)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(name))
-            painter.drawRoundedRect(self.rect(), 4, 4)
+            length = _DASH_PX if self._held else self.width()  # broken, as nothing may move
+            for left in range(0, self.width(), length + _GAP_PX):
+                painter.drawRoundedRect(left, 0, length, self.height(), 4, 4)

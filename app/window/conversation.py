@@ -9,9 +9,11 @@ from adapters.settings import Settings
 from app.agent_thread import AgentThread
 from app.assistant import note_reflex
 from app.runtime import Runtime
+from app.state_words import whole_title
 from app.voice.controller import VoiceController
 from app.widgets.conversation.panel import ConversationPanel
 from app.widgets.conversation.transcript import Kind
+from core.agent.pointing import Pointed
 from core.agent.reflex import Reflex, handle_reflex
 from core.agent.turn import Outcome, Turn
 from core.agent.utterance import MAX_CHARACTERS, Source, Utterance, begin_utterance
@@ -41,10 +43,11 @@ class ConversationController(QObject):
         self._shown: tuple[int, float] | None = None  # a question's id, and how late it appeared
         self._last_reply = "I have not said anything yet."
         self._tokens = {"in": 0, "cached": 0, "out": 0}
-        self._outside_asked = self._thinking = False
+        self._outside_asked = self._thinking = self._listening = False
         self._agent = self._start_agent()
         self.voice = voice = VoiceController(runtime, settings, partial(self._begin, "voice"))
         voice.listening.connect(panel.show_listening)
+        voice.listening.connect(self._note_listening)
         voice.level.connect(panel.show_level)
         voice.status.connect(panel.show_voice_status)
         voice.progress.connect(panel.show_download)
@@ -78,7 +81,7 @@ class ConversationController(QObject):
             self._outside_asked = question.outside
             self._shown = question.id, self._dispatcher.clock() - question.opened_at
             asker = "Another assistant asks: " if question.outside else ""
-            self._panel.transcript.add("reply", f"{asker}{question.prompt.title}")
+            self._panel.transcript.add("reply", f"{asker}{whole_title(question.prompt)}")
         if snapshot.notice and snapshot.notice is not before.notice:
             self._panel.add("warning", snapshot.notice.text)
         if snapshot.running and not before.running:
@@ -128,6 +131,24 @@ class ConversationController(QObject):
         """A command of the window's own, which goes the way of a typed one."""
         self._heard(begin_utterance(self._dispatcher, "typed", text))
 
+    def point(self, pointed: Pointed) -> None:
+        self.voice.hush()
+        begun = begin_utterance(self._dispatcher, "pointer", pointed.text)
+        self._heard(replace(begun, call=pointed.call))
+
+    def take_up_reminder(self) -> None:
+        """If one is due. It waits for the person's own command, which it would cut short."""
+        if not (self._thinking or self._listening) and (due := self._runtime.due_reminder()):
+            self.say(f"Reminder: {due.command}", "reminder")
+            self._submit(begin_utterance(self._dispatcher, "reminder", due.command))
+
+    def _submit(self, utterance: Utterance) -> None:
+        self._show_thinking(True)  # now, since the agent's own word of it comes later
+        self._agent.submit(utterance)
+
+    def _note_listening(self, listening: bool) -> None:
+        self._listening = listening
+
     def _begin(self, source: Source) -> Utterance:
         """It can only answer the question on the screen, which may lag behind the dispatcher.
 
@@ -153,7 +174,7 @@ class ConversationController(QObject):
     def _heard(self, utterance: Utterance) -> None:
         if utterance.text:
             self._panel.add("person", utterance.text[:MAX_CHARACTERS])
-            self._agent.submit(utterance)
+            self._submit(utterance)
         else:
             self._panel.add("note", "No speech heard")
 

@@ -11,8 +11,8 @@ from app.widgets.dock import Caption, Dock
 
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-_VIEWS = ("Map", "Arm")
-_RIGHT_EM = 24
+_VIEWS = ("Map", "Arm", "Camera")
+_RIGHT_EM, _WIDEST_RIGHT = 24, 0.56
 _ROOMY_EM = 62  # any narrower, and the docks on the left share their room as tabs
 
 
@@ -24,6 +24,7 @@ class DockArea(QMainWindow):
         self.docks: dict[str, Dock] = {}
         self._confirm, self._conversation = confirm, conversation
         self._layout_key = ""
+        self._usual_widths: dict[QDockWidget, int] = {}  # while a long question has more
         self.layouts: dict[str, str] = {}
         self.setWindowFlags(Qt.WindowType.Widget)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -43,6 +44,7 @@ class DockArea(QMainWindow):
 
     def set_docks(self, docks: Sequence[Dock]) -> None:
         self.remember_layout()
+        self._usual_widths = {}
         for old in self.docks.values():
             self.removeDockWidget(old)
             old.deleteLater()
@@ -53,7 +55,7 @@ class DockArea(QMainWindow):
         self._arrange()
 
     def remember_layout(self) -> None:
-        if self._layout_key and len(self.docks) > 1:
+        if self._layout_key and len(self.docks) > 1 and not self._usual_widths:
             self.layouts[self._layout_key] = bytes(self.saveState().toBase64().data()).decode()
 
     def reset_layout(self) -> None:
@@ -82,7 +84,7 @@ class DockArea(QMainWindow):
         return ", ".join([*self.docks, size])
 
     def _arrange(self) -> None:
-        self._layout_key = self._key()
+        self._layout_key, self._usual_widths = self._key(), {}
         docks = list(self.docks.values())
         if not docks:
             return
@@ -101,7 +103,7 @@ class DockArea(QMainWindow):
             top = docks[:1]
         else:
             top = self._tile(docks)
-        right = min(_RIGHT_EM * self.fontMetrics().height(), int(self.width() * 0.56))
+        right = min(_RIGHT_EM * self.fontMetrics().height(), int(self.width() * _WIDEST_RIGHT))
         shares = (0.56, 0.44) if len(top) == 2 else (1.0,)
         widths = [int((self.width() - right) * share) for share in shares]
         self.resizeDocks([*top, self._conversation], [*widths, right], _ACROSS)
@@ -135,13 +137,31 @@ class DockArea(QMainWindow):
         if len(bottom) > 1:
             left = self.width() - _RIGHT_EM * self.fontMetrics().height()
             self.resizeDocks(bottom[:2], [int(left * share) for share in (0.56, 0.44)], _ACROSS)
-        return top
+        return top[:2]
+
+    def _widen(self, room: int) -> int:
+        """For as long as the question would not fit otherwise. Returns the width that it gets."""
+        right = self._conversation
+        usual = self._usual_widths or {
+            dock: dock.width() for dock in (*self.docks.values(), right) if not dock.isFloating()
+        }
+        width, widest = usual[right], int(self.width() * _WIDEST_RIGHT)
+        while (
+            self._confirm.question and width < widest and self._confirm.wanted_height(width) > room
+        ):
+            width = min(width + 2 * self.fontMetrics().height(), widest)
+        if self._usual_widths or width > usual[right]:
+            left = (self.width() - width) / (self.width() - usual[right])
+            widths = {dock: round(each * left) for dock, each in usual.items()} | {right: width}
+            self.resizeDocks(list(widths), list(widths.values()), _ACROSS)
+        self._usual_widths = usual if width > usual[right] else {}
+        return width
 
     def _fit_confirm(self) -> None:
         """The question gets all the room it needs, short of the text box."""
         caption = self._confirm_dock.titleBarWidget().sizeHint().height()
         room = self.height() - self._conversation.minimumSizeHint().height() - 8
-        height = min(self._confirm.wanted_height() + caption, room)
+        height = min(self._confirm.wanted_height(self._widen(room - caption)) + caption, room)
         self._confirm_dock.setMaximumHeight(
             max(height, self._confirm.minimumSizeHint().height() + caption)
         )

@@ -18,11 +18,13 @@ if TYPE_CHECKING:
 _ICON_PX = 72
 
 
-def show_help(window: QWidget, commands: Actions, site: "Site | None") -> None:
+def show_help(window: QWidget, commands: Actions, site: "Site | None", pointing: list[str]) -> None:
     from core.language.examples import example_commands
 
     examples = example_commands(site) if site else []
-    dialog = window.findChild(HelpDialog) or HelpDialog(window, examples, commands.by_menu())
+    dialog = window.findChild(HelpDialog) or HelpDialog(
+        window, examples, commands.by_menu(), pointing
+    )
     dialog.show()
     dialog.activateWindow()
 

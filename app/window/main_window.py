@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 
 from adapters.settings import Settings
 from app import theme
+from app.state_words import way_is_blocked
 from app.widgets.alarm import AlarmBanner
 from app.widgets.confirm_panel import ConfirmPanel
 from app.widgets.conversation.panel import ConversationPanel
@@ -19,7 +20,7 @@ from app.widgets.header import Header
 from app.widgets.keys import key_words
 from app.widgets.layouts import column, holder
 from app.widgets.light_bar import LightBar
-from app.widgets.plain import plain_label
+from app.widgets.plain import plain_label, show_message
 from app.window import help_menu
 from app.window.actions import Actions
 from app.window.dock_area import DockArea
@@ -98,6 +99,9 @@ class MainWindow(QMainWindow):
             self.sites.open_dropped(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if event.spontaneous() and self._asks_before_quitting():
+            event.ignore()
+            return
         self.sites.stop("closing the window", only_if_active=True)
         self.dock_area.remember_layout()
         geometry = bytes(self.saveGeometry().toBase64().data()).decode()
@@ -105,6 +109,20 @@ class MainWindow(QMainWindow):
         self.sites.close()
         self.preferences.close()
         _application().removeEventFilter(self._keys)
+
+    def _quit(self) -> None:
+        if not self._asks_before_quitting():
+            self.close()
+
+    def _asks_before_quitting(self) -> bool:
+        """Where reminders would be lost. The robots stop at once, whatever the answer."""
+        site = self.sites.current
+        if not (site and (lost := site.waiting_reminders)):
+            return False
+        self.sites.stop("closing the window", only_if_active=True)
+        text = f"If you quit, I will not ask about {lost}."
+        show_message(self, "Quit Sayso?", text, ("Quit", self.close))
+        return True
 
     def _restore_geometry(self) -> None:
         saved = QByteArray.fromBase64(self.dock_area.layouts.get("window", "").encode())
@@ -148,7 +166,7 @@ class MainWindow(QMainWindow):
                 "mute": lambda: change(muted=not self.preferences.settings.muted),
                 "settings": self._show_settings,
                 "use_claude": partial(self._show_settings, model_page=True),
-                "quit": self.close,
+                "quit": self._quit,
                 "larger_text": partial(self._step_text, _TEXT_STEP),
                 "smaller_text": partial(self._step_text, -_TEXT_STEP),
                 "normal_text": partial(change, text_scale=1.0),
@@ -199,7 +217,8 @@ class MainWindow(QMainWindow):
         if answering and not snapshot.question:
             self.conversation.text_box.setFocus()
         self.confirm.show_snapshot(snapshot)
-        self.light_bar.show_light(snapshot.light)
+        self.light_bar.show_snapshot(snapshot)
+        self.header.show_blocked(way_is_blocked(snapshot))
 
     def _show_alarm(self, alarm: str | None) -> None:
         if alarm and not self.alarm.isVisible():
@@ -211,6 +230,7 @@ class MainWindow(QMainWindow):
         assert site
         site.snapshot_changed.connect(self._show_snapshot)
         site.alarm_changed.connect(self._show_alarm)
+        site.battery_changed.connect(self.header.show_battery)
         site.edited.connect(self._show_title)
         site.outside.switched.connect(self.header.outside.setVisible)
         site.conversation.label_changed.connect(self.decider_label.setText)
@@ -239,7 +259,8 @@ class MainWindow(QMainWindow):
 
     def _show_help(self) -> None:
         site = self.sites.current
-        help_menu.show_help(self, self.commands, site.runtime.site if site else None)
+        pointing = site.docks.how_to_point() if site else []
+        help_menu.show_help(self, self.commands, site.runtime.site if site else None, pointing)
 
     def _show_settings(self, model_page: bool = False) -> None:
         site = self.sites.current

@@ -12,6 +12,7 @@ from adapters.settings import Settings
 from app.resources import DEMO_SITE
 from app.runtime import Runtime
 from app.widgets.background import Background
+from app.widgets.battery_gauge import Reading, battery_reading
 from app.widgets.conversation.panel import ConversationPanel
 from app.widgets.dialogs.pose_dialog import PoseDialog
 from app.widgets.editor.site_editor import SiteEditor
@@ -22,9 +23,11 @@ from app.window.preferences import Preferences
 from app.window.site_docks import SiteDocks
 from app.window.site_warnings import WarningsDialog
 from app.window.what_if import what_ifs
+from core.dispatch.journal import Record
 from core.dispatch.question import Answerer, Question
 from core.dispatch.results import Snapshot
 from core.geometry import Pose
+from core.names import listed
 
 _PULSE_MS = 100
 
@@ -32,6 +35,7 @@ _PULSE_MS = 100
 class OpenSite(QObject):
     snapshot_changed = Signal(object)  # Snapshot
     alarm_changed = Signal(object)  # str or None
+    battery_changed = Signal(object)  # Reading or None
     edited = Signal()
     reopen_needed = Signal(Path)
 
@@ -48,11 +52,15 @@ class OpenSite(QObject):
         self.runtime, self.dispatcher = runtime, runtime.dispatcher
         self._window, self._menus, self._panel = window, commands, panel
         self._alarm: str | None = None
+        self._battery: Reading | None = None
         self._editor: SiteEditor | None = None
         self.docks = SiteDocks(runtime)
         self.outside = OutsideAccess(window, runtime, preferences)
         self.conversation = ConversationController(runtime, preferences.settings, panel)
+        if self.docks.map:
+            self.docks.map.view.pointed.connect(self.conversation.point)
         if arm := self.docks.arm:
+            arm.view.pointed.connect(self.conversation.point)
             self.conversation.reset_asked.connect(arm.reset_table)
             arm.told.connect(self.conversation.say)
         self._adopted: list[QAction] = []
@@ -81,6 +89,12 @@ class OpenSite(QObject):
     def is_demo(self) -> bool:
         return self.runtime.site_file.path == DEMO_SITE
 
+    @property
+    def waiting_reminders(self) -> str:
+        """In words, or empty. They are dropped when the site closes."""
+        waiting = self.runtime.reminders.waiting
+        return listed([reminder.text for reminder in waiting]) if waiting else ""
+
     def apply(self, settings: Settings) -> None:
         self.dispatcher.question_time_s = settings.confirm_time_s
         self.conversation.apply(settings)
@@ -106,6 +120,8 @@ class OpenSite(QObject):
 
     def close(self) -> None:
         """Leaves the runtime, stopped, for its owner to close, since that can take seconds."""
+        if lost := self.waiting_reminders:
+            self.runtime.journal.note(Record("notice", f"Dropped, as the site closed: {lost}."))
         self._ui.close()
         self._pulse.stop()
         self.dispatcher.unsubscribe(self._listener)
@@ -116,6 +132,7 @@ class OpenSite(QObject):
         self._menus.release(self._adopted)
         self.snapshot_changed.emit(Snapshot())
         self.alarm_changed.emit(None)
+        self.battery_changed.emit(None)
         self.deleteLater()
 
     def _commands(self) -> dict[str, Callable[[], object]]:
@@ -171,6 +188,10 @@ class OpenSite(QObject):
             self.alarm_changed.emit(alarm)
             if alarm:
                 self.conversation.voice.say(alarm)
+        if navigator and (battery := battery_reading(navigator)) != self._battery:
+            self._battery = battery
+            self.battery_changed.emit(battery)
+        self.conversation.take_up_reminder()
 
     def _show(self, snapshot: Snapshot) -> None:
         self.snapshot_changed.emit(snapshot)

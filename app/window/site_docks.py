@@ -11,12 +11,15 @@ from app.runtime import Runtime
 from app.widgets.dock import Dock
 from app.widgets.history.safety_log import SafetyLog
 from app.widgets.layouts import button
+from app.widgets.map.goal_view import HOW_TO_AIM
 from app.widgets.map.live_map import LiveMap
+from app.widgets.task_panel import TaskPanel
 from app.window.menus import LOG_MENU, ROBOT_MENU
 from core.dispatch.results import Snapshot
 
 if TYPE_CHECKING:
     from app.widgets.arm.arm_view import ArmView
+    from app.widgets.robot.camera_panel import CameraPanel
 
 _MENUS = {"Safety log": LOG_MENU, "Robot": ROBOT_MENU}
 
@@ -25,12 +28,12 @@ def import_widgets_for(runtime: Runtime) -> None:
     """Some bring an SDK with them, which is slow: call this first, off the UI thread."""
     if runtime.arm:
         import app.widgets.arm.arm_view
-        import app.widgets.arm.task_panel
         from adapters.mujoco_arm.view import picture, shot
 
         # Waited for, as it would starve the layout of the GIL. The view reports any failure.
         picture.warm_up(shot.Shot(runtime.arm.state, runtime.arm.table)).exception()
     if runtime.site_file.ros:
+        import app.widgets.robot.camera_panel
         import app.widgets.robot.robot_panel  # noqa: F401
 
 
@@ -39,6 +42,7 @@ class SiteDocks:
         self.all: list[Dock] = []
         self.map: LiveMap | None = None
         self.arm: ArmView | None = None
+        self.camera: CameraPanel | None = None
         self._question_id = 0
         log = SafetyLog(runtime)
         if runtime.navigator:
@@ -51,19 +55,24 @@ class SiteDocks:
             self.arm = arm_view.ArmView(runtime)
             self.all.append(_arm_dock(self.arm))
             log.decision_chosen.connect(self.arm.show_past)
-        self.all.append(Dock("Safety log", log, log.now_button))
-        if self.arm:
-            from app.widgets.arm.task_panel import TaskPanel
+        if runtime.real and (ros := runtime.site_file.ros) and ros.topics.camera:
+            from app.widgets.robot import camera_panel
 
-            task = TaskPanel(runtime)
-            task.object_chosen.connect(self.arm.view.choose)
-            self.all.append(Dock("Task", task, task.progress))
+            self.camera = camera = camera_panel.CameraPanel(ros.url, ros.resolve(ros.topics.camera))
+            self.all.append(dock := Dock("Camera", camera, camera.state, camera.switch, margin=3))
+            camera.turned_on.connect(dock.reveal)
+        self.all.append(Dock("Safety log", log, log.now_button))
         if runtime.navigator and runtime.navigator.base.real:
             from adapters.ros.base import RosBase
             from app.widgets.robot.robot_panel import RobotPanel
 
             assert isinstance(runtime.navigator.base, RosBase)
             self.all.append(Dock("Robot", RobotPanel(runtime.navigator.base.link)))
+        self.task = TaskPanel(runtime)
+        self.all.append(task_dock := Dock("Task", self.task, self.task.progress))
+        self.task.began.connect(partial(task_dock.reveal_unless_over, self.all[0]))
+        if self.arm:
+            self.task.object_chosen.connect(self.arm.view.choose)
 
     def own_actions(self) -> dict[str, list[QAction]]:
         """What the docked widgets bring along, by menu."""
@@ -77,15 +86,31 @@ class SiteDocks:
         commands: dict[str, Callable[[], object]] = {
             f"go_to_{dock.objectName().lower().replace(' ', '_')}": dock.focus_body
             for dock in self.all
+            if dock.body is not self.camera
         }
+        if self.camera:
+            commands["camera"] = self.camera.toggle
         if self.map:
             view = self.map.view
             zooms = {"map_in": partial(view.zoom, 1), "map_out": partial(view.zoom, -1)}
             commands |= {"map_fit": view.fit, **zooms}
-        return commands | (self.arm.commands() if self.arm else {})
+            commands["map_goal"] = partial(_in_turn, commands["go_to_map"], self.map.begin_aiming)
+        if self.arm:
+            commands |= self.arm.commands()
+            commands["table_move"] = partial(_in_turn, commands["go_to_arm"], self.arm.begin_moving)
+        return commands
+
+    def how_to_point(self) -> list[str]:
+        ways = [f"Robot > Point to a goal. {HOW_TO_AIM}"] if self.map else []
+        if self.arm:
+            from app.widgets.arm.scene_view import HOW_TO_MOVE
+
+            ways.append(f"Drag an object, or use Table > Have the arm move it. {HOW_TO_MOVE}")
+        return ways
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         """A new question brings its robot's view to the front."""
+        self.task.show_snapshot(snapshot)
         if self.map:
             self.map.show_snapshot(snapshot)
         question = snapshot.question
@@ -104,9 +129,15 @@ class SiteDocks:
                 shutdown()
 
 
+def _in_turn(*steps: Callable[[], object]) -> None:
+    for step in steps:
+        step()
+
+
 def _map_dock(live: LiveMap) -> Dock:
     view = live.view
     controls = (
+        _control("Go to", "Point to a goal for the base", live.begin_aiming),
         _control("−", "Zoom out", partial(view.zoom, -1)),
         _control("+", "Zoom in", partial(view.zoom, 1)),
         _control("Fit", "Show the whole map", view.fit),

@@ -58,6 +58,7 @@ class SiteSwitcher(QObject):
         self._window, self._preferences = window, preferences
         self._commands, self._panel, self._clock = commands, panel, clock
         self._closed = self._fell_back = False
+        self._dropped = ""  # the last site's reminders, to be told in the next one
         self._background = Background(self)
 
     def start(self, path: Path | None) -> None:
@@ -272,6 +273,11 @@ class SiteSwitcher(QObject):
         key = key_words(commands["warnings"].shortcut())
         for warning in summary(self._news(runtime.site_file), key):
             self._panel.add("warning", warning)
+        if dropped := self._dropped:
+            self._dropped = ""
+            site.conversation.say(
+                f"The site was closed, so I will not ask about {dropped}.", "warning"
+            )
         self.opened.emit()
         self._remember()
         site.start()
@@ -291,7 +297,7 @@ class SiteSwitcher(QObject):
         if site is None:
             return None
         site.dispatcher.stop(by)
-        self.current = None
+        self.current, self._dropped = None, site.waiting_reminders
         direct = Qt.FindChildOption.FindDirectChildrenOnly
         for dialog in self._window.findChildren(QDialog, options=direct):
             dialog.done(QDialog.DialogCode.Rejected)

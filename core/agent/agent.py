@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from core.agent.decider import Decider, Reply, Tool, Tools
+from core.agent.pointing import ReadyMade
 from core.agent.turn import Outcome, Turn
 from core.agent.turn_record import ToolOutcome, TurnRecord
 from core.agent.turn_runner import TurnRunner
@@ -76,7 +77,8 @@ class Agent:
             return Turn(utterance.text, "stopped", "Stop came after that, so I did nothing.")
         self._make_way()
         record = TurnRecord(self._dispatcher.snapshot)
-        deliberation = self._decider.begin(self._offered)
+        call = utterance.call
+        deliberation = ReadyMade(call) if call else self._decider.begin(self._offered)
         runner = TurnRunner(utterance, self._tools, record, self._tell)
         task = asyncio.create_task(runner.run(deliberation, self._offered))
         work = _Work(utterance.stops, record, task)

@@ -60,7 +60,7 @@ _NAMED: dict[Kind, re.Pattern[str]] = {
 
 def handle_reflex(utterance: Utterance, dispatcher: Dispatcher) -> Reflex | None:
     """Act on a reflex word at once, on this thread. None: the utterance is for the agent."""
-    if utterance.source == "reminder":  # nobody is saying this now
+    if utterance.source in ("reminder", "pointer"):  # nobody is saying this now
         return None
     words = split_words(utterance.text[:MAX_CHARACTERS])
     plain = _COURTESY.removed_from(words)
@@ -89,7 +89,7 @@ def _says_stop(words: Words) -> bool:
 
 
 def _answer(utterance: Utterance, line: str, dispatcher: Dispatcher) -> Reflex | None:
-    assert utterance.source != "reminder"
+    assert utterance.source not in ("reminder", "pointer")
     if is_refusal(line):
         # Declining is safe, so it also counts for a question that opened meanwhile.
         if question := dispatcher.snapshot.question:

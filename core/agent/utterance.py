@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from core.agent.decider import Call
 from core.dispatch.dispatcher import Dispatcher
 
 MAX_CHARACTERS = 2000
 
-Source: TypeAlias = Literal["typed", "voice", "terminal", "reminder"]
+Source: TypeAlias = Literal["typed", "voice", "terminal", "reminder", "pointer"]
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Utterance:
     began_at: float  # on the dispatcher's clock
     interrupted: bool = False  # the talk key halted a moving robot
     doubtful: bool = False  # the recogniser was unsure, so this is never a yes
+    call: Call | None = None  # what was pointed at: proposed as it is, with no decider
 
 
 def begin_utterance(dispatcher: Dispatcher, source: Source, text: str = "") -> Utterance:

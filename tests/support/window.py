@@ -15,6 +15,8 @@ from PySide6.QtWidgets import QApplication, QDialog
 from adapters.settings import Settings
 from app.window.main_window import MainWindow
 from app.window.preferences import Preferences
+from core.agent.decider import Call
+from core.agent.pointing import Pointed
 from core.dispatch.control_loop import ControlLoop
 from core.dispatch.question import SETTLE_S
 from core.tick import TICK_S
@@ -126,6 +128,19 @@ class Person:
     def click(self, widget):
         QTest.mouseClick(widget, Qt.MouseButton.LeftButton)
 
+    def drag(self, widget, start, end, shift=False):
+        left = Qt.MouseButton.LeftButton
+        held = Qt.KeyboardModifier.ShiftModifier if shift else Qt.KeyboardModifier.NoModifier
+        QTest.mousePress(widget, left, held, start)
+        for step in ((start + end) / 2, end):
+            QTest.mouseMove(widget, step)
+        QTest.mouseRelease(widget, left, held, end)
+
+    def task_rows(self):
+        rows = self.window.dock_area.docks["Task"].body.rows
+        items = map(rows.topLevelItem, range(rows.topLevelItemCount()))
+        return [" ".join(filter(None, map(item.text, range(4)))) for item in items]
+
     def read_question(self):
         def shows_the_open_one():  # and not the last, whose closing is still in the queue
             shown, asked = self.window.confirm.question, self.snapshot.question
@@ -136,6 +151,11 @@ class Person:
 
     def ask(self, text):
         self.type(text)
+        self.read_question()
+
+    def ask_for_job(self, **arguments):
+        job = Pointed("A job", Call("propose_job", arguments))
+        self.window.sites.current.conversation.point(job)
         self.read_question()
 
     def set_off(self, text="go to the kitchen"):

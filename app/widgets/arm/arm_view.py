@@ -61,6 +61,10 @@ class ArmView(QWidget):
             "arm_in": partial(self.view.zoom, 1),
         }
 
+    def begin_moving(self) -> None:
+        self.show_past(None)
+        self._with_chosen(self.view.begin_moving)
+
     def reset_table(self) -> None:
         def reset() -> str:
             self._arm.reset()

@@ -1,11 +1,13 @@
 """The table in 3D. It draws the shots that it is handed and reports what the person does to it."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
+    QFocusEvent,
     QImage,
     QKeyEvent,
     QMouseEvent,
@@ -22,27 +24,29 @@ from app import theme
 from app.widgets.announce import announce
 from app.widgets.arm.frames import Frames, Wish
 from app.widgets.arm.overlay import draw_overlay
-from core.arm.scene import SceneObject
+from app.widgets.hint import Hint
+from app.widgets.keys import ARROWS, ENTER_KEYS, GIVE_UP_KEYS
+from core.agent.pointing import put
+from core.arm.scene import SceneObject, Spot
+from core.names import the
 
 _ORBIT_DEG, _DEG_PER_PX = 8.0, 0.35
 _ZOOM_STEP = 1.15
 _PUSH_M = 0.05
 _LARGEST = QSize(2560, 1600)
-_ARROWS: dict[int, tuple[int, int]] = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, 1),
-    Qt.Key.Key_Down: (0, -1),
-}
+_MOVE_M = 0.02
+_SHIFT = Qt.KeyboardModifier.ShiftModifier
 _KEYS = (
     "Arrow keys orbit, plus and minus zoom, Home resets the view. Space chooses an object, "
-    "Shift with an arrow key pushes it, and Delete removes it."
+    "Enter has the arm move it, Shift with an arrow key pushes it, and Delete removes it."
 )
+HOW_TO_MOVE = "Arrows move it, Space puts it on another, Enter proposes, Backspace gives up."
 
 
 class SceneView(QWidget):
     pushed = Signal(str, float, float)  # an object, to this x and y
     removed = Signal(str)
+    pointed = Signal(object)  # Pointed
 
     def __init__(self, shot: Callable[[], Shot]) -> None:
         super().__init__()
@@ -55,6 +59,9 @@ class SceneView(QWidget):
         self._pointer = QPointF()
         self._grabbed: SceneObject | None = None
         self._dragged: SceneObject | None = None  # the grabbed object, where it would be set down
+        self._support: str | None = None  # the object that it would stand on
+        self._pushing = False  # by the person's own hand, and not by the arm
+        self.hint = Hint(self)
         self.frames = Frames(self._wish, self)
         self.frames.drawn.connect(self._show_frame)
         self.frames.failed.connect(self._show_failure)
@@ -82,6 +89,12 @@ class SceneView(QWidget):
         self.choose(names[after % len(names)])
         announce(self, self.chosen or "No object")
 
+    def begin_moving(self, item: SceneObject) -> None:
+        """Its ghost then follows the keys."""
+        self._grabbed, self._pushing = item, False
+        self._hold_at(item.spot)
+        announce(self, self.hint.text())
+
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, area = theme.colours(), QRectF(self.rect())
         with QPainter(self) as painter:
@@ -101,12 +114,14 @@ class SceneView(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, scene = event.key(), self._shot().state.scene
         chosen = scene[self.chosen] if self.chosen and self.chosen in scene else None
-        if key in _ARROWS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+        if self._dragged and self._steer(self._dragged, key):
+            return
+        if key in ARROWS and event.modifiers() & _SHIFT:
             if chosen:
-                (x, y), (right, back) = chosen.spot, _ARROWS[key]
+                (x, y), (right, back) = chosen.spot, ARROWS[key]
                 self.pushed.emit(chosen.name, x - back * _PUSH_M, y + right * _PUSH_M)
-        elif key in _ARROWS:
-            across, up = _ARROWS[key]
+        elif key in ARROWS:
+            across, up = ARROWS[key]
             self.look(self.camera.orbited(across * _ORBIT_DEG, up * _ORBIT_DEG))
         elif key in (Qt.Key.Key_Plus, Qt.Key.Key_Equal, Qt.Key.Key_Minus):
             self.zoom(-1 if key == Qt.Key.Key_Minus else 1)
@@ -114,6 +129,8 @@ class SceneView(QWidget):
             self.look(Camera())
         elif key == Qt.Key.Key_Space:
             self.choose_next()
+        elif key in ENTER_KEYS and chosen and not event.isAutoRepeat():
+            self.begin_moving(chosen)
         elif key == Qt.Key.Key_Delete and chosen:
             self.removed.emit(chosen.name)
         else:
@@ -122,7 +139,9 @@ class SceneView(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pointer = event.position()
         if event.button() == Qt.MouseButton.LeftButton:
+            self._let_go()
             self._grabbed = self._item_at(self._pointer)
+            self._pushing = bool(event.modifiers() & _SHIFT)
             self.choose(self._grabbed.name if self._grabbed else None)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -136,14 +155,21 @@ class SceneView(QWidget):
             self.look(self.camera.orbited(-travel.x() * _DEG_PER_PX, travel.y() * _DEG_PER_PX))
         elif self._dragged or travel.manhattanLength() >= QApplication.startDragDistance():
             pixel = position.x(), position.y()
-            if spot := self.camera.spot_at(pixel, item.size / 2, self.width(), self.height()):
-                self._dragged = item.standing_at(spot, yaw=item.yaw)
-                self.frames.refresh()
+            other = None if self._pushing else self._item_at(position)
+            if other and other.name != item.name:
+                self._hold_at(other.spot)
+            elif other:
+                self._hold_at(item.spot)
+            elif spot := self.camera.spot_at(pixel, item.size / 2, self.width(), self.height()):
+                self._hold_at(spot)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        dragged, self._dragged, self._grabbed = self._dragged, None, None
-        if dragged:
-            self.pushed.emit(dragged.name, *dragged.spot)
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._set_down()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._let_go()
+        super().focusOutEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self._item_at(event.position()):
@@ -153,6 +179,62 @@ class SceneView(QWidget):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom(event.angleDelta().y() / 120)
+
+    def _steer(self, ghost: SceneObject, key: int) -> bool:
+        others = [item for item in self._tops() if item.name != ghost.name]
+        if key in ENTER_KEYS:
+            self._set_down()
+        elif key in GIVE_UP_KEYS:
+            self._let_go()
+        elif key in ARROWS:
+            (x, y), (right, back) = ghost.spot, ARROWS[key]
+            self._hold_at((x - back * _MOVE_M, y + right * _MOVE_M), centred=False)
+        elif key == Qt.Key.Key_Space and others:
+            names = [item.name for item in others]
+            after = names.index(self._support) + 1 if self._support in names else 0
+            self._hold_at(others[after % len(others)].spot)
+        else:
+            return False
+        if self._dragged:
+            announce(self, f"{put(ghost.name, self._support or self._dragged.spot).text}.")
+        return True
+
+    def _tops(self) -> list[SceneObject]:
+        """What the grabbed object could be put on: the top of each stack, without it."""
+        scene, name = self._shot().state.scene, self._grabbed.name if self._grabbed else None
+        others = [item for item in scene.standing if item.name != name]
+        covered = {under.name for item in others if (under := scene.support_of(item.name))}
+        return [item for item in others if item.name not in covered]
+
+    def _hold_at(self, spot: Spot, centred: bool = True) -> None:
+        """Over another object, it goes on top of that."""
+        item = self._grabbed
+        assert item
+        near = (top for top in self._tops() if math.dist(spot, top.spot) < top.size * 0.6)
+        under = None if self._pushing else next(near, None)
+        self._support = under.name if under else None
+        spot = under.spot if under and centred else spot
+        self._dragged = item.standing_at(spot, under.top if under else 0.0, item.yaw)
+        if self._pushing:
+            self.hint.show_text(f"Push {the(item.name)} there by hand.")
+        else:
+            keys = "" if QApplication.mouseButtons() else f"\n{HOW_TO_MOVE}"
+            self.hint.show_text(f"{put(item.name, self._support or spot).text}.{keys}")
+        self.frames.refresh()
+
+    def _set_down(self) -> None:
+        item, ghost, support = self._grabbed, self._dragged, self._support
+        self._let_go()
+        if not (item and ghost):
+            return
+        if self._pushing:
+            self.pushed.emit(item.name, *ghost.spot)
+        elif math.dist(item.position, ghost.position) > _MOVE_M / 2:
+            self.pointed.emit(put(item.name, support or ghost.spot))
+
+    def _let_go(self) -> None:
+        self._grabbed = self._dragged = self._support = None
+        self.hint.show_text("")
 
     def _item_at(self, position: QPointF) -> SceneObject | None:
         items = self.shown.state.scene.items if self.shown else ()

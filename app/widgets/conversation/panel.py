@@ -60,7 +60,11 @@ class ConversationPanel(QWidget):
 
     def add(self, kind: Kind, text: str) -> None:
         self.transcript.add(kind, text)
-        if kind in ("reply", "warning"):  # the Confirm panel announces verdicts and endings
+        if kind in (
+            "reply",
+            "warning",
+            "reminder",
+        ):  # the Confirm panel announces verdicts and endings
             announce(self, text)
 
     def add_examples(self, examples: Sequence[str]) -> None:

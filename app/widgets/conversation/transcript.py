@@ -24,7 +24,9 @@ from PySide6.QtWidgets import (
 
 from app import theme
 
-Kind: TypeAlias = Literal["person", "reply", "done", "warning", "refusal", "note", "example"]
+Kind: TypeAlias = Literal[
+    "person", "reply", "done", "warning", "refusal", "note", "example", "reminder"
+]
 _Index: TypeAlias = QModelIndex | QPersistentModelIndex
 
 MOST_MESSAGES = 150
@@ -46,6 +48,7 @@ class _Bubbles(QStyledItemDelegate):
             "warning": (colours.limit_soft, colours.text),
             "refusal": (colours.stop_soft, colours.text),
             "note": (colours.surface, colours.muted),
+            "reminder": (colours.info_soft, colours.text),
             "example": (colours.info_soft, colours.info),
         }[kind]
         width, flags = index.data(_SHAPE)

@@ -11,6 +11,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from app import theme
+from app.widgets.keys import ARROWS
 from app.widgets.map import marks
 from app.widgets.map.backdrop import draw_grid, draw_zone, known_area
 from app.widgets.map.canvas import Canvas, Layer
@@ -23,12 +24,6 @@ from core.site import Floor, Obstacle
 _NO_POINTS = np.empty((0, 2))
 _ZOOM_STEP = 1.4
 _PAN_STEP = 0.1
-_ARROWS: dict[int, tuple[int, int]] = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, 1),
-    Qt.Key.Key_Down: (0, -1),
-}
 
 
 class _Box(pg.ViewBox):  # type: ignore[misc]
@@ -67,6 +62,7 @@ class MapView(pg.GraphicsView):  # type: ignore[misc]
         self.floor = floor
         self.pose: Pose | None = None
         self.route: Route | None = None
+        self.other_routes: Route | None = None
         self._verdict = Verdict()
         self._laser = self._track = _NO_POINTS
         self._obstacles: tuple[Obstacle, ...] = ()
@@ -101,8 +97,11 @@ class MapView(pg.GraphicsView):  # type: ignore[misc]
         self._scan.update()
         self._base.update()
 
-    def show_route(self, route: Route | None, verdict: Verdict | None = None) -> None:
-        self.route, self._verdict = route, verdict or Verdict()
+    def show_route(
+        self, route: Route | None, verdict: Verdict | None = None, others: Route | None = None
+    ) -> None:
+        """`others` are the rest of a job's routes, which are drawn faintly."""
+        self.route, self._verdict, self.other_routes = route, verdict or Verdict(), others
         self._trip.update()
 
     def show_track(self, points: Floats) -> None:
@@ -134,10 +133,10 @@ class MapView(pg.GraphicsView):  # type: ignore[misc]
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = event.key()
-        if key in _ARROWS:
+        if key in ARROWS:
             self._keep_view()
             step = self.view_box.viewRect().width() * _PAN_STEP
-            self.view_box.translateBy([step * sign for sign in _ARROWS[key]])
+            self.view_box.translateBy([step * sign for sign in ARROWS[key]])
         elif key in (Qt.Key.Key_Plus, Qt.Key.Key_Equal, Qt.Key.Key_Minus):
             self.zoom(-1 if key == Qt.Key.Key_Minus else 1)
         elif key == Qt.Key.Key_Home:
@@ -177,6 +176,8 @@ class MapView(pg.GraphicsView):  # type: ignore[misc]
         draw_labels(canvas, self.floor)
 
     def _draw_trip(self, canvas: Canvas) -> None:
+        if self.other_routes:
+            marks.draw_other_routes(canvas, self.other_routes)
         if self.route and self.route.legs:
             marks.draw_route(canvas, self.route, self._verdict, self.floor.limits)
         for obstacle in self._obstacles:

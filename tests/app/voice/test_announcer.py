@@ -12,7 +12,7 @@ from core.dispatch.dispatcher import Dispatcher
 from core.dispatch.plan import Ending, Prompt
 from core.dispatch.question import Question
 from core.dispatch.results import Refusal
-from core.gate.verdict import Verdict
+from core.gate.verdict import Level, Reason, Verdict
 
 PROMPT = Prompt("base", True, "Drive to the kitchen?", ("8.0 m.",))
 QUESTION = Question(1, PROMPT, Verdict(), False, 0, 30, 30)
@@ -122,3 +122,12 @@ def test_a_notice_is_said_once(dispatcher, publish, ear):
     dispatcher.announce("I am no longer holding the can.")
     publish(refused=False)
     assert ear == ["I am no longer holding the can."]
+
+
+def test_a_blocked_way_is_told_but_not_for_everyone_who_crosses(announcer, dispatcher, ear):
+    blocked = Verdict((Reason("obstacle", Level.STOP, "something is ahead"),))
+    for now in (0.0, 10.0, 40.0):
+        dispatcher.clock = lambda now=now: now
+        for verdict in (Verdict(), blocked):
+            dispatcher._shared.show(running=PROMPT, verdict=verdict)
+    assert ear == ["The job waits for the way to clear, then goes on."] * 2

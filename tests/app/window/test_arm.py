@@ -1,8 +1,7 @@
 """The Arm and Task docks, on the real physics and renderer."""
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QPoint
 
 from adapters.mujoco_arm.view import picture
 from adapters.mujoco_arm.view.camera import Camera
@@ -36,16 +35,14 @@ def scene(person):
     return person.runtime.arm.state.scene
 
 
-def task_rows(person):
-    rows = person.window.dock_area.docks["Task"].body.rows
-    items = map(rows.topLevelItem, range(rows.topLevelItemCount()))
-    return [" ".join(filter(None, map(item.text, range(4)))) for item in items]
+def pixel(view, x, y):
+    return QPoint(*map(round, view.camera.project((x, y, 0.025), *view.size().toTuple())))
 
 
 def test_a_task_is_previewed_followed_and_found_again_in_the_log(person):
     view, docks = person.view, person.window.dock_area.docks
     assert list(docks) == ["Arm", "Safety log", "Task"]
-    assert task_rows(person)[2] == "<b>can</b> 0.550 0.150 0.025"
+    assert person.task_rows()[2] == "<b>can</b> 0.550 0.150 0.025"
     person.ask("put the red cube on the blue cylinder")
     person.until(lambda: view.shown.ghosts.items)
     assert view.shown.ghosts.items[0].position == pytest.approx((0.55, 0.15, 0.075), abs=0.002)
@@ -53,10 +50,10 @@ def test_a_task_is_previewed_followed_and_found_again_in_the_log(person):
     before = view.image
     person.press("Ctrl+Return")
     person.until(lambda: "Why: " in docks["Task"].body.action.text())
-    person.until(lambda: any("red cube (held)" in row for row in task_rows(person)))
+    person.until(lambda: any("red cube (held)" in row for row in person.task_rows()))
     assert not view.shown.ghosts.items
     person.reads("Done", "done")
-    person.until(lambda: task_rows(person)[0].startswith("✓"))
+    person.until(lambda: person.task_rows()[0].startswith("✓"))
     assert view.image != before
 
     log = docks["Safety log"].body
@@ -105,22 +102,50 @@ def test_the_view_and_the_table_by_keyboard(person):
 def test_the_mouse_pushes_an_object_during_a_task_and_orbits_beside_one(person):
     view = person.view
 
-    def drag(start, end):
-        QTest.mousePress(view, Qt.MouseButton.LeftButton, pos=start)
-        QTest.mouseMove(view, end)
-        QTest.mouseRelease(view, Qt.MouseButton.LeftButton, pos=end)
-
-    def pixel(x, y):
-        return QPoint(*map(round, view.camera.project((x, y, 0.025), *view.size().toTuple())))
-
     person.ask("pick up the red cube")
     person.press("Ctrl+Return")
     person.until(lambda: person.snapshot.running)
-    drag(pixel(0.55, 0.15), pixel(0.65, 0.3))
+    person.drag(view, pixel(view, 0.55, 0.15), pixel(view, 0.65, 0.3), shift=True)
     assert scene(person)["<b>can</b>"].spot == pytest.approx((0.65, 0.3), abs=0.01)
     assert view.camera == Camera()
-    drag(QPoint(5, 5), QPoint(60, 5))
+    person.drag(view, QPoint(5, 5), QPoint(60, 5))
     assert view.camera.azimuth < Camera().azimuth
+
+
+def test_a_dragged_object_is_a_proposal_and_the_arm_moves_it_only_on_a_yes(person):
+    view, before = person.view, scene(person)["red cube"].spot
+    person.drag(view, pixel(view, *before), pixel(view, 0.45, 0.0))
+    person.read_question()
+    ghost = person.snapshot.question.prompt.preview.items[0]
+    assert ghost.spot == pytest.approx((0.45, 0.0), abs=0.011)
+    assert scene(person)["red cube"].spot == pytest.approx(before, abs=0.001)
+
+    person.drag(view, pixel(view, *before), pixel(view, 0.55, 0.15))
+    person.reads("Put the red cube on the <b>can</b>", "person")
+    person.reads("Withdrawn")
+    person.read_question()
+    person.press("Ctrl+Return")
+    person.reads("Done", "done")
+    assert scene(person).support_of("red cube").name == "<b>can</b>"
+
+
+def test_the_keys_carry_an_object_to_a_spot_or_onto_another(person):
+    def proposed(*keys):
+        for key in keys:
+            person.press(key)
+        person.read_question()
+        ghost = person.snapshot.question.prompt.preview.items[0]
+        person.press("Ctrl+Backspace")
+        return ghost.position
+
+    person.press("Ctrl+Shift+N")
+    keys = "Ctrl+Shift+M", "Right", "Right", "Down", "Return"
+    assert proposed(*keys) == pytest.approx((0.47, -0.11, 0.025), abs=0.002)
+    keys = "Return", "Left", "Backspace", "Return", "Space", "Return"
+    assert proposed(*keys) == pytest.approx((0.55, 0.15, 0.075), abs=0.002)
+    said = person.window.conversation.transcript.messages()
+    assert sum(kind == "person" for kind, _ in said) == 2
+    assert scene(person)["red cube"].spot == pytest.approx((0.45, -0.15), abs=0.001)
 
 
 def test_when_rendering_fails_the_reason_is_shown_and_the_arm_still_works(

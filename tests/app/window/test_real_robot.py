@@ -55,6 +55,40 @@ def test_a_stop_that_cannot_be_sent_raises_the_alarm(open_site, robot):
         person.until(window.alarm.isHidden)
 
 
+def test_the_robots_checklist_is_in_front_until_a_job_begins(open_site):
+    with open_site() as person:
+        docks = person.window.dock_area.docks
+        until_linked(person)
+        assert docks["Task"].body.visibleRegion().isEmpty()
+        person.ask_for_job(steps=[{"place": "door"}, {"start": True}])
+        person.press("Ctrl+Return")
+        person.until(lambda: not docks["Task"].body.visibleRegion().isEmpty())
+
+
+def test_the_camera_is_off_until_asked_for_and_says_when_it_is_frozen(qtbot, hall, lockstep):
+    ros = {"topics": {"camera": "eye/compressed"}}
+    floor = load_site(hall).site.floor
+    with StandIn(floor, Simulation(Pose(3.0, 1.0)), ros=ros, clock=lockstep) as robot:
+        site = write_hall(
+            hall.parent, extra=f"base: {{ros: {ros | {'url': robot.settings.url}}}}\n"
+        )
+        with open_window(qtbot, site, clock=lockstep) as person:
+            camera = person.window.sites.current.docks.camera
+            watchers = robot.graph.listeners["/eye/compressed"]
+            until_linked(person)
+            assert (camera.message.text(), watchers) == ("The camera is off.", [])
+            person.press("Ctrl+6")
+            person.until(lambda: camera.state.text() == "Live")
+            assert camera.image.size().toTuple() == (320, 240)
+            robot.faults.camera = "frozen"
+            person.until(lambda: "Frozen" in camera.message.text())
+            assert camera.message.isVisible()
+            assert not camera.state.text()
+            person.click(camera.switch)
+            person.until(lambda: not watchers)
+            assert camera.image.isNull()
+
+
 def test_watch_only_moves_nothing_and_a_rehearsal_starts_where_the_robot_is(open_site, robot):
     with open_site(watch_only=True) as person:
         window = person.window

@@ -34,7 +34,7 @@ def test_a_dropped_site_stops_the_robot_and_joins_the_recent_ones(person, tmp_pa
     person.until_open(after=first)
     assert first.dispatcher.snapshot.ending.text == "Stopped by a change of site."
     assert person.window.windowTitle().startswith("<u>Annex</u>")
-    assert list(person.window.dock_area.docks) == ["Map", "Safety log"]
+    assert list(person.window.dock_area.docks) == ["Map", "Safety log", "Task"]
     person.ask("go to the door")
 
     second = person.window.sites.current
@@ -111,7 +111,7 @@ def test_a_last_site_that_is_gone_gives_the_demo_with_its_pointers(qtbot, tmp_pa
 def test_the_site_and_the_layout_survive_a_restart_and_the_layout_can_be_reset(qtbot, hall):
     with open_window(qtbot, hall) as person:
         area = person.window.dock_area
-        area.tabifyDockWidget(*area.docks.values())
+        area.tabifyDockWidget(area.docks["Map"], area.docks["Safety log"])
     with open_window(qtbot, None, saved=load_settings()[0]) as person:
         area = person.window.dock_area
         assert person.runtime.site.name == "Hall"

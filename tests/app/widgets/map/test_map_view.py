@@ -7,6 +7,8 @@ from PySide6.QtGui import QColor
 
 from app import theme
 from app.widgets.map.map_view import MapView
+from core.base.route import Leg, Route
+from core.gate.verdict import Level, Reason, Verdict
 from core.geometry import Pose
 from core.limits import BaseLimits
 from core.occupancy_grid import OCCUPIED, UNKNOWN, OccupancyGrid
@@ -43,6 +45,16 @@ def test_a_thin_wall_shows_on_a_huge_map(qtbot, column):
     view = shown(qtbot, cells, 0.05)
     image = view.viewport().grab().toImage()
     assert min(image.pixelColor(x, 200).lightness() for x in range(100, 400)) < 180
+
+
+def test_legs_that_do_not_join_up_are_not_joined_and_a_span_may_cross_them(qtbot):
+    view, colours = shown(qtbot, np.zeros((40, 60), np.int8), 0.1), theme.colours()
+    legs = (Leg("forward", np.linspace((-2, y, 0), (2, y, 0), 161)) for y in (3, 5))
+    slow = Reason("zones", Level.LIMIT, "slow", spans=((120, 200),))
+    view.show_route(Route(tuple(legs)), Verdict((slow,)))
+    assert colour_at(view, 0, 4) == QColor(colours.floor)
+    assert colour_at(view, 0, 3) == colour_at(view, 0, 5) == QColor(colours.allow)
+    assert colour_at(view, 1.5, 3) == colour_at(view, -1.5, 5) == QColor(colours.limit)
 
 
 def test_keys_pan_zoom_and_fit(qtbot):
