@@ -156,6 +156,7 @@ class TurnRunner:
                 ending = await self._drive(proposal["job"])
                 return Result({**proposal, **answer, "text": ending.text, "ending": vars(ending)})
             if not await self._await_rest():  # the trips before the arm's task were cut short
+                await self._offer_charger()
                 raise _TurnOverError
         if replace(call, remark="") == self._replan and earlier and not self._shortened:
             del record.outcomes[earlier - 1]  # this task takes over the same goals
@@ -202,14 +203,16 @@ class TurnRunner:
             elif (await self._confirm(token))["status"] == "started":
                 del outcomes[stopped]
                 await self._await_rest()
-        if job and outcomes[-1].rule == "battery":
-            await self._offer_charger()
-            raise _TurnOverError
         if outcomes[-1].outcome == "stopped":
+            if job:
+                await self._offer_charger()
             raise _TurnOverError
         return outcomes[-1]
 
     async def _offer_charger(self) -> None:
+        """If it was the battery that ended the job."""
+        if self._record.outcomes[-1].rule != "battery":
+            return
         places, base = (
             (await self._ask("list_places"))["places"],
             (await self._ask("get_status"))["base"],

@@ -46,7 +46,7 @@ def view_of(run: JobRun) -> JobView:
         run.ending.text if run.ending else f"{_capital(doing)}. About {duration(left_s)} left."
     )
     done = run.ending is not None and run.ending.outcome == "done"
-    share = 1.0 if done else run.elapsed_s / (run.elapsed_s + left_s or 1.0)
+    share = 1.0 if done else max(1 - left_s / timetable.expected_s, 0.0)
     return JobView(job_wording.title(job).removesuffix("?"), lines, summary, share, run.ending)
 
 
