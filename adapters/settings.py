@@ -12,6 +12,8 @@ from adapters.paths import home_dir
 from core.dispatch.question import DEFAULT_TIME_S, MAX_TIME_S
 from core.errors import SaysoError
 
+DEFAULT_WAKE_PHRASE = "Hey Sayso"
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -27,6 +29,9 @@ class Settings:
     speech: Literal["local", "deepgram"] = "local"
     speech_model: str = ""
     microphone: str = ""
+    microphone_on_demand: bool = False  # open only while the talk key is down
+    hands_free: bool = False
+    wake_phrase: str = DEFAULT_WAKE_PHRASE
     voice: str = ""
     muted: bool = False
     talk_mode: Literal["hold", "toggle"] = "hold"

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from adapters.keys import set_key
-from adapters.settings import Settings
+from adapters.settings import DEFAULT_WAKE_PHRASE, Settings
 from adapters.speech.portaudio import microphones, sound_system
 from adapters.speech.system_voice import system_voices
 from adapters.speech.whisper_store import DEFAULT_MODEL
@@ -32,6 +32,12 @@ class VoiceSettingsPage(QWidget):
         self._form = QFormLayout(self)
         self._form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         self._microphone = self._choice("&Microphone", _DEFAULT, settings.microphone)
+        self._on_demand = self._tick(
+            "O&pen it only for the talk key", settings.microphone_on_demand
+        )
+        self._hands_free = self._tick("&Hands-free: listen for a wake phrase", settings.hands_free)
+        self._wake_phrase = QLineEdit(settings.wake_phrase, placeholderText=DEFAULT_WAKE_PHRASE)
+        self._row("&Wake phrase", self._wake_phrase)
         self._talk_mode = self._choice("&Talk key", _TALK_MODES, settings.talk_mode)
         self._global_keys = self._tick("Talk and stop from &other programs", settings.global_keys)
         self._engine = self._choice("Speech &engine", _ENGINES, settings.speech)
@@ -46,6 +52,8 @@ class VoiceSettingsPage(QWidget):
 
         self._engine.currentIndexChanged.connect(self._engine_changed)
         self._engine_changed()
+        self._hands_free.toggled.connect(self._hands_free_changed)
+        self._hands_free_changed()
         # If either fails, the status line already says why there is no microphone or voice.
         background = Background(self)
         background.run(_microphones, partial(self._offer, self._microphone))
@@ -55,6 +63,9 @@ class VoiceSettingsPage(QWidget):
         """Fields of Settings. The key is never among them."""
         return {
             "microphone": self._microphone.currentData(),
+            "microphone_on_demand": self._on_demand.isChecked(),
+            "hands_free": self._hands_free.isChecked(),
+            "wake_phrase": self._wake_phrase.text().strip() or DEFAULT_WAKE_PHRASE,
             "talk_mode": self._talk_mode.currentData(),
             "global_keys": self._global_keys.isChecked(),
             "speech": self._engine.currentData(),
@@ -106,6 +117,10 @@ class VoiceSettingsPage(QWidget):
 
     def _engine_changed(self) -> None:
         self._key.setEnabled(self._engine.currentData() == "deepgram")
+
+    def _hands_free_changed(self) -> None:
+        self._wake_phrase.setEnabled(self._hands_free.isChecked())
+        self._on_demand.setEnabled(not self._hands_free.isChecked())
 
     def _offer(self, box: QComboBox, choices: dict[str, str]) -> None:
         for value, text in choices.items():

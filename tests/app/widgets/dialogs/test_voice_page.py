@@ -16,6 +16,7 @@ def field(page, kind, name):
 def test_it_offers_the_devices_and_voices_and_keeps_an_unplugged_choice(qtbot, monkeypatch):
     require("espeak-ng")
     settings = Settings(microphone="USB Audio", voice="gmw/en-us", talk_mode="toggle", muted=True)
+    settings = replace(settings, hands_free=True, wake_phrase="Hi Rover", microphone_on_demand=True)
     with virtual_room(monkeypatch):
         page = VoiceSettingsPage(settings)
         qtbot.addWidget(page)
