@@ -12,6 +12,8 @@ from adapters.paths import home_dir
 from core.dispatch.question import DEFAULT_TIME_S, MAX_TIME_S
 from core.errors import SaysoError
 
+SLOWEST_SPEECH, FASTEST_SPEECH = 0.5, 2.0
+
 DEFAULT_WAKE_PHRASE = "Hey Sayso"
 
 
@@ -32,7 +34,8 @@ class Settings:
     microphone_on_demand: bool = False  # open only while the talk key is down
     hands_free: bool = False
     wake_phrase: str = DEFAULT_WAKE_PHRASE
-    voice: str = ""
+    voice: str = ""  # else the id of one of the system's voices, or "system" for its default
+    speech_rate: Annotated[float, Field(ge=SLOWEST_SPEECH, le=FASTEST_SPEECH)] = 1.0
     muted: bool = False
     talk_mode: Literal["hold", "toggle"] = "hold"
     keys: dict[str, str] = field(default_factory=dict)  # action id: key text, where changed

@@ -10,11 +10,12 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
     QPushButton,
+    QSpinBox,
     QWidget,
 )
 
 from adapters.keys import set_key
-from adapters.settings import DEFAULT_WAKE_PHRASE, Settings
+from adapters.settings import DEFAULT_WAKE_PHRASE, FASTEST_SPEECH, SLOWEST_SPEECH, Settings
 from adapters.speech.portaudio import microphones, sound_system
 from adapters.speech.system_voice import system_voices
 from adapters.speech.whisper_store import DEFAULT_MODEL
@@ -24,6 +25,7 @@ from app.widgets.layouts import named
 _ENGINES = {"local": "On this computer", "deepgram": "Deepgram (paid; sends speech to it)"}
 _TALK_MODES = {"hold": "Hold while talking", "toggle": "Press to start, press to finish"}
 _DEFAULT = {"": "The system's default"}
+_VOICES = {"": "Sayso's natural voice", "system": "The system's default"}
 
 
 class VoiceSettingsPage(QWidget):
@@ -47,7 +49,11 @@ class VoiceSettingsPage(QWidget):
         self._row("&Deepgram key", self._key)
         self._model = QLineEdit(settings.speech_model, placeholderText=DEFAULT_MODEL)
         self._add_model_row()
-        self._voice = self._choice("Local &voice", _DEFAULT, settings.voice)
+        self._voice = self._choice("Local &voice", _VOICES, settings.voice)
+        self._rate = QSpinBox(suffix=" %", singleStep=10)
+        self._rate.setRange(round(100 * SLOWEST_SPEECH), round(100 * FASTEST_SPEECH))
+        self._rate.setValue(round(100 * settings.speech_rate))
+        self._row("Speaking &rate", self._rate)
         self._muted = self._tick("M&ute replies and sounds", settings.muted)
 
         self._engine.currentIndexChanged.connect(self._engine_changed)
@@ -71,6 +77,7 @@ class VoiceSettingsPage(QWidget):
             "speech": self._engine.currentData(),
             "speech_model": self._model.text().strip(),
             "voice": self._voice.currentData(),
+            "speech_rate": self._rate.value() / 100,
             "muted": self._muted.isChecked(),
         }
 

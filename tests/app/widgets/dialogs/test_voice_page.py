@@ -17,6 +17,7 @@ def test_it_offers_the_devices_and_voices_and_keeps_an_unplugged_choice(qtbot, m
     require("espeak-ng")
     settings = Settings(microphone="USB Audio", voice="gmw/en-us", talk_mode="toggle", muted=True)
     settings = replace(settings, hands_free=True, wake_phrase="Hi Rover", microphone_on_demand=True)
+    settings = replace(settings, speech_rate=1.3)
     with virtual_room(monkeypatch):
         page = VoiceSettingsPage(settings)
         qtbot.addWidget(page)
