@@ -84,7 +84,8 @@ apology:
     no/wait | hang/hold on @0.7
     i mean/meant | or rather | make that/it | change that/it to | let us make that/it
     my mistake/bad
-    on second thought/thoughts | [or] better [yet/still] | in fact | come to think of it
+    on second thought/thoughts | on reflection | thinking about it | [or] better [yet/still]
+    in fact | come to think of it
     tell you what
     wrong one/way/room/place/colour/color | not that [one] | that is wrong | i should have said
     no i said
@@ -108,6 +109,7 @@ utterance -> Say(WELCOME):
 utterance -> Say(ABOUT_ME): who/what are you | what can you do | what is your name
 acts:
     <step> [<rest>]
+    [<lead>] <scene> and/then [<lead>] <order> [<tail>] [<rest>]
     [<lead>] <frame> <acts>
     [<lead>] <aside> [<tail>] [<after_aside>]
 step:
@@ -134,10 +136,10 @@ verb_of_purpose:
     get/make/give/see/keep/free/leave/show/wake/check/fetch/collect/pick/drop/deliver/meet/help/let
         /have/be/find/grab/bring/look/greet/test/save/clear/stop/say/wait/rest/tidy/protect
 aside:
-    <question>
+    <question> | <scene>
     <statement>
     <enquiry> @0.5
-    (thanks | thank you | sorry | well done | good/nice job/work) (for/on <purpose> | <purpose>) @1
+    (thanks | thank you | sorry | well done | good/nice job/work) for/on <purpose> @1
 
 # Corrections, and answers to a question.
 repair -> Correct:
@@ -160,7 +162,7 @@ repair -> Replace(everything=True):
     <oops> just/only [<lead>] (<acts+=order> | <acts+=wish> | <acts+=bare_order>) @-1.2
     <oops> (<acts+=order> | <acts+=bare_order>) only @-1.2
     [<oops>] ([i am] [only] joking/kidding | do not [bother | do it/that] | not [now/yet]
-        | (let us | better) not | stay (put/here | where you are)) , @0.4
+        | (let us | better) not | stay (put/here | [right] where you are)) , @0.1
 repair:
     <oops> [and] [<lead>] (<order> | <wish> | <bare_order>) (too/also/afterwards | as well
         | after that) @-0.5
@@ -208,7 +210,8 @@ order -> Say(STAYING):
 aside -> Forbid:
     <do_not> [ever] <acts+=order> [or/nor/and <acts+=order>] [just] [yet] @0.3
     instead of <acts+=order>
-aside -> Say(): i (was going/about to | know i said | said/thought/wanted) <_=purpose> @1.5
+aside -> Say():
+    i (was going/about to | know i said | told you | said/thought/wanted) <_=purpose> @1.5
 aside -> Say(STAYING): stop/quit going/driving/moving/turning/heading/stacking/putting [<any>]
 adjunct -> Forbid: (without | <do_not> | instead of | rather than) <acts+=order> @0.8
 do_not:

@@ -49,8 +49,8 @@ order -> Put:
     (lean/press/prop) <things> <where=location> | make <things> <where=touches>
     (align/level | line up) <things> <where=aligned> | line <things> up <where=aligned> @-0.5
 order -> placed_so:
-    (<put> | arrange/rearrange) <things> [over/across/along/up] (so [that] | until/till | such that)
-        (<subject=pronoun> (<ends_up> <where=spot> | <where=touches>)) @-0.2
+    (<put> | arrange/rearrange) <things> [over/across/along/up] (so [that] | until/till | such that
+        | where) (<subject=pronoun> (<ends_up> <where=spot> | <where=touches>)) @-0.2
     <put> <things> [over/across/along/up] to <where=touches>
 towards: [over/across/off/back] <to_site> | <shift> @0.3
 to_site -> On: to/onto/into <mark=landmark> | onto <mark=things>

@@ -78,7 +78,7 @@ plain_thing -> Description:
 apposition:
     the [<adjectives> ~] one/ones [<clauses>] [, <apposition>] | the <_=count> <clauses>
     the <position_from> | the other one | not <negated> [, [but] <apposition>]
-negated -> excluding: <things=thing>
+negated -> excluding: <things=either>
 afterthought: <clauses> @0.35
 else -> True: else
 the_rest -> True: the rest [of them] | [the] others | the remainder | what is left
@@ -144,6 +144,7 @@ clause:
     [<posture>] <state> | from <source> @1.1
     not <denied> @1
 clause -> Kind(""): there/here | over there | [that] you [can] see | [that] you have @1.5
+    [that] i (want/need/mean | am after | am talking about | have in mind) @0.5
 denied -> Not: <test=location> | <test=nearest> | <test=company>
 posture: sitting/standing/lying/resting/located/placed/parked/tucked/stuck/sat/wedged/sandwiched
         /squeezed/positioned/hiding/hidden [away]
@@ -210,6 +211,7 @@ company -> State("paired"): <pairing> @0.2
 pairing: [close/right] together | side by side | (next/close to | beside/touching/near)
         (each other | one another) @0.2
 company: with <has> | <likeness>
+has -> Not(State("alone")): neighbours/neighbors | company | others/something [else] <by_it>
 company -> Among: (in/within/inside/from | part of | belonging to) <things=group> @-0.3
 having: has/have [got] <has>
 having -> Beside: (touches/touch/neighbours/borders/adjoins) <mark>
@@ -259,6 +261,9 @@ form -> "stack": stack/tower/pile
 form -> "row": row/line/column/string/queue
 form -> "group": group/cluster/bunch/clump/huddle/set/lot/collection/crowd/patch @0.1
     square/block/grid ~ @1.5
+group -> Group("group"):
+    [<det> | a] [little] square/block/grid of (<count> | <members=contents>)
+        [<filters+=clauses>] @-0.3
 forms -> "stack": stacks/towers/piles
 pair -> "group": pair/couple/duo
 pair_of -> 2: ~ | ,
@@ -269,12 +274,14 @@ clause -> Among:
     (with/containing | that has/contains) <things> (in it | [on top | at the bottom]) @1.3
 
 # What later words go back to.
-aside -> Mention:
+scene -> Mention:
     (there is/are | [can/do] [you] see | you can/will/should see | i can see | we/you have [got]
         | look at/for | find/notice/spot/consider/locate | focus on | you know | as for
         | take a look at | see how there is/are) <things> [<facts+=together_fact>] @-0.3
     <things> <copula> <facts+=predicate> [and [<copula>] <facts+=predicate>] @1
     <things> <facts+=having> @1
+    (the <_=noun> [that] i (want/need/mean | am after) is | i am (after | talking about
+        | interested in)) <things> @0.3
     [over] <facts+=location> [there] (is/are/sits/stands | you have | you will see/find)
         <things> @0.5
 aside -> Mention(topic=True):

@@ -6,7 +6,7 @@ go: <go_verb> [yourself] [<particles>]
         | take/get/bring (yourself | the robot/base) | send it | set off/out | keep going/driving
         | off/away you go | let us have you | take the shortest/quickest/fastest/direct route/way
         /path | take the long way [round/around] | find/take/plan a way/route/path) [<particles>]
-    (set/plot a course | make a beeline | set sail | go/come and <go_verb>) [<particles>]
+    (set/plot a course | make [a beeline] | aim | set sail | go/come and <go_verb>) [<particles>]
 go_verb:
     go/drive/head/move/navigate/travel/proceed/come/return/get/run/roll/scoot/zip/zoom/hurry/rush
         /dash/pop/nip/hop/wander/walk/trundle/cruise/mosey/scurry/slide/scuttle/shuffle/swing
@@ -100,6 +100,7 @@ order -> Go((Deictic("charger"),)):
         [up] [<limits+=limits>] @0.2
     [go [and]] (plug [yourself] in | put yourself on charge | get some power/juice/charge
         | top up [the/your battery]) [<limits+=limits>]
+order -> Skip: leave <places+=skipped> @0.6
 order -> Say(): call it a day/night | leave/exit <_=place> | undock | get out (of the/my way
         | from under my feet | of <_=place>) @0.5
     (tell me | let me know | report back) [when/once you (are there/done | get there | arrive)] @0.5
@@ -160,7 +161,7 @@ order -> Reorder("last"):
     [leave/save/keep/put] <go=trip> [till/until/for/to] (last | [at] the end) @-0.3
     (end/finish) [off/up] with/at/in <go=trip> @-0.1
 adjunct -> Reorder("last"): (ending/finishing) [up] with/at/in <go=trip> @-0.5
-order -> Reorder("on the way"): <go=trip> <on_the_way> | <on_the_way> <go=trip> @-0.3
+order -> Reorder("on the way"): <go=trip> (<on_the_way> | before it) | <on_the_way> <go=trip> @-0.3
 adjunct -> Reorder("on the way"):
     [go/come/drive/pass] <by_way_of> <go=mused> [<on_the_way> | first] @-0.2
     (with a [quick] stop | making a stop) at/in <go=mused> [<on_the_way>] | <go=trip> in between
@@ -168,21 +169,22 @@ on_the_way: on/along the/your way [there/over] | en route | as you go/pass
 adjunct -> Reorder("reversed"): <backwards> @-0.5
 order -> Reorder("reversed"):
     [do it/that/them] <backwards> | reverse/swap the order | swap them/those
-backwards: in [the] reverse/opposite order | the other way round/around
+backwards: in [the] reverse/opposite order | [the] other way round/around | the opposite way round
 aside -> Skip: <places+=skip>
 frame -> Skip: instead of <places+=skipped>
 adjunct -> Skip: <places+=skip>
-    (instead of | rather than | except [for] | apart from | other than | minus) [<to>]
-        <places+=skipped>
+    (instead of | rather than | [all] except [for] | all but | apart from | other than | minus)
+        [<to>] <places+=skipped>
 skip:
-    (skip/forget/drop/omit/cancel/scratch/scrap/ignore/miss | leave/miss/cut/cross out/off
-        | forget about | never mind | do not (bother/worry) with/about | no need for
-        | instead of) ~ <skipped> [stop] [after all] @-0.2
+    (skip/forget/drop/omit/cancel/scratch/scrap/ignore/miss/lose/remove/ditch
+        | leave/miss/cross out/off | forget about | never mind | do not (bother/worry) with/about
+        | no need for | instead of) ~ <skipped> [stop] [after all | today | this time] @-0.2
     leave/miss/cut/take/cross <skipped> out/off [of it | the list] | not [<to>] <skipped>
     <skipped> (can wait | is/are not needed | you can skip) | without stopping at/in <skipped>
     <do_not> (<go> to | visit/check/do/include | <stand> at/in) <skipped> [yet] @-0.1
-    <do_not> <go> <pointed>
-skipped: <target> [[, <target> [, <target>]] and/or/nor [<to>] <skipped>]
+    <do_not> <go_verb> [back] <pointed>
+skipped: <nth_stop> @-0.5
+    <target> [[, <target> [, <target>]] and/or/nor [<to>] <skipped>]
 
 # Limits.
 limits: <limit> [[and/but] <limits>]
@@ -220,8 +222,10 @@ speed -> Speed:
     (keep/hold/keeping/holding it/things | stick/keep/sticking/keeping) [down] to/at <amount=rate>
 speed -> Speed(at_most=True):
     [at] [a speed [of]] <at_most> <amount=rate>
-    [at] <amount=rate> (max/maximum/tops | at [the] [very] most | or less/slower/under/below | is
-        (the/your [speed] limit/max/maximum | plenty | fast enough) | and no faster/more/quicker)
+    [at/doing/going | keep/keeping (it | the/your speed) at/to] <amount=rate> (max/maximum/tops
+        | at [the] [very] most | or less/slower/under/below | is (the/your
+        [speed] limit/max/maximum | plenty | fast enough | fine | enough)
+        | and no faster/more/quicker)
 speed -> SameSpeed: [at] [the] same speed/pace [as before | as last time]
 rate: <velocity> | <bare_number> @0.3
 at_most:
@@ -245,7 +249,7 @@ avoided:
     [both/either] <place> [[, <place> [, <place>]] and/or/nor [<near>] <avoided>] | <unknown_name>
 avoided -> Deictic("there"): it/there/that | that room/area/way @0.3
 avoid:
-    avoid/bypass/dodge/skirt/circumvent
+    avoid/bypass/dodge/skirt/circumvent | cut out
     (go/going/drive/driving/route/detour/steer) [the long way] round/around
     (take/find/use/choose/pick) a route/way/path (round/around | that avoids/misses)
     [make sure you/to] (keep/stay/steer/remain) [well/right/yourself] (out/clear/away/off/outside)
@@ -253,10 +257,13 @@ avoid:
     [by/on/using/via/with a route/way/path] that/which (avoids/misses/skirts
         | stays/keeps out/clear/away of/from | does not go/pass/take [you] <near>)
     keep your distance from | (nowhere | not anywhere) near | (watch/look out for | mind) @0.3
-    (<do_not> | without | no) [go/come/drive/pass/cut/get/cross/run/roll/head/stray/wander/travel
-        | take a shortcut | shortcuts | set foot] [anywhere | too] <near>
+    (<do_not> | without | no | i/we do not want you [to] | it/route must/should not)
+        [go/come/drive/pass/cut/get/cross/run/roll/head/stray/wander/travel | take a shortcut
+        | shortcuts | set foot] [anywhere | too] <near>
     (<do_not> | without) (enter/cross/touch/pass/use/disturb/approach/clip) | well away from
-near: through/via/past/near/into/in/across/over/on/onto/by/inside | close/next to | by way of
+near:
+    through/via/past/near/into/in/across/over/on/onto/by/inside | close/next to | by way of
+    through past
 caution -> Caution:
     (mind | watch [out for] | look out for | beware of | (be careful | careful) of/with/around)
         (<the> | any) <phrase> [on the floor] @0.6
@@ -318,4 +325,8 @@ order -> Face:
     (face | <turn> [round/around] ([to face] | toward/towards/to/at)) <place> [<limits+=limits>]
 adjunct -> Face: facing <place>
 fragment: [<to> | <at>] <place> | <speed> | <velocity> | <unknown_name> @0.1
+nth_stop -> NthStop: the (<number=ordinal> | middle) [one/stop]
+nth_stop -> NthStop(0): the last/final [one/stop]
+avoiding -> Avoid: keep <places+=avoided> (at a distance | at arms length | off your route) @-0.3
+wanted: [do] the same [trip/thing] but @0.5
 """

@@ -49,7 +49,7 @@ part -> "back": far/your side/edge/end/half
 # Where something can be, and also be sent.
 location: [<exactly>] <site>
 site -> Region:
-    (<in> | along/near/by/against/toward/towards/across | close/next to) [the/a/any/my/one]
+    (<in> | along/near/by/against/toward/towards/across | close/next to) [the/a/any/my/one/its]
         <name=region>
 site -> Region("middle"): dead centre/center [of <table>]
 site -> On:

@@ -21,6 +21,7 @@ _CONJUNCTIONS = vocabulary("and but so then because")
 _CONTRACTED = re.compile(r"(\w+)['’]s\b")
 _OBLIGING = vocabulary("should must need have are can")
 _LEFT_HANGING = vocabulary("that to it not now anymore all")
+_APOLOGIES = vocabulary("no sorry actually wait oops")
 _LONGEST_ANSWER = 6
 _CANNOT_TELL = 'I cannot tell. Ask "what can I say" for the questions that I know.'
 _NO_ORDER = "I did not take that for an order, so nothing moves."
@@ -161,13 +162,19 @@ class _Remarks:
         words, negated = set(_ASKING_IF.removed_from(said)), is_negated(said)
         obliges = "you" in words and (negated or {"should", "must"} & words) and _OBLIGING & words
         about_it = {"it", "them", "they", "one", "ones", "rest", "others"} & words
+        exclaims = lists.INTERJECTIONS.issuperset(said)
+        corrects = (exclaims and negated) or _APOLOGIES.intersection(
+            lattice.words[max(at - 2, 0) : at]
+        )
         doubt: Doubt = "never"
         if words & lists.BINDING or obliges or any(word[-1].isdigit() for word in said):
             doubt = "always"
         elif mentions and (negated or words & lists.WISHING):
             doubt = "unless ruled out"  # which explains it
-        elif words & lists.SECOND_THOUGHTS or (
-            negated and said[-1] in _LEFT_HANGING and "want" in words
+        elif (
+            words & lists.SECOND_THOUGHTS
+            or corrects
+            or (negated and said[-1] in _LEFT_HANGING and "want" in words)
         ):
             doubt = "afterwards"
         elif mentions or words & lists.SPATIAL or (about_it and words & lists.WISHING - {"away"}):

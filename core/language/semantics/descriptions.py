@@ -1,6 +1,5 @@
 """What singles an object out: its rank, its state, its likeness to others, and its group."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -18,6 +17,9 @@ from core.language.semantics.referring import (
     Landmark,
     Objects,
     Referent,
+    apart,
+    are_neighbours,
+    clusters,
     marker,
     names_of,
     objects_named,
@@ -27,7 +29,6 @@ from core.language.semantics.referring import (
 
 _TIE_M, _SAME_SIZE_M = 0.012, 0.002
 _IN_LINE_M = 0.025
-_NEIGHBOURLY = 2.5  # sizes, between the centres of two in one group
 _RAINBOW = ("red", "orange", "yellow", "green", "cyan", "blue", "indigo", "purple", "violet")
 
 Measure = Callable[[SceneObject], float]
@@ -44,14 +45,6 @@ SCALES: dict[str, Measure] = {
     "small": lambda item: item.size,
     "color": lambda item: (*_RAINBOW, item.color).index(item.color),
 }
-
-
-def apart(one: SceneObject, other: SceneObject) -> float:
-    return math.dist(one.spot, other.spot)
-
-
-def are_neighbours(one: SceneObject, other: SceneObject) -> bool:
-    return apart(one, other) <= _NEIGHBOURLY * max(one.size, other.size, 0.05)
 
 
 def least(
@@ -151,7 +144,7 @@ def _middle(items: Objects, context: Context, wanted: int | None) -> Objects:
     central = least(items, lambda item: apart(item, _centre(context)), wanted)
     if len(items) > 2 and is_in_line(items):
         return median
-    rows = [row for row in _rows(items) if len(row) > 2 and len(_clusters(row)) == 1]
+    rows = [row for row in _rows(items) if len(row) > 2 and len(clusters(row)) == 1]
     near_centre = apart(central[0], _centre(context)) < 0.08
     if len(items) == 3:
         across = sorted(items, key=SCALES["left"])[1:2]
@@ -260,22 +253,12 @@ class Among(Filter):
         return [item for item in items if item in members]
 
 
-def _clusters(items: Objects) -> list[list[SceneObject]]:
-    """Single linkage: neighbours of neighbours belong together."""
-    clusters: list[list[SceneObject]] = []
-    for item in items:
-        linked = [c for c in clusters if any(are_neighbours(item, other) for other in c)]
-        clusters = [c for c in clusters if c not in linked]
-        clusters.append([*(other for cluster in linked for other in cluster), item])
-    return clusters
-
-
 def _rows(items: Objects) -> list[list[SceneObject]]:
     """Runs of neighbours along either axis of the table."""
     rows: list[list[SceneObject]] = []
     for item, axis in ((item, axis) for axis in (0, 1) for item in items):
         level = [o for o in items if abs(o.spot[axis] - item.spot[axis]) < _IN_LINE_M]
-        run = _along(next(cluster for cluster in _clusters(level) if item in cluster))
+        run = _along(next(cluster for cluster in clusters(level) if item in cluster))
         if len(run) > 1 and not any(set(run) == set(row) for row in rows):
             rows.append(run)
     return rows
@@ -333,7 +316,7 @@ class Group(Referent):
         if self.form == "stack":
             groups = [stack for stack in stacks(context) if set(stack) & set(pool)]
             return [stack for stack in groups if count in (None, len(stack))]
-        groups = _rows(pool) if self.form == "row" else [c for c in _clusters(pool) if len(c) > 1]
+        groups = _rows(pool) if self.form == "row" else [c for c in clusters(pool) if len(c) > 1]
         groups = [group for group in groups if count in (None, len(group))]
         if not count and not self.filters and any(len(group) > 2 for group in groups):
             groups = [group for group in groups if len(group) > 2]

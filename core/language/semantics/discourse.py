@@ -171,7 +171,7 @@ class Replace(Act):
 
     def join(self, earlier: Acts, context: Context) -> Acts:
         orders = [at for at, act in enumerate(earlier) if isinstance(act, Order)]
-        if not self.acts or any(act.moves for act in self.acts):
+        if all(act == Say(STAYING) for act in self.acts) or any(act.moves for act in self.acts):
             for at in reversed(orders if self.everything else orders[-1:]):
                 if at < len(earlier) and isinstance(order := earlier[at], Order):
                     earlier = order.withdrawn(earlier[:at], self.acts) + earlier[at + 1 :]
@@ -375,4 +375,8 @@ def _singles_out(named: set[str], context: Context) -> bool:
 
 def naming_nothing(remark: Remark) -> Remark | None:
     """ "Before the guests arrive", but not "before the kitchen"."""
-    return None if remark.mentions or remark.text.startswith("you") else remark
+    return (
+        None
+        if remark.mentions or remark.text.startswith("you") or remark.text.count(" ") < 1
+        else remark
+    )

@@ -439,6 +439,19 @@ def _without(acts: Acts, names: set[str], context: Context) -> Acts:
 
 
 @dataclass(frozen=True)
+class NthStop(Target):
+    """ "The second one", counted from 1. The last is 0, and the middle one None."""
+
+    number: int | None = None
+
+    def among(self, stops: list[Target]) -> Target:
+        middle = (len(stops) + 1) / 2 if self.number is None else self.number
+        if middle % 1 or not stops or middle > len(stops):
+            raise Unclear("Which stop do you mean? Please say the trip again.")
+        return stops[int(middle) - 1]
+
+
+@dataclass(frozen=True)
 class Skip(Act):
     """Places that are not to be stops, wherever in the sentence they are listed."""
 
@@ -453,6 +466,9 @@ class Skip(Act):
             isinstance(s, Place) and s.names[:1] and s.names[0].kind == "routine" for s in stops
         ):
             raise Impossible("I can't leave a stop out of a routine. Name the stops instead.")
+        if any(isinstance(place, NthStop) for place in self.places):
+            named = tuple(p.among(stops) if isinstance(p, NthStop) else p for p in self.places)
+            return Skip(named).join(acts, context)
         if len(stops) > 1 or any(isinstance(act, Motion) for act in earlier):
             for place in self.places:
                 if isinstance(place, Place) and (place.names or len(stops) > 1):

@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from core.arm.scene import SceneObject, Spot
-from core.language.semantics.descriptions import SCALES, apart, are_neighbours, least
+from core.language.semantics.descriptions import SCALES, least
 from core.language.semantics.dialogue import (
     Context,
     Impossible,
@@ -27,6 +27,9 @@ from core.language.semantics.referring import (
     Listed,
     Objects,
     Referent,
+    apart,
+    are_neighbours,
+    clusters,
     is_one_stack,
     marker,
     names_of,
@@ -235,6 +238,11 @@ class Region(Location):
                     _along(w, context.model.table_top.middle, i.spot)[0] > _CLEARLY_M for w in ways
                 )
             ]
+        if wanted and "_" in self.name and len(items) > 2 and len(clusters(items)) == 1:
+            # A group has corners of its own.
+            return least(
+                items, lambda i: sum(SCALES[way](i) for way in self.name.split("_")), wanted
+            )
         if wanted and self.name not in SCALES:
             return least(
                 inside,

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from core.agent.decider import Call
 from core.errors import InputError
-from core.language.semantics.descriptions import SCALES, Among, Group, apart
+from core.language.semantics.descriptions import SCALES, Among, Group
 from core.language.semantics.dialogue import (
     Act,
     Acts,
@@ -45,6 +45,7 @@ from core.language.semantics.referring import (
     Objects,
     Pronoun,
     Referent,
+    apart,
     find_among,
     is_one_stack,
     names_of,
@@ -543,8 +544,9 @@ class Mention(Act):
             a.moves or a.robot for a in context.acts[context.acts.index(self) :]
         ):
             raise Inapplicable
-        if isinstance(things, Listed) and not self.facts:
-            found = [item for part in things.parts for item in Mention(part)._note(context)]
+        if isinstance(things, Listed) and (things.parts[0].plural or not self.facts):
+            parts = [Mention(things.parts[0], self.facts), *map(Mention, things.parts[1:])]
+            found = [item for part in parts for item in part._note(context)]
             if len(found) > 1:
                 state.focus = state.domain = tuple(dict.fromkeys(names_of(found)))
         else:

@@ -1,5 +1,6 @@
 """Referring expressions: which objects some words mean, here and at this point of the talk."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, TypeAlias
@@ -13,7 +14,10 @@ from core.language.semantics.dialogue import (
     Names,
     Unclear,
     in_words,
+    substitute,
 )
+
+_NEIGHBOURLY = 2.5  # sizes, between the centres of two in one group
 
 Objects: TypeAlias = Sequence[SceneObject]
 
@@ -37,6 +41,24 @@ def is_one_stack(items: Objects, context: Context) -> bool:
     if len(items) < 2 or items[0].name not in context.scene:
         return False
     return set(items) <= set(context.scene.stack_of(items[0].name))
+
+
+def apart(one: SceneObject, other: SceneObject) -> float:
+    return math.dist(one.spot, other.spot)
+
+
+def are_neighbours(one: SceneObject, other: SceneObject) -> bool:
+    return apart(one, other) <= _NEIGHBOURLY * max(one.size, other.size, 0.05)
+
+
+def clusters(items: Objects) -> list[list[SceneObject]]:
+    """Single linkage: neighbours of neighbours belong together."""
+    found: list[list[SceneObject]] = []
+    for item in items:
+        linked = [c for c in found if any(are_neighbours(item, other) for other in c)]
+        found = [c for c in found if c not in linked]
+        found.append([*(other for cluster in linked for other in cluster), item])
+    return found
 
 
 class Filter(Meaning):
@@ -158,8 +180,10 @@ class Description(Referent):
             views.insert(0, replace(context, scene=context.seen))  # people describe what they see
         for view in views:
             found = {i.name for d in self._domains(view) for i in self._select(d, view, apart_from)}
-            if found:
-                return [item for item in context.scene.items if item.name in found]
+            if items := [item for item in context.scene.items if item.name in found]:
+                # "The two red cubes", of three, are the two that stand together.
+                together = [c for c in clusters(items) if 1 < len(c) == self.count]
+                return together[0] if len(together) == 1 and self.quantity != "any" else items
         return []
 
     def _select(self, items: Objects, context: Context, apart_from: Objects) -> Objects:
@@ -199,8 +223,9 @@ class Description(Referent):
         if not (items := self.fitting(context, apart_from)):
             raise self._nothing_fits(context)
         loose = [i for i in items if i not in apart_from and i.name not in context.spared]
+        counted = self.count if self.count != len(items) else None  # "all three but the red one"
         items = [item for item in loose if not item.off_table] or items
-        wanted = self.count or (len(items) if self.plural else 1)
+        wanted = counted or (len(items) if self.plural else 1)
         if len(items) < wanted:
             only = in_words(names_of(items))
             raise Misfit(f"I don't see {wanted} of those, only {only}. Which do you mean?", self)
@@ -228,6 +253,8 @@ class Description(Referent):
         """What the new words leave unsaid is kept: "the red cube, no, the left one"."""
         if not isinstance(new, Description) or new.among:
             return super().corrected_by(new, context)
+        new = substitute(new, IT, self) if self.named(context) else new
+        assert isinstance(new, Description)
         everything = context.scene.items
         pools = [self.of_its_kind(everything, context), self.noun.select(everything, context, None)]
         if self.is_vague(context):

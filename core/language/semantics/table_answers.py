@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from core.arm.scene import SceneObject
-from core.language.semantics.descriptions import Rank, apart, is_in_line
+from core.language.semantics.descriptions import Rank, is_in_line
 from core.language.semantics.dialogue import Act, Context, Misfit, Name, in_words, sentence
 from core.language.semantics.locations import On
 from core.language.semantics.referring import (
@@ -14,6 +14,7 @@ from core.language.semantics.referring import (
     Landmark,
     Objects,
     Referent,
+    apart,
     is_one_stack,
     names_of,
     stacks,
