@@ -13,7 +13,8 @@ filler:
     if you (would/could/can/please/like/want/will | do/would not mind | have [got] time) @0.1
     if you would be so good/kind | if possible | if that is (okay/ok/alright | all right) @0.1
     if it is (not too much | no) trouble | see if you can | i guess/suppose/think/reckon @0.1
-    when/whenever you (can/like | are ready/free | get/have a chance/moment/sec/second/minute) @0.1
+    when/whenever you (can/like | are ready/free | get/have [got] a chance/moment/sec/second
+        /minute) @0.1
     , you know | or whatever/something/so | right this minute/second | real quick @0.1
     what is (the word | it called) | what do you call it | how do you say | whatsit @0.1
     let me see/think | let us see/say | , say , | , yes/yeah/okay/ok/right/well/oh , @0.4
@@ -21,16 +22,18 @@ filler:
     carefully/gently/neatly/nicely/softly/safely/precisely/steadily/delicately/squarely @0.7
     slowly/quickly/exactly/directly/firmly/securely/evenly/cleanly/smoothly/snugly/lightly @0.7
     very/nice/and gently/carefully/neatly/slowly/gentle/neat/tidy/steady | nice @0.9
-    like/oh/actually/well @1.2
+    quite/honestly/definitely/probably/obviously/ideally/preferably/like/oh/actually/well @1.2
 
 lead: <opener> [<lead>]
 opener:
-    (hey/hi/hello) [there] | yo | good morning/afternoon/evening | [little] robot | listen | look ,
+    (hey/hi/hello/hiya/howdy/oi/morning/righto/okey/alrighty) [there] | yo
+    good morning/afternoon/evening | [little] robot | listen | look ,
     ok/okay/alright/so/well/oh/now/and/yeah/yes/great/good/fine/lovely/perfect/nice/cool/excellent
     all right | right (, | then/so/class/now) | class/kids/everyone/everybody/folks/guys/children
     excuse me | sorry ((to (bother/trouble you | interrupt) | about that) [but] | but)
     you know [what] ,
-    actually/sorry @1.2
+    actually/sorry/last @1.2
+    mind you | do | remember | this is important | importantly | in that case | meanwhile @0.6
     first/firstly/next/then/also/finally/lastly/afterwards/afterward/second/third/plus/but/anyway
     first/last of all | after that/which | in/at/by the end | this time
     to start/begin/finish [with]
@@ -75,7 +78,9 @@ closer:
     when you (are done | finish) | for a sec/second/moment/bit/minute/while/change @0.3
     last of all @0.3
     will/would/could/can you , | shall we | okay/ok/yeah/alright/robot | [and] that is it/all @0.3
-    first/last @0.6
+    , right/yes | you see | with/for me/us | for once | this once | as usual @0.3
+    while you are at it @0.3
+    first/last @1.2
 oops: <apology> [<oops>]
 apology:
     no , | no no/sorry/actually | nope/nah/sorry/oops/whoops/actually/rather/correction
@@ -101,6 +106,7 @@ utterance:
     [<oops>] <acts>
     [<lead>] <reply> [<tail>] [<rest>]
     [<scrap>] <acts> @0.3
+    [<lead>] <unknown_word> , [<request>] <order> [<tail>] [<rest>] @3.5
 utterance -> Choose(): <yes> @0.7
 utterance -> Say(STAYING): <no> | <scrap>
 utterance -> Say(HELLO): (hello/hi/hey | good morning/afternoon/evening) [there] @-0.2
@@ -116,13 +122,13 @@ step:
     [<lead>] <order> [<tail>]
     [<lead>] (<wish> | <bare_order>) [<tail>] @0.6
 rest:
-    (, | and/then/but/plus/while/so/with/except/though/only) <acts>
+    (, | and/then/but/plus/while/so/with/except/though/only/just) <acts>
     [and/but] [<lead>] <adjunct> [<tail>] [<rest>]
     [but/or] <repair> [<tail>] [<rest>]
     <order> [<tail>] [<rest>] @2.2
 after_aside:
     (, | so/but/instead) [instead] <acts>
-    and [<lead>] (<aside> [<after_aside>] | <request> <acts>)
+    and [<lead>] (<aside> [<after_aside>] | <request> <acts> | <summons> [<tail>] [<rest>])
     <reason> [<after_aside>]
     <oops> <aside> [<after_aside>] @1
 adjunct: <reason>
@@ -189,10 +195,10 @@ order -> CarryOn:
     (finish/complete [off/up] | do the rest of) [<the_job> | what you started] | do the rest
     (pick up | carry on | continue/resume) [from] where you (left off | stopped)
     go ahead [and] [continue] @0.5
+order: <summons> @0.05
 the_job: it/that | the/your/that [last/previous] trip/journey/route/job/task/errand/way/move/drive
 order -> Again:
-    (do/try/repeat/run it/that [trip] | do the same [thing] | same [thing/trip]
-        | try/go) again @-0.2
+    (do/try/repeat/run it/that [trip] | [do] [the] same [thing/trip] | try/go) again @-0.2
     again | (do it/that | go) (once more | one more time) | once more | one more time @0.2
 order -> Undo:
     undo/revert [it/that | the/that/your last move/step/one/task/trip | what you did]
@@ -211,7 +217,7 @@ aside -> Forbid:
     <do_not> [ever] <acts+=order> [or/nor/and <acts+=order>] [just] [yet] @0.3
     instead of <acts+=order>
 aside -> Say():
-    i (was going/about to | know i said | told you | said/thought/wanted) <_=purpose> @1.5
+    i (was going/about to | know i said | told you | said/thought/wanted) <_=purpose> @0.3
 aside -> Say(STAYING): stop/quit going/driving/moving/turning/heading/stacking/putting [<any>]
 adjunct -> Forbid: (without | <do_not> | instead of | rather than) <acts+=order> @0.8
 do_not:

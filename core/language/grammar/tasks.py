@@ -11,6 +11,7 @@ closer:
     (without | <do_not>) (drop/knock/topple/crush) it/them [over] | and (let go | release it) @0.3
     i do not mind/care (which [one] [goes/is (on top | where | first)] | [about] the order
         | what/which order) | and leave it/them there | and nothing else | only @0.3
+    centred/centered/level/upright/square @0.9
 filler: nice and easy/tidy/slow/neat | only @0.8
 
 # Putting.
@@ -102,12 +103,13 @@ bare_order -> Put: <where> @1.2
 adjunct: (instead of | rather than | not) <_=spot> @0.6
 
 # Taking, and leaving be.
+frame -> Take: having (picked up | lifted/grabbed/taken) <things> ,
 order -> Take:
     (pick/lift/hold [up/out] | grab/grasp/grip/take/get/fetch/raise/seize/snag/pickup/hoist/pluck
         /choose/select | take/get/grab [a] hold of | hold/hang (onto | on to) | scoop up | go for
         | get me) <things> [up] [in the air | off [of] <table> | in/with <grip>] [and
         <hold_it>] @-0.25
-    (<want> | i mean | it is) <things> [that i want] @0.9
+    <want> <things> [that i want] @0.9
 wish -> Take: <things> [<should>] (picked/lifted up | lifted/held) | <things> is the one <want>
 hold_it: hold [on to | onto] it [up/there/still] | keep (holding | [a] hold of) it
     keep it (there/up | in <grip>) | hang (onto | on to) it
@@ -360,4 +362,5 @@ ordering -> Ordering("big"): by size/height | in (size order | order of size | d
 ordering -> Ordering("small"): in (ascending order | order of increasing size) | by increasing size
 ordering -> Ordering("name"): alphabetically | in alphabetical order | by name
 ordering -> Ordering("color"): in rainbow/colour/color order | like a/the rainbow
+summons: <want> <wish>
 """

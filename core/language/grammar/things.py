@@ -13,7 +13,8 @@ things -> Except: <things=list> <except> <excluded=either> @0.1
 either: <list>
 either -> Listed: <parts+=thing> or/nor <parts+=either>
 except:
-    except [for] | but [not] | [and] not | apart/aside from | other than | besides | excluding
+    [all] except [for] | [all] but [not] | [and] not | apart/aside from | other than | besides
+    excluding
     minus
     bar | save [for] | with the exception of | leaving out | skipping | not counting/including
     without
@@ -28,7 +29,7 @@ more_things:
 color_word -> Description: <filters+=attribute>
 thing:
     <description> | <pronoun> | <group>
-    <_=description> <oops> <thing> @0.3
+    <_=description> <oops> <thing> @0.2
     the [<_=word>] <oops> <thing> @0.5
 
 description -> Description:
@@ -36,8 +37,10 @@ description -> Description:
         [<filters+=clauses>]
     <det> <filters+=adjectives> ~ <count> [<filters+=adjectives> ~] [<noun>] [<filters+=clauses>]
     <count=two> [<other>] [<filters+=adjectives> ~] <noun> [<filters+=clauses>] @-0.1
-    [<det>] [<other>] <filters+=attribute> [<filters+=clauses>] @0.7
+    [<quantity=how_many>] [<other>] [<filters+=rank> ~] <filters+=attribute>
+        [<filters+=clauses>] @0.6
     <det> (<other> | [<other>] <filters+=adjectives>) [<filters+=clauses>] @1.2
+    <det> [<other>] <count> [~ <filters+=clauses>] @0.9
     <det> [<other>] <count> <filters+=clauses> | <det> <other> <count> @0.3
     (whichever/whatever/the [<filters+=adjectives> ~] <noun> | what/whichever/whatever) ~
         <filters+=relative> [<filters+=clauses>] @0.3
@@ -69,7 +72,8 @@ description -> counted:
         <rank=counting> [<of> <among=whole>] [<filters+=clauses>] @-0.1
     <det> <nth=position> [<noun>] <of> <among=whole> <rank=counting>
 description -> refined:
-    <things=plain_thing> , [i mean | that is | it is] <filters+=apposition> [i mean] @0.3
+    <things=plain_thing> , [i mean | that is | it is | specifically/namely] <filters+=apposition>
+        [i mean] @0.3
     <things=plain_thing> , <filters+=relative> [<filters+=clauses>] @0.3
     <things=plain_thing> , <filters+=nearest> , @0.8
 short_thing -> Description: [<quantity=how_many>] [<filters+=adjectives> ~] <noun>
@@ -84,6 +88,7 @@ else -> True: else
 the_rest -> True: the rest [of them] | [the] others | the remainder | what is left
 of: of/among/amongst | out of | from [among]
 whole: <group> @0.1
+whole -> Pronoun(many=True): it @0.5
 whole -> several: <things=list> @0.1
 
 pronoun -> IT: it | that/this | that/this [same] one | the same one @-0.1
@@ -94,7 +99,7 @@ pronoun -> Pronoun(many=True, or_all=True):
     them/they/those/these/em all | all/each [of] them/those/these
 
 # Before the noun.
-adjectives: <adjective> [[and] ~ <adjectives>] | <_=adjective> <oops> [the] <adjectives> @0.1
+adjectives: <adjective> [[and] ~ <adjectives>] | <_=adjective> <oops> <adjectives> @0.1
 adjective:
     <attribute> [coloured/colored] | <rank> | <state> | light/dark/bright/pale <attribute> @0.1
 adjective -> Not: non <test=attribute>
@@ -133,7 +138,7 @@ state -> Not(State("stacked")): loose/unstacked/free
 state -> State("covered"): covered/buried
 state -> State("fallen"): fallen/toppled/tipped/knocked [over] | lying [down] | on its side
 state -> Not(State("fallen")): upright | standing up
-state -> State("alone"): lone/lonely/solitary/isolated/stray/odd/separate/outlying/single
+state -> State("alone"): lone/lonely/solitary/isolated/stray/odd/separate/outlying/single/standalone
 state -> State("paired"): adjacent/neighbouring/neighboring/touching @0.5
 
 # After the noun.
@@ -269,15 +274,15 @@ pair -> "group": pair/couple/duo
 pair_of -> 2: ~ | ,
 together -> "row": in a/the [neat/straight] row/line/column | lined up | form/make a row/line
 together -> "group":
-    (bunched/grouped/clustered/huddled) [up/together] | in a group/cluster/bunch/clump
+    (bunched/grouped/clustered/huddled/packed) [up/together] | in a group/cluster/bunch/clump
 clause -> Among:
     (with/containing | that has/contains) <things> (in it | [on top | at the bottom]) @1.3
 
 # What later words go back to.
 scene -> Mention:
     (there is/are | [can/do] [you] see | you can/will/should see | i can see | we/you have [got]
-        | look at/for | find/notice/spot/consider/locate | focus on | you know | as for
-        | take a look at | see how there is/are) <things> [<facts+=together_fact>] @-0.3
+        | [i am | we are] look at/for | find/notice/spot/consider/locate | focus on | you know
+        | as for | take a look at | see how there is/are) <things> [<facts+=together_fact>] @-0.3
     <things> <copula> <facts+=predicate> [and [<copula>] <facts+=predicate>] @1
     <things> <facts+=having> @1
     (the <_=noun> [that] i (want/need/mean | am after) is | i am (after | talking about
@@ -294,4 +299,12 @@ the_one -> Description: the [<filters+=adjectives> ~] <noun> [<filters+=clauses>
 fragment: <things> | <landmark>
 fragment -> Description: to/from <filters+=from_whom> @0.2
 from_whom -> Rank("near"): <landmark=person>
+acts -> about: [<lead>] <things> , [<lead>] <order> [<tail>] [<rest+=rest>] @-0.8
+scene -> Mention:
+    i am/was (looking at | thinking of) <things> | (we are | you are) looking at <things>
+description -> Description(filters=(State("alone"),)): the (loner/straggler/outlier | odd one out)
+        [<of> <among=whole>]
+description -> neighbour: <mark=its> [<filters+=adjectives> ~] neighbour/neighbor
+plain_thing -> Description: [<det>] [<filters+=rank> ~] <filters+=attribute> | <det> <count> @0.6
+frame -> Spare: (<except> | leaving/keeping) <things=either> [<untouched>] , @0.5
 """

@@ -5,7 +5,8 @@ go: <go_verb> [yourself] [<particles>]
     (make/find/work/wend your way | take/make a/the [quick] trip/run/drive/ride/stroll/walk/detour
         | take/get/bring (yourself | the robot/base) | send it | set off/out | keep going/driving
         | off/away you go | let us have you | take the shortest/quickest/fastest/direct route/way
-        /path | take the long way [round/around] | find/take/plan a way/route/path) [<particles>]
+        /path | take the long way [round/around] | find/take/plan a/another way/route/path)
+        [<particles>]
     (set/plot a course | make [a beeline] | aim | set sail | go/come and <go_verb>) [<particles>]
 go_verb:
     go/drive/head/move/navigate/travel/proceed/come/return/get/run/roll/scoot/zip/zoom/hurry/rush
@@ -21,8 +22,8 @@ particle:
     all the way | from here | (from | out of) [<the>] <_=name> @0.1
 stand:
     [go/come [and]] (stop/stay/wait/park/stand/sit/rest/idle/settle/be/pause/end/finish/start/begin
-        /call | meet/join/find/see me/us | hang out/around | pull) [yourself] [off/in/up]
-        [for me/us]
+        /call | meet/join/find/see me/us | hang out/around/about | pull | keep me/us company
+        | have/take a rest/break) [yourself] [off/in/up] [for me/us]
 visit:
     [go/come [and]] (visit/approach/reach/enter/find/check/inspect/see/hit/try/do/tour
         | check/look [in] on | check out | have/take a look/peek at/in | swing/drop/pop/stop/pass/go
@@ -58,7 +59,7 @@ pointed -> Deictic("back"):
     the/your (previous/last/original/starting/start) place/spot/position/location/point/room/stop
         [you were/visited/stopped/went [at/in/to]] | the start/beginning | the way you came @-0.3
 goal: (<to> | <at>) (<target> | <unknown_name>) | [over] <pointed> | <name> @0.3
-stops: [both] <target> [<more_stops>]
+stops: [both | all <_=count> [of them/these]] <target> [<more_stops>]
 route: <goal> [<more_stops>]
 more_stops:
     [first] (, | and/then/plus | as well as) [<lead>] [<particles>] [<to> | <at>] <target>
@@ -74,12 +75,11 @@ order -> Go:
     (<limits+=creep> | <carry> [<cargo>]) [<particles>] [<limits+=limits>] <stops+=route>
         [<limits+=limits>] @0.3
     <carry> [<cargo>] from <stops+=place> [<particles>] <to> <stops+=stops> [<limits+=limits>]
-    <wanted> [over/back] (<at> | <to>) <stops+=stops> [<limits+=limits>]
     <goal_is> <stops+=stops> [<limits+=limits>]
     <stops+=stops> (is (where (i/we want/need you [to be/go] | you (should | need to) be/go)
         | the/your [next/first] stop/destination/goal) | you/we go | it is | will/would do
         [fine/nicely])
-    [<particles>] <to> <stops+=stops> (with you | you go) | pay <stops+=stops> a visit
+    [<particles>] <to> <stops+=stops> (with you | you/we go) | pay <stops+=stops> a visit
     do/run/start/drive <stops+=place> [<limits+=limits>] @0.2
     <limits+=avoiding> [and] [to get/go] [<particles>] <stops+=route> [<limits+=limits>] @0.3
     <go> <limits+=limits> @0.5
@@ -101,6 +101,7 @@ order -> Go((Deictic("charger"),)):
     [go [and]] (plug [yourself] in | put yourself on charge | get some power/juice/charge
         | top up [the/your battery]) [<limits+=limits>]
 order -> Skip: leave <places+=skipped> @0.6
+adjunct -> Correct(Flip()): <oops> [the] other way/direction @0.2
 order -> Say(): call it a day/night | leave/exit <_=place> | undock | get out (of the/my way
         | from under my feet | of <_=place>) @0.5
     (tell me | let me know | report back) [when/once you (are there/done | get there | arrive)] @0.5
@@ -116,7 +117,8 @@ cargo: this/these/that/those/it/them/me/us | (<the> | this/these/those/some) <ph
 creep -> Speed(slow=True): creep/crawl/sneak/tiptoe/ease [your way | yourself]
     inch/edge [your way | yourself] @0.5
 wanted:
-    i/we/they [am going to | will] (need/want | would like | could use) (you | the robot) [to be]
+    i/we/they [am going to | will/do/still/also] (need/want | would like/love/prefer | could use)
+        (you | the robot) [to be]
     (can/could/may i/we | let us) have/get you | you are needed/wanted/required/expected
     your presence is needed/requested/required
 goal_is:
@@ -152,16 +154,18 @@ order -> in_turn:
     <then+=plain> [but] ([only] after/once/when | not before/until) <first+=trip>
 plain: <trip> | <nudge> | <limit>
 order -> Reorder("first"):
-    <go=trip> (first | first of all | beforehand | before that/anything [else]
-        | to start/begin with) @-0.3
+    <go=one_stop> ([comes/is/goes] first [thing] | first of all | beforehand | before that/anything
+        [else] | to start/begin with) @-0.3
     (start/begin) [off] with/at/in/from <go=trip> @-0.1
-adjunct -> Reorder("first"): but first <go=trip> | before that <go=trip> @-0.5
+adjunct -> Reorder("first"):
+    but first <go=trip> | before (that | you do [that] | you go) <go=trip> @-0.5
     (starting/beginning) with/at/in <go=trip> @-0.5
 order -> Reorder("last"):
-    [leave/save/keep/put] <go=trip> [till/until/for/to] (last | [at] the end) @-0.3
+    [leave/save/keep/put] <go=one_stop> [till/until/for/to] (last | [at] the end) @-0.3
     (end/finish) [off/up] with/at/in <go=trip> @-0.1
 adjunct -> Reorder("last"): (ending/finishing) [up] with/at/in <go=trip> @-0.5
-order -> Reorder("on the way"): <go=trip> (<on_the_way> | before it) | <on_the_way> <go=trip> @-0.3
+order -> Reorder("on the way"):
+    <go=one_stop> (<on_the_way> | before it) | <on_the_way> <go=trip> @-0.3
 adjunct -> Reorder("on the way"):
     [go/come/drive/pass] <by_way_of> <go=mused> [<on_the_way> | first] @-0.2
     (with a [quick] stop | making a stop) at/in <go=mused> [<on_the_way>] | <go=trip> in between
@@ -173,8 +177,8 @@ backwards: in [the] reverse/opposite order | [the] other way round/around | the 
 aside -> Skip: <places+=skip>
 frame -> Skip: instead of <places+=skipped>
 adjunct -> Skip: <places+=skip>
-    (instead of | rather than | [all] except [for] | all but | apart from | other than | minus)
-        [<to>] <places+=skipped>
+    (instead of | rather than | [all] except [for] | all [of them/those/these] (but/except [for]
+        | apart from) | apart from | other than | minus) [<to>] <places+=skipped>
 skip:
     (skip/forget/drop/omit/cancel/scratch/scrap/ignore/miss/lose/remove/ditch
         | leave/miss/cross out/off | forget about | never mind | do not (bother/worry) with/about
@@ -202,7 +206,7 @@ speed -> Speed(slow=True):
     nice and easy | easy does it | take your time | take care
     as slow/slowly as (you can | possible)
     [at/in/on/with/use/using] [a/the/your] [very] (low/lower/reduced/minimum/walking/snails
-        /crawling/leisurely/gentle/slow/slowest/lowest) speed/pace/mode/setting
+        /crawling/leisurely/gentle/slow/slowest/lowest) speed/pace/mode/setting/gear
     at a crawl | with care/caution
     (keep/keeping/bring the/your speed (down/low)) | (watch/mind/reduce/lower) the/your speed
     ease off
@@ -225,7 +229,7 @@ speed -> Speed(at_most=True):
     [at/doing/going | keep/keeping (it | the/your speed) at/to] <amount=rate> (max/maximum/tops
         | at [the] [very] most | or less/slower/under/below | is (the/your
         [speed] limit/max/maximum | plenty | fast enough | fine | enough)
-        | and no faster/more/quicker)
+        | [and] no faster/more/quicker [than that])
 speed -> SameSpeed: [at] [the] same speed/pace [as before | as last time]
 rate: <velocity> | <bare_number> @0.3
 at_most:
@@ -235,7 +239,8 @@ at_most:
         | slower than)
     (<do_not> | without) ([go/drive/do/move/travel/get] [any] (faster/more/quicker than | over/above
         /beyond/past) | exceed | let [it | the/your speed] go/get over/above)
-    [with/at] [a/the/your] (max/maximum/top [speed] | speed limit/cap | limit) [of/is] [today]
+    [with/at] [a/the/your] (max/maximum/top [speed] | speed limit/limits/cap | limit/limits)
+        [of/is] [today]
     (cap/limit/restrict/capped/limited/restricted) [it/yourself | the/your speed/pace] at/to
     [with] [the/your] speed (capped/limited at/to | under/below) | you are limited/restricted to
 avoiding -> Avoid:
@@ -329,4 +334,10 @@ nth_stop -> NthStop: the (<number=ordinal> | middle) [one/stop]
 nth_stop -> NthStop(0): the last/final [one/stop]
 avoiding -> Avoid: keep <places+=avoided> (at a distance | at arms length | off your route) @-0.3
 wanted: [do] the same [trip/thing] but @0.5
+one_stop -> single: <go=trip>
+one_stop: <trip> @1.5
+order -> Further:
+    [<go> | <turn> | do] (another (<amount=length> | <amount=angle> | <amount=bare_number>)
+        | <amount=extent> more/further/farther) @-0.3
+summons -> Go: <wanted> [over/back/out/up] (<at> | <to>) <stops+=stops> [<limits+=limits>]
 """

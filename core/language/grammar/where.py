@@ -11,7 +11,7 @@ person -> ROBOT: you/yourself | the/your (arm/robot/base | robot arm/base | arms
 exactly: <emphasis> [<exactly>]
 emphasis:
     right/straight/somewhere/roughly/immediately/back/over/up/bang/smack/flat/anywhere/snug/about
-        /way/slap/dab/flush/tight/square/dead/down/out/off/away/across @0.15
+        /way/slap/dab/hard/flush/tight/square/dead/down/out/off/away/across @0.15
     all the way | by itself | on its own | a little/bit | slightly @0.15
 in: at/to/on/onto/in/into/inside/within | on/in to | inside of
 side -> "left": left [hand] | west/western
@@ -166,4 +166,12 @@ axis_way -> "left": negative/minus y
 axis_way -> "up": [positive/plus] z
 axis_way -> "down": negative/minus z
 fragment: <spot> @0.1
+facing -> "front": (facing/toward/towards/nearest/closest [to]) (me/us)
+facing -> "front": (away | furthest/farthest [away]) from (you | the arm/robot)
+facing -> "back": (facing/toward/towards/nearest/closest [to]) (you | the arm/robot [base])
+facing -> "back": [facing] (away | furthest/farthest [away]) from me/us
+that_side -> Offset:
+    [on] the side/face [that is] <heading=facing> | on the/its <heading=side> side/face
+adjunct -> Correct: , [that is | i mean] <new=that_side> @0.3
+site -> Beside: to/on/at/against the side/face of <mark=things> [that is] <direction=facing>
 """

@@ -41,6 +41,9 @@ def open_classes(text: str, site: SiteWords, question: Unclear | None) -> dict[s
             Match(end, None) for end in unknown_phrases(lattice.words, at)
         ),
         "word": lambda lattice, at: [Match(at + 1, None)],
+        "unknown_word": lambda lattice, at: (
+            [Match(at + 1, None)] * (lattice.words[at] not in site.known)
+        ),
         "any": _any,
         "statement": remarks.statement,
         "enquiry": remarks.enquiry,
@@ -62,7 +65,7 @@ def _number(lattice: Lattice, at: int) -> Iterator[Match]:
 def _count(lattice: Lattice, at: int) -> Iterator[Match]:
     for end, number, cost in _number(lattice, at):
         if number >= 1 and number % 1 == 0 and not cost:
-            yield Match(end, int(number))
+            yield Match(end, int(number), 0.5 * (number == 1))  # "one" is more often a noun
 
 
 def _wholly(test: Callable[[str], bool], lattice: Lattice, at: int) -> Iterator[Match]:

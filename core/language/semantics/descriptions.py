@@ -8,6 +8,7 @@ import numpy as np
 
 from core.arm.scene import SceneObject
 from core.language.semantics.dialogue import Context, Misfit, Name, Unclear
+from core.language.semantics.quantities import OPPOSITE
 from core.language.semantics.referring import (
     EVERYTHING,
     ROBOT,
@@ -113,9 +114,7 @@ def counted_from(rank: Rank, nth: int) -> Rank:
     """ "Second from the left". A negative number counts from the other end: "last"."""
     if nth > 0:
         return replace(rank, nth=nth)
-    pairs = {"left": "right", "front": "back", "top": "bottom", "near": "far", "big": "small"}
-    opposite = pairs | {after: before for before, after in pairs.items()}
-    return replace(rank, scale=opposite.get(rank.scale, rank.scale), nth=-nth)
+    return replace(rank, scale=OPPOSITE.get(rank.scale, rank.scale), nth=-nth)
 
 
 def _centre(context: Context) -> SceneObject:
@@ -146,6 +145,8 @@ def _middle(items: Objects, context: Context, wanted: int | None) -> Objects:
         return median
     rows = [row for row in _rows(items) if len(row) > 2 and len(clusters(row)) == 1]
     near_centre = apart(central[0], _centre(context)) < 0.08
+    if len(items) == 2:
+        return central if near_centre else []
     if len(items) == 3:
         across = sorted(items, key=SCALES["left"])[1:2]
         return list(dict.fromkeys([*across, *(central if near_centre else median)]))

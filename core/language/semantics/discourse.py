@@ -103,8 +103,13 @@ class Correct(Act):
             candidates = [node for node in candidates if _same(node, self.old, context)]
         elif question and asked:
             candidates = [node for node in candidates if node is question.about] or candidates
-        if not candidates:
-            raise Inapplicable
+        listed = any(
+            self.new.named(context) & a.named(context)
+            for a in orders
+            if isinstance(a, Order) and a.several(context)
+        )
+        if not candidates or (listed and not (self.old or context.revising)):
+            raise Inapplicable  # to name a stop again is to begin the list anew
         old = self.new.correction_among(candidates, context)
         fixed: Acts = substitute(acts, old, old.corrected_by(self.new, context))
         if context.revising and not context.state.pending:

@@ -21,7 +21,15 @@ from core.language.semantics.dialogue import (
     walk,
 )
 from core.language.semantics.discourse import NOTED, STAYING, Limit, Order, Remark
-from core.language.semantics.quantities import DEGREE, TURN, Amount, Coordinates, Offset, Target
+from core.language.semantics.quantities import (
+    DEGREE,
+    OPPOSITE,
+    TURN,
+    Amount,
+    Coordinates,
+    Offset,
+    Target,
+)
 from core.names import the
 
 NOT_IN_REVERSE = "I can't drive to a place in reverse. I can only back up in a straight line."
@@ -283,13 +291,26 @@ class Nudge(Motion):
         sideways = self.offset.amount and self.offset.amount.dimension == "length"
         if heading in ("left", "right") and sideways:
             return Go((Deictic("back"),))
-        opposite: dict[str, Any] = {
-            "left": "right",
-            "right": "left",
-            "front": "back",
-            "back": "front",
-        }
-        return replace(self, offset=replace(self.offset, heading=opposite.get(heading, heading)))
+        return replace(self, offset=replace(self.offset, heading=OPPOSITE.get(heading, heading)))
+
+
+@dataclass(frozen=True)
+class Further(Act):
+    """ "Another 40" goes on with the last small move."""
+
+    amount: Amount
+
+    robot = "base"
+
+    def join(self, earlier: Acts, context: Context) -> Acts:
+        last = [act for act in (*context.state.request, *earlier) if act.moves][-1:]
+        if not (last and isinstance(nudge := last[0], Nudge)):
+            raise Inapplicable
+        size = (
+            nudge.offset.amount.corrected_by(self.amount, context) if nudge.offset.amount else None
+        )
+        offset = replace(nudge.offset, amount=size if isinstance(size, Amount) else self.amount)
+        return (*earlier, replace(nudge, offset=offset))
 
 
 @dataclass(frozen=True)
@@ -526,6 +547,10 @@ def _reversed(acts: Acts, trips: list[int]) -> Acts:
         raise Inapplicable
     turned = iter([replace(go, stops=go.stops[::-1]) for go in reversed(goes)])
     return tuple(next(turned) if isinstance(act, Go) else act for act in acts)
+
+
+def single(go: Go) -> Go | None:
+    return go if len(go.stops) == 1 else None
 
 
 def via(stops: tuple[Target, ...], vias: tuple[Target, ...], limits: Acts = ()) -> Go:

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from itertools import pairwise, product
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 import shapely
@@ -18,11 +18,14 @@ from core.language.semantics.dialogue import (
     Misfit,
     Unclear,
     in_words,
+    substitute,
 )
-from core.language.semantics.quantities import Amount, Coordinates, Offset
+from core.language.semantics.quantities import OPPOSITE, Amount, Coordinates, Offset
 from core.language.semantics.referring import (
+    IT,
     Description,
     Filter,
+    Kind,
     Landmark,
     Listed,
     Objects,
@@ -50,13 +53,6 @@ _CLEAR_OF_A_ZONE_M = 0.04
 _HEADINGS = {"left": (0, -1, 0), "right": (0, 1, 0), "front": (1, 0, 0), "back": (-1, 0, 0)}
 _HEADINGS |= {"up": (0, 0, 1), "down": (0, 0, -1)}
 _HEADINGS |= {"your left": (0, 1, 0), "your right": (0, -1, 0)}  # the arm faces the speaker
-OPPOSITE: dict[str, Any] = {
-    "left": "right",
-    "front": "back",
-    "up": "down",
-    "your left": "your right",
-}
-OPPOSITE |= {after: before for before, after in OPPOSITE.items()}
 
 Goals = list[g.Goal]
 
@@ -76,6 +72,8 @@ class Location(Filter):
     def corrected_by(self, new: Meaning, context: Context) -> Meaning | None:
         if isinstance(new, Landmark) and not isinstance(getattr(self, "mark", None), Landmark):
             return On(new)
+        if getattr(new, "mark", None) == IT and (mark := getattr(self, "mark", None)):
+            return cast(Meaning, substitute(new, IT, mark))  # "behind the ball, no, in front of it"
         return new if isinstance(new, Location) else None
 
 
@@ -306,7 +304,12 @@ class Beside(Location):
     def corrected_by(self, new: Meaning, context: Context) -> Meaning | None:
         """ "Left of the ball, no, on the right" is still about the ball."""
         way = new.name if isinstance(new, Region) else new.heading if isinstance(new, Offset) else 0
-        if self.direction and way in ("left", "right", "front", "back"):
+        if (self.direction or isinstance(new, Offset)) and way in (
+            "left",
+            "right",
+            "front",
+            "back",
+        ):
             return replace(self, direction=way)
         return super().corrected_by(new, context)
 
@@ -396,9 +399,15 @@ def adjacent(first: Referent, second: Referent, filters: tuple[Filter, ...] = ()
     return Listed(tuple(replace(a, filters=(*a.filters, Beside(b), *filters)) for a, b in pairs))
 
 
-def having(direction: str, mark: Referent) -> Beside:
+def neighbour(mark: Referent, filters: tuple[Filter, ...] = ()) -> Description:
+    return Description(Kind("neighbour"), (*filters, Beside(mark)))
+
+
+def having(direction: str, mark: Referent) -> Location | None:
     """ "With the ball on its left" is right of the ball."""
-    return Beside(mark, OPPOSITE[direction])
+    if direction == "both":
+        return Between((mark,))
+    return Beside(mark, OPPOSITE[direction]) if direction in OPPOSITE else None
 
 
 @dataclass(frozen=True)

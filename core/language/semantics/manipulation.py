@@ -22,7 +22,6 @@ from core.language.semantics.dialogue import (
 )
 from core.language.semantics.discourse import NOTED, STAYING, Order, add_goals
 from core.language.semantics.locations import (
-    OPPOSITE,
     At,
     Beside,
     By,
@@ -34,7 +33,7 @@ from core.language.semantics.locations import (
     WhereIs,
     piled,
 )
-from core.language.semantics.quantities import Amount, Coordinates, Heading, Offset
+from core.language.semantics.quantities import OPPOSITE, Amount, Coordinates, Heading, Offset
 from core.language.semantics.referring import (
     EVERYTHING,
     IT,
@@ -479,8 +478,7 @@ class Spare(Act):
         if not context.moving and not isinstance(self.things, Landmark):
             self.things.narrow_domain(context)
             context.said += [name for name in self.things.named(context) if name in context.spared]
-            Referent.mention(self.things, replace(context, state=replace(context.state)))
-        elif isinstance(self.things, Description) and not self.things.other:
+        elif isinstance(self.things, Description) and not (self.things.other or context.spared):
             named = self.things.named(context)
             if named and named <= set(context.moving):
                 raise Misfit(
@@ -574,6 +572,12 @@ class Mention(Act):
             state.focus, state.domain = names, names if len(names) > 1 else state.domain
             context.said += names if len(names) == 1 else ()
         return found
+
+
+def about(things: Referent, order: Act | Acts, rest: Acts = ()) -> Acts | None:
+    """ "The red cube by the ball, put that on the tray" begins with no order."""
+    resumed = any(node == IT for node in walk(order))
+    return (Mention(things), order, *rest) if resumed and isinstance(order, Act) else None
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from core.language.semantics.dialogue import Context, Meaning
 
@@ -13,6 +13,9 @@ Heading: TypeAlias = Literal[
 
 DEGREE = math.pi / 180
 TURN = math.tau
+OPPOSITE: dict[Any, Any] = {"left": "right", "front": "back", "up": "down", "top": "bottom"}
+OPPOSITE |= {"your left": "your right", "near": "far", "big": "small"}
+OPPOSITE |= {after: before for before, after in OPPOSITE.items()}
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,11 @@ def per(length: Amount, time: Amount) -> Amount:
 
 
 @dataclass(frozen=True)
+class Flip(Meaning):
+    """ "The other way"."""
+
+
+@dataclass(frozen=True)
 class Offset(Meaning):
     """Which way and how far. What is None was not said."""
 
@@ -54,6 +62,8 @@ class Offset(Meaning):
         if isinstance(new, Amount) and new.dimension in ("length", "angle", "bit", None):
             # A number alone is for the amount that there is.
             return None if self.amount and not new.dimension else replace(self, amount=new)
+        if isinstance(new, Flip) and self.heading in OPPOSITE:
+            return replace(self, heading=OPPOSITE[self.heading])
         if not isinstance(new, Offset):
             return None
         return Offset(new.heading or self.heading, new.amount or self.amount)

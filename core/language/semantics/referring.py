@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, TypeAlias
+from typing import ClassVar, TypeAlias, cast
 
 from core.arm.scene import SceneObject, Spot
 from core.language.semantics.dialogue import (
@@ -176,7 +176,8 @@ class Description(Referent):
 
     def fitting(self, context: Context, apart_from: Objects = ()) -> Objects:
         views = [context]
-        if context.scene is not context.seen and not any(f.vertical for f in self.filters):
+        vertical = any(f.vertical and (f.stage < 2 or stacks(context)) for f in self.filters)
+        if context.scene is not context.seen and not vertical:
             views.insert(0, replace(context, scene=context.seen))  # people describe what they see
         for view in views:
             found = {i.name for d in self._domains(view) for i in self._select(d, view, apart_from)}
@@ -246,15 +247,15 @@ class Description(Referent):
 
     def narrow_domain(self, context: Context) -> None:
         kind = self.of_its_kind(self._domains(context)[0], context)
-        if not self.other and (self.noun.names or self.colors or self.among):
+        drawn = self.noun.names is None and set(names_of(kind)) < set(context.state.domain)
+        if not (self.other or drawn) and (self.noun.names or self.colors or self.among):
             context.state.domain = names_of(kind) if len(kind) > 1 else ()
 
     def corrected_by(self, new: Meaning, context: Context) -> Meaning | None:
         """What the new words leave unsaid is kept: "the red cube, no, the left one"."""
         if not isinstance(new, Description) or new.among:
             return super().corrected_by(new, context)
-        new = substitute(new, IT, self) if self.named(context) else new
-        assert isinstance(new, Description)
+        new = cast(Description, substitute(new, IT, self))
         everything = context.scene.items
         pools = [self.of_its_kind(everything, context), self.noun.select(everything, context, None)]
         if self.is_vague(context):
@@ -422,9 +423,11 @@ def find_among(things: Referent, whole: Objects, context: Context) -> Objects:
         return [item for part in things.parts for item in find_among(part, whole, context)]
     if not isinstance(things, Description) or things.among or not whole:
         return things.find(context)
-    narrowed = within(things, whole)
+    kinds = {(item.shape, item.color) for item in whole}
+    alike = [item for item in context.scene.items if (item.shape, item.color) in kinds]
+    options = (within(things, pool) for pool in (whole, alike))
     try:
-        return (narrowed if narrowed.fitting(context) else things).find(context)
+        return next((each for each in options if each.fitting(context)), things).find(context)
     except Unclear as unclear:
         unclear.about = things
         raise

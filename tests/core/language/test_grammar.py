@@ -15,7 +15,7 @@ from core.text.words import split_words
 RULES = grammar_for(base=True, arm=True).rules
 READERS = {"number", "count", "choice", "new_name", "statement", "enquiry", "purpose", "name"}
 READERS |= {"unknown_name", "table_name", "arrangement", "noun", "attribute"}
-VALUELESS_READERS = {"yes", "no", "phrase", "word", "any"}
+VALUELESS_READERS = {"yes", "no", "phrase", "word", "unknown_word", "any"}
 TOY = """
 order -> dict: <go> [slowly] to <stops+=place> [(, | and) <stops+=place>]
 go: go/drive
