@@ -95,6 +95,9 @@ apology:
     wrong one/way/room/place/colour/color | not that [one] | that is wrong | i should have said
     no i said
     it is called/named | let us say/do | try | i misspoke | i take that back | that should be
+    what am i saying/thinking/doing | that is not (it/right | what/where i meant/wanted/said)
+    silly me
+    i wanted/said @0.9
 scrap: [<oops>] <retraction> [<oops>]
 retraction:
     scratch/scrap/strike/cancel/forget/ignore/belay [all] [of] that/it/this | forget about it/that
@@ -203,6 +206,7 @@ order -> Again:
 order -> Undo:
     undo/revert [it/that | the/that/your last move/step/one/task/trip | what you did]
     take that back
+    back again | turn back | [turn/go] back [by] the same amount/distance @-0.3
 order -> Wait:
     <pause> [there/here] [for] [about] <duration> | take a <duration> break/pause/rest
     <pause> [there/here] [for] (a moment/bit/while | a few seconds) @1

@@ -158,7 +158,7 @@ order -> Reorder("first"):
         [else] | to start/begin with) @-0.3
     (start/begin) [off] with/at/in/from <go=trip> @-0.1
 adjunct -> Reorder("first"):
-    but first <go=trip> | before (that | you do [that] | you go) <go=trip> @-0.5
+    but first <go=trip> | before (that | you do [that] | you go ,) <go=trip> @-0.5
     (starting/beginning) with/at/in <go=trip> @-0.5
 order -> Reorder("last"):
     [leave/save/keep/put] <go=one_stop> [till/until/for/to] (last | [at] the end) @-0.3
