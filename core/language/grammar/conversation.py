@@ -6,7 +6,8 @@ Each robot adds to `order`, `wish`, `bare_order`, `adjunct`, `aside`, `question`
 RULES = """
 # What may be passed over anywhere.
 filler:
-    um/umm/uh/uhh/uhm/er/erm/hmm/hm/ah/eh/huh/please/pls/plz/kindly/cheers/sayso @0.05
+    bother/drat/ugh/argh/oof/damn/gosh/blimey/hey/um/umm/uh/uhh/uhm/er/erm/hmm/hm/ah/eh/huh/please
+        /pls/plz/kindly/cheers/sayso @0.05
     just/simply/basically/really/maybe/perhaps/possibly/terribly/literally/currently @0.1
     mm hmm | pretty please | kind/sort of | for me/us | right now/away | straight away @0.1
     (thanks | thank you | many thanks) [so/very much | a lot] @0.1
@@ -15,14 +16,15 @@ filler:
     if it is (not too much | no) trouble | see if you can | i guess/suppose/think/reckon @0.1
     when/whenever you (can/like | are ready/free | get/have [got] a chance/moment/sec/second
         /minute) @0.1
-    , you know | or whatever/something/so | right this minute/second | real quick @0.1
+    , you know | or whatever/something/so/thereabouts | right this minute/second | real quick @0.1
     what is (the word | it called) | what do you call it | how do you say | whatsit @0.1
     let me see/think | let us see/say | , say , | , yes/yeah/okay/ok/right/well/oh , @0.4
     little one/guy | buddy/mate/pal/dude/love/dear/bud | my friend | [little/mister] robot , @0.3
     carefully/gently/neatly/nicely/softly/safely/precisely/steadily/delicately/squarely @0.7
     slowly/quickly/exactly/directly/firmly/securely/evenly/cleanly/smoothly/snugly/lightly @0.7
     very/nice/and gently/carefully/neatly/slowly/gentle/neat/tidy/steady | nice @0.9
-    quite/honestly/definitely/probably/obviously/ideally/preferably/like/oh/actually/well @1.2
+    awfully/briefly/promptly/tidily/accurately/calmly/centrally/quite/honestly/definitely/probably
+        /obviously/ideally/preferably/like/oh/actually/well @1.2
 
 lead: <opener> [<lead>]
 opener:
@@ -33,8 +35,11 @@ opener:
     excuse me | sorry ((to (bother/trouble you | interrupt) | about that) [but] | but)
     you know [what] ,
     actually/sorry/last @1.2
+    second/third , | the thing is | here is the thing | no rush but | quick one
+    one more thing/stop
+    second/third @2.5
     mind you | do | remember | this is important | importantly | in that case | meanwhile @0.6
-    first/firstly/next/then/also/finally/lastly/afterwards/afterward/second/third/plus/but/anyway
+    first/firstly/next/then/also/finally/lastly/afterwards/afterward/secondly/plus/but/anyway
     first/last of all | after that/which | in/at/by the end | this time
     to start/begin/finish [with]
     for starters/now/today | while you are (at it | there) | from there | followed by
@@ -80,6 +85,8 @@ closer:
     will/would/could/can you , | shall we | okay/ok/yeah/alright/robot | [and] that is it/all @0.3
     , right/yes | you see | with/for me/us | for once | this once | as usual @0.3
     while you are at it @0.3
+    [so/and] [do them/it/those] in that order | when you can | for today | today @0.3
+    mind | about it | if you must @0.8
     first/last @1.2
 oops: <apology> [<oops>]
 apology:
@@ -98,6 +105,11 @@ apology:
     what am i saying/thinking/doing | that is not (it/right | what/where i meant/wanted/said)
     silly me
     i wanted/said @0.9
+    that is [a bit/little | way/far] (too much/far/many/little/fast/slow/quick | much | not enough)
+    too much/far
+    less/more than that | ignore me | hold that thought | my fault | i got that wrong | i was wrong
+    let me rephrase [that]
+    i stand corrected
 scrap: [<oops>] <retraction> [<oops>]
 retraction:
     scratch/scrap/strike/cancel/forget/ignore/belay [all] [of] that/it/this | forget about it/that
@@ -247,7 +259,8 @@ question -> Explain:
     <tell_me> (why | the reason | what happened/stopped) [<any>] | are you stuck
     i do/can not understand/see/get/know why [<any>] | is something/anything (wrong | the matter)
 tell_me:
-    (tell/show/remind/give) (me/us/everyone | the class) | let me/us know
+    (run/talk/walk/take me/us through) | (tell/show/remind/give) (me/us/everyone | the class)
+    let me/us know
     explain [to <word> [<word>]]
     do you know | check/report/say/state/list/name/describe | read out | i wonder
     i (want/need | would like) to know

@@ -12,7 +12,7 @@ closer:
     i do not mind/care (which [one] [goes/is (on top | where | first)] | [about] the order
         | what/which order) | and leave it/them there | and nothing else | only @0.3
     centred/centered/level/upright/square @0.9
-filler: nice and easy/tidy/slow/neat | only @0.8
+filler: nice and easy/tidy/slow/neat/straight/square/level/snug/close/tight/central | only @0.8
 
 # Putting.
 put:
@@ -26,6 +26,7 @@ put:
     take/lift @1.6
 want: i/we (want/need/wanted | would like/love/prefer | will have/take) [to have/see/get]
     can/could/may i/we have/get/see | [let us] have | i would rather have
+    what i (want/need | would like) is | i am after
 should:
     (should/must/can/could/will/shall | ought/needs/need/has/have/is/are to | to
         | is/are supposed/meant/going to) [all/both/also/now] [be/go/come/sit/stand/move/live/rest
@@ -50,8 +51,9 @@ order -> Put:
     (lean/press/prop) <things> <where=location> | make <things> <where=touches>
     (align/level | line up) <things> <where=aligned> | line <things> up <where=aligned> @-0.5
 order -> placed_so:
-    (<put> | arrange/rearrange) <things> [over/across/along/up] (so [that] | until/till | such that
-        | where) (<subject=pronoun> (<ends_up> <where=spot> | <where=touches>)) @-0.2
+    (<put> | arrange/rearrange) <things> [over/across/along/up | <_=heading>] (so [that]
+        | until/till | such that | where) (<subject=pronoun> (<ends_up> <where=spot>
+        | <where=touches>)) @-0.2
     <put> <things> [over/across/along/up] to <where=touches>
 towards: [over/across/off/back] <to_site> | <shift> @0.3
 to_site -> On: to/onto/into <mark=landmark> | onto <mark=things>

@@ -29,7 +29,6 @@ more_things:
 color_word -> Description: <filters+=attribute>
 thing:
     <description> | <pronoun> | <group>
-    <_=description> <oops> <thing> @0.2
     the [<_=word>] <oops> <thing> @0.5
 
 description -> Description:
@@ -52,10 +51,10 @@ description -> Description:
     <det> <filters+=from_end> | <filters+=end_word> @2.5
 description -> Description(quantity="any"):
     ([any/either] <count> | any/either) of <among=whole> @0.05
-    another [<filters+=adjectives> ~] <noun> [<other=and_other>] @-0.1
+description -> Description(quantity="any", other=True):
+    another ([<filters+=adjectives> ~] <noun> | <filters+=attribute>) [<filters+=clauses>]
 description -> Description(other=True): the next <noun> <filters+=onward_from> [along/over]
 onward_from -> Rank("near", Vacated()): ~ | ,
-and_other -> True: ~
 description -> Description(THINGS):
     (everything | all [of it] | it all | the [whole] lot | whatever/anything) [<other=else>]
         [<filters+=adjectives>] [<filters+=clauses>] @0.2
@@ -68,7 +67,7 @@ description -> ranked_by:
         [<filters+=clauses>]
     <det> <rank=superlative> [<noun>] of <among=whole> <mark=measured_from>
 description -> counted:
-    <det> <nth=position> [<filters+=adjectives> ~] [<noun>] [along/in] [<filters+=clauses>]
+    [<det>] <nth=position> [<filters+=adjectives> ~] [<noun>] [along/in] [<filters+=clauses>]
         <rank=counting> [<of> <among=whole>] [<filters+=clauses>] @-0.1
     <det> <nth=position> [<noun>] <of> <among=whole> <rank=counting>
 description -> refined:
@@ -81,7 +80,8 @@ plain_thing -> Description:
     [<quantity=how_many>] [<other>] [<count>] [<filters+=adjectives> ~] <noun> [<filters+=clauses>]
 apposition:
     the [<adjectives> ~] one/ones [<clauses>] [, <apposition>] | the <_=count> <clauses>
-    the <position_from> | the other one | not <negated> [, [but] <apposition>]
+    the [very] <rank> | the <position_from> | the other [one]
+    not <negated> [(, | but) <apposition>]
 negated -> excluding: <things=either>
 afterthought: <clauses> @0.35
 else -> True: else
@@ -146,7 +146,8 @@ clauses: ~ <clause> [[and/but] <clauses>] | ~ <clause> , and <relative> [<clause
 clause:
     <relative> | <nearest> | <company> @0.4
     [<posture>] <location> @0.9
-    [<posture>] <state> | from <source> @1.1
+    [<posture>] <state> @1.1
+    from <source> @1.6
     not <denied> @1
 clause -> Kind(""): there/here | over there | [that] you [can] see | [that] you have @1.5
     [that] i (want/need/mean | am after | am talking about | have in mind) @0.5
@@ -205,7 +206,7 @@ level -> "bottom": bottom
 
 # By its company.
 company -> State("alone"):
-    [all/off] (alone | by itself/themselves | on its/their own [some]) | [off/out] on its own
+    [all/off] (alone | by itself/themselves | on/by its/their own/lonesome) | [off/out] on its own
     (apart/away/separate/isolated/off) [from (the others/rest/group | everything [else]
         | all the others | the other <_=plural_kind>)]
     with (no neighbours/neighbors | nothing [else] <by_it>)
@@ -250,7 +251,7 @@ level_with -> "line": in line | lined up | aligned | level
 # Stacks, rows and clusters.
 group -> Group:
     [<det> | a | <that>] [whole/entire/same/little] [<filters+=adjectives> ~] <form> [of <count>]
-        [of <members=contents>] [<filters+=clauses>] @0.15
+        [[made [up]] of <members=contents>] [<filters+=clauses>] @0.15
     [<det> | all/both [the] | every] [<filters+=adjectives> ~] <form=forms> <many>
         [<filters+=clauses>]
     [<det> | a | <that>] [<filters+=adjectives> ~] <form=pair> <count=pair_of> [of
@@ -265,7 +266,7 @@ contents: <list> @1
 form -> "stack": stack/tower/pile
 form -> "row": row/line/column/string/queue
 form -> "group": group/cluster/bunch/clump/huddle/set/lot/collection/crowd/patch @0.1
-    square/block/grid ~ @1.5
+    square/block/grid @1.5
 group -> Group("group"):
     [<det> | a] [little] square/block/grid of (<count> | <members=contents>)
         [<filters+=clauses>] @-0.3
@@ -305,6 +306,38 @@ scene -> Mention:
 description -> Description(filters=(State("alone"),)): the (loner/straggler/outlier | odd one out)
         [<of> <among=whole>]
 description -> neighbour: <mark=its> [<filters+=adjectives> ~] neighbour/neighbor
-plain_thing -> Description: [<det>] [<filters+=rank> ~] <filters+=attribute> | <det> <count> @0.6
+plain_thing -> Description:
+    [<quantity=how_many>] [<filters+=rank> ~] <filters+=attribute> | <det> <count> @0.6
 frame -> Spare: (<except> | leaving/keeping) <things=either> [<untouched>] , @0.5
+thing -> restated: <old=description> <oops> <new=thing> @0.2
+company -> State("alone"):
+    (nowhere near | not (with/near/by/among/beside | next/close to) | [well] apart/away from
+        | clear of) (the/any [of the] others/rest | the/any other <_=plural_kind> | anything [else]
+        | its fellows) @-0.8
+    [out] in the open | in isolation | without [any] neighbours/neighbors/company | in no group
+company -> Not(State("alone")): with/among the others/rest | in company @-0.5
+company -> excluding: outside [of] <things=group>
+company -> Not: nowhere near <test=next_door> | far [away] from <test=next_door> @0.5
+next_door -> Beside: <mark>
+plural_kind: <attribute>
+description -> Description: (its/their | the) <filters+=far_end> @0.8
+far_end -> Rank: <scale=side> [hand] end [one]
+scene -> Mention:
+    <things=group> (goes/reads/runs/is/has | consists of | is made [up] of) <_=list> @0.5
+    <things=arranged> | (i mean | i am thinking of | remember) <things> @0.3
+arranged -> grouped:
+    <things=plain_thing> (are/sit/stand | form/make) [<posture>] <form=together>
+        [<filters+=clauses>]
+together -> "row": a row/line/column | side by side @0.5
+together -> "group": a group/cluster/square/block | in a square/block/pair | [close] together @0.5
+adjunct -> Correct(Contact()):
+    so [that] (they | the two [cubes/blocks]) (are touching | touch/meet) | touching [it] @-0.3
+    [right] up against it | (with no | without a | leaving no) gap [between them]
+    in contact [with it]
+clause -> Region: at/in/on its/their <name=a_corner> [corner] @0.5
+apposition: [the] <adjectives> ~ one <in_group> @0.2
+in_group -> Among: of/in/from <things=group>
+company -> Like("diagonal"):
+    diagonally (opposite | across from | next to) <things> | diagonal to <things>
+scene -> Mention: <things> <facts+=having> and <facts+=having> @1
 """

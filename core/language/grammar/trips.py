@@ -2,11 +2,11 @@
 
 RULES = """
 go: <go_verb> [yourself] [<particles>]
-    (make/find/work/wend your way | take/make a/the [quick] trip/run/drive/ride/stroll/walk/detour
-        | take/get/bring (yourself | the robot/base) | send it | set off/out | keep going/driving
-        | off/away you go | let us have you | take the shortest/quickest/fastest/direct route/way
-        /path | take the long way [round/around] | find/take/plan a/another way/route/path)
-        [<particles>]
+    (make/find/work/wend your way | take/make/have a/the [quick] trip/run/drive/ride/stroll/walk
+        /detour | take/get/bring (yourself | the robot/base) | send it | set off/out
+        | keep going/driving | off/away you go | let us have you
+        | take the shortest/quickest/fastest/direct route/way/path | take the long way
+        [round/around] | find/take/plan a/another way/route/path) [<particles>]
     (set/plot a course | make [a beeline] | aim | set sail | go/come and <go_verb>) [<particles>]
 go_verb:
     go/drive/head/move/navigate/travel/proceed/come/return/get/run/roll/scoot/zip/zoom/hurry/rush
@@ -40,7 +40,7 @@ the: the/my/your/our/a | that ~
 
 place:
     [<the>] [good old] <name> [area/room/spot/place/zone/location/waypoint] [on the/your map]
-    [<the>] <_=word> [<_=word>] <oops> <place> @2.5
+    <the> [~ <_=phrase>] <oops> <place> @2.5
     <the> (where/whatsit/thing/room/place [<_=any>] , | <_=unknown_name> ,) <the> <name> @-1
     <the> <unknown_name>
     the (middle/centre/center/front/end/side/edge/entrance/doorway/corner) of <place>
@@ -101,6 +101,8 @@ order -> Go((Deictic("charger"),)):
     [go [and]] (plug [yourself] in | put yourself on charge | get some power/juice/charge
         | top up [the/your battery]) [<limits+=limits>]
 order -> Skip: leave <places+=skipped> @0.6
+    (skip/forget/drop/omit/ignore/miss | leave/miss out | forget about) ~ <places+=skipped> @-0.1
+reply -> Answer: i/we am/are [over] <at> <value=place> @-0.5
 adjunct -> Correct(Flip()): <oops> [the] other way/direction @0.2
 order -> Say(): call it a day/night | leave/exit <_=place> | undock | get out (of the/my way
         | from under my feet | of <_=place>) @0.5
@@ -142,17 +144,18 @@ trip -> Go:
     [you] [<go> | have (been/gone/got)] [<limits+=limits>] <stops+=route> [<limits+=limits>] @0.1
     [you] [<visit> | <stand> <at> | have visited/reached/checked/done] <stops+=stops>
         [<limits+=limits>]
+    <stops+=stops> is/are done
     you charge/recharge/dock <stops+=to_charge> | charge/recharge/dock <stops+=to_charge>
 to_charge -> Deictic("charger"): [up]
 order -> in_turn:
-    (before | on [the/your] way [over/back] <to> | en route to) <then+=trip> [<request>]
+    (before | prior to | on [the/your] way [over/back] <to> | en route to) <then+=trip> [<request>]
         <first+=plain> @-0.3
     (after/once/when | as soon as) <first+=trip> [then] [<request>] <then+=plain> @0.1
     <do_not> <then+=plain> until/till/before <first+=trip> @-0.3
     <first+=plain> (before | on [the/your] way [over/back] <to> | en route to | ahead of)
         <then+=trip>
     <then+=plain> [but] ([only] after/once/when | not before/until) <first+=trip>
-plain: <trip> | <nudge> | <limit>
+plain: <trip> | <summons> | <nudge> | <limit>
 order -> Reorder("first"):
     <go=one_stop> ([comes/is/goes] first [thing] | first of all | beforehand | before that/anything
         [else] | to start/begin with) @-0.3
@@ -221,13 +224,13 @@ speed -> Speed():
 speed -> Speed:
     [at/doing/going/travelling/driving] [a [steady/gentle/slow/constant] | a speed/pace of]
         <amount=velocity>
-    (at | [at] [a] speed [of/to] | (set/drop/reduce/lower the/your speed | slow down) to)
+    (at | [at] [a] speed [of/to] | (set/drop/reduce/lower the/your speed | slow [it] down) to)
         <amount=rate> @0.2
     (keep/hold/keeping/holding it/things | stick/keep/sticking/keeping) [down] to/at <amount=rate>
 speed -> Speed(at_most=True):
     [at] [a speed [of]] <at_most> <amount=rate>
     [at/doing/going | keep/keeping (it | the/your speed) at/to] <amount=rate> (max/maximum/tops
-        | at [the] [very] most | or less/slower/under/below | is (the/your
+        | at [the] [very] most | or less/slower/under/below | is/being (the/your
         [speed] limit/max/maximum | plenty | fast enough | fine | enough)
         | [and] no faster/more/quicker [than that])
 speed -> SameSpeed: [at] [the] same speed/pace [as before | as last time]
@@ -238,7 +241,7 @@ at_most:
     [go/going/drive] (no/not/never/nothing (faster/more/quicker/higher than | over/above)
         | slower than)
     (<do_not> | without) ([go/drive/do/move/travel/get] [any] (faster/more/quicker than | over/above
-        /beyond/past) | exceed | let [it | the/your speed] go/get over/above)
+        /beyond/past) | exceed | let [it | the/your speed] go/get/creep/rise/climb over/above/past)
     [with/at] [a/the/your] (max/maximum/top [speed] | speed limit/limits/cap | limit/limits)
         [of/is] [today]
     (cap/limit/restrict/capped/limited/restricted) [it/yourself | the/your speed/pace] at/to
@@ -291,7 +294,7 @@ cannot -> Cannot(ALL_THE_WAY):
     [stop/stopping] <_=length> (short [of <any>] | before/from <any>) | halfway
 cannot -> Cannot(NAME_EACH): in any order | whichever is <any>
 order -> Cannot(NOT_IN_REVERSE):
-    (reverse/back) [up/yourself] [all the way] (to/into/onto) <_=place> @0.2
+    (reverse [yourself] | back up/yourself) [all the way] (to/into/onto) <_=place> @0.2
 order -> Cannot(ALL_THE_WAY): <go> (<_=length> | half/part way | halfway/partway) <to> <_=place>
 order -> Cannot(NO_SIDEWAYS): strafe/sidestep [<any>] | <go> sideways [<any>]
 
@@ -323,7 +326,7 @@ right_round -> Offset("around"):
 turned -> Offset: [<amount=extent> | <amount=a_turn>] (<heading> turn | turn <heading>)
     <amount=a_turn> [<heading>] | <amount=extent> [turn] [<heading>] @0.2
 a_turn: <angle>
-about_turn -> Offset("around"): [do/make a] (u turn | uturn) | about face/turn | look behind you
+about_turn -> Offset("around"): [do/make a/an] (u turn | uturn | about face/turn) | look behind you
 other_way: the other/opposite way/direction
 adjunct -> Say(): (so [that] you are facing | to face) <other_way>
 order -> Face:
@@ -340,4 +343,14 @@ order -> Further:
     [<go> | <turn> | do] (another (<amount=length> | <amount=angle> | <amount=bare_number>)
         | <amount=extent> more/further/farther) @-0.3
 summons -> Go: <wanted> [over/back/out/up] (<at> | <to>) <stops+=stops> [<limits+=limits>]
+visit: take a trip to | pay a visit to | show up at/in | look in at | take in
+speed -> Speed(slow=True): gently does it | slow and steady | softly softly | like a snail/tortoise
+avoid:
+    (keep/stay) [well] (away/clear | your distance) | go nowhere near | do without
+    keep out of the way of
+skip: (no | not needing) <skipped> (after all | today | this time) | <skipped> is/are off the list
+    <do_not> (stop | bother [going/stopping]) at/in/with/to <skipped>
+    i/we do not need <skipped> [after all]
+order -> Skip: take/cross/strike <places+=skipped> off the/your list/route
+repair -> Correct: [<oops>] <new=place> (is | would be) better [instead] @0.3
 """

@@ -11,7 +11,8 @@ person -> ROBOT: you/yourself | the/your (arm/robot/base | robot arm/base | arms
 exactly: <emphasis> [<exactly>]
 emphasis:
     right/straight/somewhere/roughly/immediately/back/over/up/bang/smack/flat/anywhere/snug/about
-        /way/slap/dab/hard/flush/tight/square/dead/down/out/off/away/across @0.15
+        /way/slap/dab/in/round/around/along/due/hard/flush/tight/square/dead/down/out/off/away
+        /across @0.15
     all the way | by itself | on its own | a little/bit | slightly @0.15
 in: at/to/on/onto/in/into/inside/within | on/in to | inside of
 side -> "left": left [hand] | west/western
@@ -30,7 +31,7 @@ a_corner -> "back_left": northwest
 a_corner -> "back_right": northeast
 a_corner -> "front_left": southwest
 a_corner -> "front_right": southeast
-region: <part> [of <table>] | <_=word> <oops> [the] <region> @0.3
+region: <part> [of <table>] | <_=part> <oops> [the] <region> @0.3
 part:
     <a_corner> [corner/side/area] | corner at/on/in the <a_corner>
     side/edge/end [of <table>] <by_whom>
@@ -49,7 +50,7 @@ part -> "back": far/your side/edge/end/half
 # Where something can be, and also be sent.
 location: [<exactly>] <site>
 site -> Region:
-    (<in> | along/near/by/against/toward/towards/across | close/next to) [the/a/any/my/one/its]
+    (<in> | along/near/by/against/toward/towards/across/down | close/next to) [the/a/any/my/one]
         <name=region>
 site -> Region("middle"): dead centre/center [of <table>]
 site -> On:
@@ -83,7 +84,9 @@ near_side -> "front": near
 near_side -> "back": far
 its -> IT: its
 owner -> possessive: <things=plain_thing>
-relation: <bearing> | <_=bearing> <oops> <relation> | <_=word> [<_=word>] <oops> <relation> @0.3
+relation:
+    <bearing> | <_=bearing> <oops> <relation> @0.3
+    (next to | on [top of] | beside/under/near | in front | to the <_=side>) <oops> <relation> @0.3
 bearing: [to/on/at/in] [the] [immediate] <face> of/from | due <side> of
 bearing -> "left": left to
 bearing -> "front": infront/ahead of | before | on my side of
@@ -92,7 +95,8 @@ bearing -> "other": to/on the other/opposite side of
 bearing -> "both": on/to either/each/both/opposite side/sides of | either side of
 between:
     [halfway/midway | half way] [in] between | inbetween | in/at/to the middle of @0.1
-    in/into the gap/space/middle between | at the midpoint of/between | flanked by
+    in/into the gap/space/middle between | at the midpoint of/between
+    flanked/surrounded/sandwiched by
 site -> Between:
     <between> (<marks+=things> | <marks+=thing_or_place> and <marks+=thing_or_place>) @0.1
 site -> At: <in> <point=point_in_space>
@@ -174,4 +178,7 @@ that_side -> Offset:
     [on] the side/face [that is] <heading=facing> | on the/its <heading=side> side/face
 adjunct -> Correct: , [that is | i mean] <new=that_side> @0.3
 site -> Beside: to/on/at/against the side/face of <mark=things> [that is] <direction=facing>
+turned_about -> Offset: <heading=behind> [it]
+turned_about -> Offset("front"): in front
+fragment: <turned_about> @0.2
 """

@@ -98,6 +98,13 @@ class Rank(Filter):
     def _by_distance(
         self, items: Objects, mark: Referent, context: Context, wanted: int | None
     ) -> Objects:
+        if isinstance(mark, Description) and mark.other and mark.plural:  # "from the other reds"
+            rivals, sign = (
+                mark.of_its_kind(context.scene.standing, context),
+                -1 + 2 * (self.scale == "near"),
+            )
+            gap = {i: min((apart(i, o) for o in rivals if o != i), default=0) for i in items}
+            return least(items, lambda item: sign * gap[item], wanted, self.nth)
         loose = isinstance(mark, Description) and mark.quantity == "any"
         marks = mark.fitting(context) if loose else mark.find(context)
         rest, sign = [i for i in items if i not in marks], 1 if self.scale == "near" else -1
@@ -211,7 +218,9 @@ class AnyOf(Filter):
 class Like(Filter):
     """The same colour as something, bigger than it, or in line with it."""
 
-    respect: Literal["color", "shape", "size", "bigger", "smaller", "row", "column", "line"]
+    respect: Literal[
+        "color", "shape", "size", "bigger", "smaller", "row", "column", "line", "diagonal"
+    ]
     things: Referent
 
     def select(self, items: Objects, context: Context, wanted: int | None) -> Objects:
@@ -228,6 +237,7 @@ class Like(Filter):
                 "row": row,
                 "column": column,
                 "line": row or column,
+                "diagonal": not (row or column) and apart(item, other) < 3.5 * item.size,
             }[self.respect]
 
         return [item for item in items if item != other and holds(item)]

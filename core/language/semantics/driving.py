@@ -198,7 +198,10 @@ class Go(Motion):
 
     def perform(self, context: Context) -> None:
         before = context.acts[: context.acts.index(self)]
-        if self.bare and before and isinstance(before[-1], Remark) and before[-1].mentions:
+        last = before[-1] if before and self.bare else None
+        follows_on = not last or last.moves or isinstance(last, Limit | Skip)
+        narrated = isinstance(last, Remark) and last.mentions
+        if narrated or (not follows_on and any(act.moves for act in before)):
             question = f"Shall I go to {in_words(sorted(self.named(context))) or 'that place'}?"
             raise Unclear(question, self, {"": replace(self, bare=False)})
         for stop in self.stops:

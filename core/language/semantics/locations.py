@@ -294,6 +294,11 @@ class Corners(Location):
 
 
 @dataclass(frozen=True)
+class Contact(Meaning):
+    """ "So that they touch"."""
+
+
+@dataclass(frozen=True)
 class Beside(Location):
     """By something: on any side, on one, on "both", or on the "other" from where it is now."""
 
@@ -303,6 +308,8 @@ class Beside(Location):
 
     def corrected_by(self, new: Meaning, context: Context) -> Meaning | None:
         """ "Left of the ball, no, on the right" is still about the ball."""
+        if isinstance(new, Contact):
+            return replace(self, distance=CONTACT)
         way = new.name if isinstance(new, Region) else new.heading if isinstance(new, Offset) else 0
         if (self.direction or isinstance(new, Offset)) and way in (
             "left",

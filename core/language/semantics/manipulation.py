@@ -172,7 +172,7 @@ class Put(Task):
                 raise Impossible("I am not holding anything.")
             raise Inapplicable
         items = list(_movers(things, context, _named_outright(where, context)))
-        onward = isinstance(where, By) or "then" in context.words
+        onward = "then" in context.words or isinstance(context.acts[0], Take)
         if self.things is None and context.moving and not onward:
             raise Misfit("That names two places. Where should it go?")
         context.said += names_of(items)
@@ -476,8 +476,11 @@ class Spare(Act):
     def perform(self, context: Context) -> None:
         context.replies.append(STAYING)
         if not context.moving and not isinstance(self.things, Landmark):
+            state, named = context.state, self.things.named(context)
             self.things.narrow_domain(context)
-            context.said += [name for name in self.things.named(context) if name in context.spared]
+            context.said += sorted(named) if named < set(state.domain) else []
+            rest = tuple(name for name in state.focus if name not in named)
+            state.focus = rest if rest and len(state.focus) > 1 else state.focus
         elif isinstance(self.things, Description) and not (self.things.other or context.spared):
             named = self.things.named(context)
             if named and named <= set(context.moving):
@@ -542,8 +545,12 @@ class Mention(Act):
             a.moves or a.robot for a in context.acts[context.acts.index(self) :]
         ):
             raise Inapplicable
-        if isinstance(things, Listed) and (things.parts[0].plural or not self.facts):
-            parts = [Mention(things.parts[0], self.facts), *map(Mention, things.parts[1:])]
+        if isinstance(things, Listed):
+            shared = () if things.parts[0].plural else self.facts
+            parts = [
+                Mention(things.parts[0], self.facts),
+                *(Mention(p, shared) for p in things.parts[1:]),
+            ]
             found = [item for part in parts for item in part._note(context)]
             if len(found) > 1:
                 state.focus = state.domain = tuple(dict.fromkeys(names_of(found)))
@@ -552,6 +559,8 @@ class Mention(Act):
 
     def _note(self, context: Context) -> Objects:
         things, state = self.things, context.state
+        if things == IT and not IT.fitting(context):
+            things = Description()  # "it is the blue one that I want"
         if isinstance(things, Description) and self.facts:
             things = replace(things, filters=things.filters + self.facts)
         found = things.fitting(context)

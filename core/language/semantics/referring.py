@@ -179,6 +179,8 @@ class Description(Referent):
         vertical = any(f.vertical and (f.stage < 2 or stacks(context)) for f in self.filters)
         if context.scene is not context.seen and not vertical:
             views.insert(0, replace(context, scene=context.seen))  # people describe what they see
+        if self.colors and not self.other:  # "the lone red" may lie outside what was spoken of
+            views += [replace(views[0], state=replace(context.state, domain=()))]
         for view in views:
             found = {i.name for d in self._domains(view) for i in self._select(d, view, apart_from)}
             if items := [item for item in context.scene.items if item.name in found]:
@@ -211,6 +213,8 @@ class Description(Referent):
             return [domain]
         if len(domain) > 1 and not self.plural and self.noun.names and state.domain == state.focus:
             return [domain, everything] if self.colors else [domain]
+        if len(domain) == 1 and state.domain == state.focus and self.filters == self.colors != ():
+            return [everything] if self.plural else [domain]
         if not anaphoric or self.colors:
             return [everything]
         last = objects_named((*context.said[-1:], *state.focus)[:1], context)
@@ -297,6 +301,15 @@ def _others(items: Objects, context: Context, apart_from: Objects) -> Objects:
 def each_color(colors: tuple[Filter, ...], noun: Kind = ONE) -> Referent:
     """ "The red and green cubes"."""
     return Listed(tuple(Description(noun, (color,)) for color in colors))
+
+
+def restated(old: Referent, new: Referent) -> Referent:
+    """ "The green cubes, I mean the left one" still means a green cube."""
+    if not (isinstance(old, Description) and isinstance(new, Description)) or new.among:
+        return new
+    if new.colors or new.noun.names is not None:
+        return new
+    return replace(new, among=Description(replace(old.noun, plural=True), old.colors))
 
 
 def several(things: Referent) -> Referent | None:
