@@ -86,7 +86,7 @@ closer:
     , right/yes | you see | with/for me/us | for once | this once | as usual @0.3
     while you are at it @0.3
     [so/and] [do them/it/those] in that order | when you can | for today | today @0.3
-    mind | about it | if you must @0.8
+    i mean | for you | mind | about it | if you must @0.8
     first/last @1.2
 oops: <apology> [<oops>]
 apology:
@@ -107,7 +107,9 @@ apology:
     i wanted/said @0.9
     that is [a bit/little | way/far] (too much/far/many/little/fast/slow/quick | much | not enough)
     too much/far
-    less/more than that | ignore me | hold that thought | my fault | i got that wrong | i was wrong
+    less/more than that | ignore me | hold that thought | that/it should have been
+    it/that was meant to be | i was thinking of | i meant to say | i mean to say | my fault
+    i got that wrong | i was wrong
     let me rephrase [that]
     i stand corrected
 scrap: [<oops>] <retraction> [<oops>]
@@ -139,7 +141,7 @@ step:
 rest:
     (, | and/then/but/plus/while/so/with/except/though/only/just) <acts>
     [and/but] [<lead>] <adjunct> [<tail>] [<rest>]
-    [but/or] <repair> [<tail>] [<rest>]
+    [but/or/and/though] <repair> [<tail>] [<rest>]
     <order> [<tail>] [<rest>] @2.2
 after_aside:
     (, | so/but/instead) [instead] <acts>
@@ -167,6 +169,7 @@ repair -> Correct:
     <oops> [use/take/do] <new=fragment> [instead] @-0.3
     <scrap> <new=fragment> [instead] @0.2
     not <old=fragment> <oops> <new=fragment> @-0.4
+    , <new=fragment> (i mean/meant | rather | that is | sorry) , @0.2
     <oops> <new=fragment> (instead of | rather than | [and] not) <old=fragment> @-0.5
     [<oops>] not <old=fragment> (, | but) [<oops>] <new=fragment> [instead] @-0.4
     [<oops> | except] [<lead>] (swap/replace/change/switch) <old=fragment> for/with/to

@@ -11,6 +11,8 @@ closer:
     (without | <do_not>) (drop/knock/topple/crush) it/them [over] | and (let go | release it) @0.3
     i do not mind/care (which [one] [goes/is (on top | where | first)] | [about] the order
         | what/which order) | and leave it/them there | and nothing else | only @0.3
+    (centring/centering/aligning/steadying/squaring | lining) it [up] @0.3
+    keeping it level/upright/steady @0.3
     centred/centered/level/upright/square @0.9
 filler: nice and easy/tidy/slow/neat/straight/square/level/snug/close/tight/central | only @0.8
 

@@ -142,7 +142,7 @@ state -> State("alone"): lone/lonely/solitary/isolated/stray/odd/separate/outlyi
 state -> State("paired"): adjacent/neighbouring/neighboring/touching @0.5
 
 # After the noun.
-clauses: ~ <clause> [[and/but] <clauses>] | ~ <clause> , and <relative> [<clauses>]
+clauses: ~ <clause> [<further_clauses>] | ~ <clause> , and <relative> [<clauses>]
 clause:
     <relative> | <nearest> | <company> @0.4
     [<posture>] <location> @0.9
@@ -188,7 +188,7 @@ nearest -> Rank:
 nearest -> Rank("top"): on/at [the] [very] top | highest [up] | up top
 nearest -> Rank("bottom"): on/at the [very] bottom | on bottom | underneath | lowest [down]
 nearest -> Rank("middle"): in/at the middle/centre/center | in between @-0.2
-nearest -> Rank("end"): at/on the/either/each/both end/ends
+nearest -> Rank("end"): at/on the/either/each/both [two] [outer/far/very] end/ends
 nearest -> Rank: (on/at/to/toward/towards the/my | in [the]) <scale=side> @0.1
 nearest: <position_from>
 position_from -> counted_from: [the] <nth=position> [one] [along/in] <rank=counting>
@@ -218,7 +218,8 @@ pairing: [close/right] together | side by side | (next/close to | beside/touchin
         (each other | one another) @0.2
 company: with <has> | <likeness>
 has -> Not(State("alone")): neighbours/neighbors | company | others/something [else] <by_it>
-company -> Among: (in/within/inside/from | part of | belonging to) <things=group> @-0.3
+company -> Among:
+    (in/within/inside/from | part/one of | a member of | belonging to) <things=group> @-0.3
 having: has/have [got] <has>
 having -> Beside: (touches/touch/neighbours/borders/adjoins) <mark>
 having -> Among: (belongs/belong to | forms/makes part of) <things=group>
@@ -340,4 +341,18 @@ in_group -> Among: of/in/from <things=group>
 company -> Like("diagonal"):
     diagonally (opposite | across from | next to) <things> | diagonal to <things>
 scene -> Mention: <things> <facts+=having> and <facts+=having> @1
+further_clauses: and/but <clauses> | <clauses> @0.3
+nearest -> RankIn: [right/dead/smack/bang/slap] [bang] <rank=place_in> of <whole> @-0.5
+place_in -> Rank("middle"): in/at the [very/dead] middle/centre/center/heart
+place_in -> Rank("end"): at/on the/either/each/both [two] end/ends
+nearest -> Rank("middle"): right/dead/smack/bang/slap [bang] in/at the middle/centre/center
+scene -> Mention(topic=True, loosely=True):
+    <things=short_group> (run/stretch/make/form/sit/stand/lie/are/go/extend) <any> [and <any>] @2
+short_group -> Description: [the] <count> [<filters+=adjectives> ~] <noun>
+aside -> Spare: (not/neither | it is not) <things=ruled_out> , @-0.3
+ruled_out -> Listed:
+    <parts+=thing> (and/but not | nor/or | , not) <parts+=thing> [(and not | nor/or) <parts+=thing>]
+description -> Description(other=True):
+    the [<filters+=adjectives> ~] <noun> [that/which] (is/are left [over] | remains/remain
+        | left over) @0.3
 """

@@ -21,8 +21,8 @@ particle:
         @0.05
     all the way | from here | (from | out of) [<the>] <_=name> @0.1
 stand:
-    [go/come [and]] (stop/stay/wait/park/stand/sit/rest/idle/settle/be/pause/end/finish/start/begin
-        /call | meet/join/find/see me/us | hang out/around/about | pull | keep me/us company
+    [go/come [and]] (stop/stay/wait/park/stand/sit/rest/idle/settle/be/pause/end/finish/wind/start
+        /begin/call | meet/join/find/see me/us | hang out/around/about | pull | keep me/us company
         | have/take a rest/break) [yourself] [off/in/up] [for me/us]
 visit:
     [go/come [and]] (visit/approach/reach/enter/find/check/inspect/see/hit/try/do/tour
@@ -74,7 +74,6 @@ order -> Go:
     <stand> <at> <stops+=unknown_name> | <visit> <stops+=unknown_name> @0.5
     (<limits+=creep> | <carry> [<cargo>]) [<particles>] [<limits+=limits>] <stops+=route>
         [<limits+=limits>] @0.3
-    <carry> [<cargo>] from <stops+=place> [<particles>] <to> <stops+=stops> [<limits+=limits>]
     <goal_is> <stops+=stops> [<limits+=limits>]
     <stops+=stops> (is (where (i/we want/need you [to be/go] | you (should | need to) be/go)
         | the/your [next/first] stop/destination/goal) | you/we go | it is | will/would do
@@ -115,7 +114,7 @@ passing -> Caution:
     round/around the <phrase> @2.7
 vague: you know | that place <any>
 carry: take/bring/deliver/carry/lead/guide/escort/show/send/transport/follow/run/ferry/drop/get/walk
-cargo: this/these/that/those/it/them/me/us | (<the> | this/these/those/some) <phrase> @0.5
+cargo: this/these/that/those/it/them/me/us | this/these/those <phrase> @0.5
 creep -> Speed(slow=True): creep/crawl/sneak/tiptoe/ease [your way | yourself]
     inch/edge [your way | yourself] @0.5
 wanted:
@@ -226,7 +225,8 @@ speed -> Speed:
         <amount=velocity>
     (at | [at] [a] speed [of/to] | (set/drop/reduce/lower the/your speed | slow [it] down) to)
         <amount=rate> @0.2
-    (keep/hold/keeping/holding it/things | stick/keep/sticking/keeping) [down] to/at <amount=rate>
+    (keep/hold/keeping/holding (it/things | the/your speed/pace) | stick/keep/sticking/keeping)
+        [down] to/at <amount=rate>
 speed -> Speed(at_most=True):
     [at] [a speed [of]] <at_most> <amount=rate>
     [at/doing/going | keep/keeping (it | the/your speed) at/to] <amount=rate> (max/maximum/tops
@@ -353,4 +353,16 @@ skip: (no | not needing) <skipped> (after all | today | this time) | <skipped> i
     i/we do not need <skipped> [after all]
 order -> Skip: take/cross/strike <places+=skipped> off the/your list/route
 repair -> Correct: [<oops>] <new=place> (is | would be) better [instead] @0.3
+order -> Perhaps(why=NO_HANDS): <carry> (<the> | some) <phrase> <go=delivery> @0.5
+delivery -> Go: [from <stops+=place>] [<particles>] <to> <stops+=stops> [<limits+=limits>]
+order -> Go:
+    it is <stops+=stops> [that/where] (i/we want/need [you] | you want
+        | you are needed/wanted/going) [in/at/to]
+    <go> round/around <stops+=stops> in that/this order @-0.3
+    (here is | this is) the/your route/list/itinerary/order <stops+=stops>
+    (the/your route/list/itinerary/stops) (is/are | will be) <stops+=stops>
+order: (of | out of) <mused> [<request>] (<go> to | <visit>) <all_but>
+all_but -> Skip:
+    (all | every one | each | everything) [of them] (but/except [for] | apart from)
+        <places+=skipped>
 """

@@ -60,6 +60,7 @@ SOUNDS_LIKE = {
     "row": "roe",
     "close": "clothes",
     "wait": "weight",
+    "go": "got",
     "you": "u ya",
     "your": "ur",
     "the": "teh th",

@@ -113,6 +113,20 @@ class Rank(Filter):
         return least(rest, lambda i: sign * min(apart(i, m) for m in marks), wanted, self.nth)
 
 
+@dataclass(frozen=True)
+class RankIn(Filter):
+    """In the middle, or at an end, of a whole that need not be all of one kind."""
+
+    rank: Rank
+    whole: Referent
+
+    stage = 2
+
+    def select(self, items: Objects, context: Context, wanted: int | None) -> Objects:
+        members = self.whole.find(context)
+        return [item for item in self.rank.select(members, context, wanted or 1) if item in items]
+
+
 def nth(rank: Rank, nth: int) -> Rank:
     return replace(rank, nth=nth)
 

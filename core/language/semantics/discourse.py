@@ -359,7 +359,12 @@ class Remark(Act):
             context.understood &= len(acts) > sum(isinstance(act, Remark) for act in acts)
         follows = any(act.moves for act in acts[: acts.index(self)])
         arm = any(act.robot == "arm" for act in acts)
-        doubts = {"always": True, "afterwards": follows, "for the arm": follows and arm}
+        narrows = len(named) > 1 or (not named and not {"one", "ones"}.isdisjoint(context.words))
+        doubts = {
+            "always": True,
+            "afterwards": follows,
+            "for the arm": arm and (follows or narrows),
+        }
         doubts["unless ruled out"] = not named or not named <= ruled_out
         doubts["for the arm"] &= doubts["unless ruled out"]
         if context.moves and (doubts.get(self.doubt) or _singles_out(named - ruled_out, context)):

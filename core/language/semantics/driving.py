@@ -34,6 +34,7 @@ from core.names import the
 
 NOT_IN_REVERSE = "I can't drive to a place in reverse. I can only back up in a straight line."
 NO_SIDEWAYS = "I can't move sideways. I can turn, and then drive."
+NO_HANDS = "I cannot pick anything up."
 ALL_THE_WAY = "I can only go all the way to a place, or a given distance straight on."
 OWN_ROUTE = "I can't keep to that: I plan the way myself. I can go via a place, or avoid one."
 NO_DEADLINE = "I can't promise a time or a least speed. I can only keep below a speed."
@@ -575,12 +576,20 @@ class Locate(Act):
 
 @dataclass(frozen=True)
 class Perhaps(Act):
-    """A trip that may be the speaker's own, or only mused on."""
+    """A trip that may be the speaker's own, only mused on, or of no use without hands."""
 
     go: Go
+    why: str = ""
 
     def perform(self, context: Context) -> None:
-        if context.moves and not any(a.moves for a in context.acts[: context.acts.index(self)]):
+        if (
+            context.moves
+            and not self.why
+            and not any(a.moves for a in context.acts[: context.acts.index(self)])
+        ):
             return self.go.stops[-1].mention(context)  # the order that follows says what to do
-        where = in_words(sorted(self.go.named(context))) or "that place"
-        raise Unclear(f"Shall I go to {where} now?", self, {"": self.go})
+        where = (
+            in_words((n for s in self.go.stops for n in s.named(context)), "and then")
+            or "that place"
+        )
+        raise Unclear(f"{self.why} Shall I go to {where} now?".strip(), self, {"": self.go})

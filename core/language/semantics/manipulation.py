@@ -37,6 +37,7 @@ from core.language.semantics.quantities import OPPOSITE, Amount, Coordinates, He
 from core.language.semantics.referring import (
     EVERYTHING,
     IT,
+    THINGS,
     Description,
     Filter,
     Landmark,
@@ -173,7 +174,13 @@ class Put(Task):
             raise Inapplicable
         items = list(_movers(things, context, _named_outright(where, context)))
         onward = "then" in context.words or isinstance(context.acts[0], Take)
-        if self.things is None and context.moving and not onward:
+        placed = any(isinstance(act, Put) for act in context.acts[: _index(self, context)])
+        twice = (
+            things == IT and placed and not isinstance(where, By) and "then" not in context.words
+        )
+        if (self.things is None and context.moving and not onward) or (
+            twice and not context.scene.held
+        ):
             raise Misfit("That names two places. Where should it go?")
         context.said += names_of(items)
         context.subject = names_of(items) if len(items) == 1 else ()
@@ -194,6 +201,10 @@ class Put(Task):
         if not isinstance(self.where, By):
             return self
         return Put(Pronoun(many=len(context.state.focus) > 1), self.where)
+
+
+def _index(act: Act, context: Context) -> int:
+    return next((at for at, each in enumerate(context.acts) if each is act), 0)
 
 
 def _named_outright(where: Location, context: Context) -> Objects:
@@ -530,6 +541,7 @@ class Mention(Act):
     things: Referent
     facts: tuple[Filter, ...] = ()
     topic: bool = False  # it has no verb, so an order must go on from it
+    loosely: bool = False  # the rest of it was not read, so it must name all of its kind
 
     def join(self, earlier: Acts, context: Context) -> Acts:
         """After an order, "it is the one by the tray" says which object that was about."""
@@ -545,10 +557,16 @@ class Mention(Act):
             a.moves or a.robot for a in context.acts[context.acts.index(self) :]
         ):
             raise Inapplicable
+        if self.loosely and getattr(things, "count", 0) != len(things.named(context)):
+            raise Inapplicable
         if isinstance(things, Listed):
             shared = () if things.parts[0].plural else self.facts
+            if shared:  # "at the back there is yellow, blue, yellow"
+                there = Description(THINGS, shared).fitting(context)
+                state.domain = names_of(item for item in things.fitting(context) if item in there)
+                shared = () if len(state.domain) == len(things.parts) else shared
             parts = [
-                Mention(things.parts[0], self.facts),
+                Mention(things.parts[0], self.facts if things.parts[0].plural else shared),
                 *(Mention(p, shared) for p in things.parts[1:]),
             ]
             found = [item for part in parts for item in part._note(context)]

@@ -209,6 +209,8 @@ class Description(Referent):
             return [self.among.fitting(context)]
         domain = self.of_its_kind(objects_named(state.domain, context), context)
         anaphoric = self.noun.text in ("one", "ones")
+        if len(domain) == 1 and self.colors and any(each.stage == 2 for each in self.filters):
+            return [everything]  # a rank chooses among several
         if domain and (anaphoric or (self.other and self.noun.names is None)):
             return [domain]
         if len(domain) > 1 and not self.plural and self.noun.names and state.domain == state.focus:
