@@ -27,6 +27,7 @@ from core.language.semantics.dialogue import (
     Unclear,
     World,
 )
+from core.language.semantics.referring import Referent
 from core.names import listed
 from core.text.words import PAUSE, Words, split_words, trimmed
 
@@ -34,7 +35,7 @@ _MOST_WORDS = 120
 _LONGEST_GUESS = 30
 _OTHER_ROBOT_COST = 0.6
 # How much dearer a reading may be than one that fails, or succeeds, and still count.
-_AFTER_A_MISFIT, _AFTER_A_QUESTION, _RIVAL = 2.0, 0.9, 0.25
+_AFTER_A_MISFIT, _AFTER_A_QUESTION, _RIVAL = 2.0, 1.4, 0.25
 _ON_ITS_SIDE = (math.cos(0.7), math.sin(0.7), 0.0, 0.0)
 
 
@@ -195,7 +196,7 @@ def _without_reminding(chart: Chart, words: Words) -> Words:
 
 def _gives_way(error: Exception) -> bool:
     """A reading may be the wrong one if a part of it fits nothing, or too much."""
-    return isinstance(error, Misfit) or (type(error) is Unclear and error.about is not None)
+    return isinstance(error, Misfit) or isinstance(getattr(error, "about", None), Referent)
 
 
 def _shape(context: Context) -> list[type]:

@@ -85,6 +85,6 @@ axis -> Axis("y"): <value=on_y>
 equals: is/equals/of/at/to/coordinate | equal to | should be
 coordinate: <number>
 coordinate -> metres_of: <length>
-other_heading -> Offset: <heading>
+other_heading -> Offset: [the] <heading>
 fragment: <other_heading> @-0.1
 """

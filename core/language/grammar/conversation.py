@@ -93,7 +93,7 @@ apology:
     no , | no no/sorry/actually | nope/nah/sorry/oops/whoops/actually/rather/correction
     oh/or/ah/no no/wait | hang/hold on ,
     wait , | wait no | hang/hold on no
-    no/wait | hang/hold on @0.7
+    no/wait | hang/hold on @1.3
     i mean/meant | or rather | make that/it | change that/it to | let us make that/it
     my mistake/bad
     on second thought/thoughts | on reflection | thinking about it | [or] better [yet/still]
@@ -112,6 +112,9 @@ apology:
     i got that wrong | i was wrong
     let me rephrase [that]
     i stand corrected
+    did i say <_=word> [<_=word>] , | (i did not mean | that was not) (that/it | <_=fragment>) ,
+    or maybe not
+    i meant it to be | wrong <_=word> ,
 scrap: [<oops>] <retraction> [<oops>]
 retraction:
     scratch/scrap/strike/cancel/forget/ignore/belay [all] [of] that/it/this | forget about it/that
@@ -169,7 +172,9 @@ repair -> Correct:
     <oops> [use/take/do] <new=fragment> [instead] @-0.3
     <scrap> <new=fragment> [instead] @0.2
     not <old=fragment> <oops> <new=fragment> @-0.4
-    , <new=fragment> (i mean/meant | rather | that is | sorry) , @0.2
+    , <new=fragment> (i mean/meant | rather | that is | sorry/actually) , @0.2
+    , well <new=fragment> actually @-0.3
+    [<oops>] it is/was <new=fragment> [that] i wanted/meant/want/need @-0.2
     <oops> <new=fragment> (instead of | rather than | [and] not) <old=fragment> @-0.5
     [<oops>] not <old=fragment> (, | but) [<oops>] <new=fragment> [instead] @-0.4
     [<oops> | except] [<lead>] (swap/replace/change/switch) <old=fragment> for/with/to
@@ -197,7 +202,9 @@ reply:
     [<oops>] [yes] [the] <choice> [one] @0.3
     [the] <chosen> [one] @-0.3
 reply -> Answer: [<oops>] [use/take | it is] <value=fragment> [will/would do [fine/nicely]] @-0.5
-reply -> Correct: <new=fragment> (instead | (instead of | rather than | not) <old=fragment>) @-0.2
+reply -> Correct:
+    <new=fragment> (instead | i (meant | should have said) | (instead of | rather than | not)
+        <old=fragment>) @-0.2
 chosen -> Choose: <number=ordinal>
 chosen -> Choose(1):
     former | any [one | of them] | either [one] | whichever | you choose/pick/decide
@@ -215,8 +222,10 @@ order -> CarryOn:
     go ahead [and] [continue] @0.5
 order: <summons> @0.05
 the_job: it/that | the/your/that [last/previous] trip/journey/route/job/task/errand/way/move/drive
+    off/away you go again | get going [again] | you are (free/clear/good to go) [again/on] @0.2
 order -> Again:
-    (do/try/repeat/run it/that [trip] | [do] [the] same [thing/trip] | try/go) again @-0.2
+    (do/try/repeat/run it/that [trip] | [do] [the] same [thing/trip/distance/amount/move]
+        | try/go) again @-0.2
     again | (do it/that | go) (once more | one more time) | once more | one more time @0.2
 order -> Undo:
     undo/revert [it/that | the/that/your last move/step/one/task/trip | what you did]
@@ -240,6 +249,8 @@ aside -> Say():
 aside -> Say(STAYING): stop/quit going/driving/moving/turning/heading/stacking/putting [<any>]
 adjunct -> Forbid: (without | <do_not> | instead of | rather than) <acts+=order> @0.8
 do_not:
+    do not you dare | [and] take care not to | be sure not to | i would prefer you not to
+    there is to be no
     [whatever you do | so [that] you] (do not | never) | under no circumstances | on no account
     do not | never | not | [there is] no need to | you (do not have/need to | need not)
     i (do not want/need | did not ask/tell) you to | i would rather you did not | try not to
@@ -256,6 +267,7 @@ adjunct -> Cannot(NO_REPEATS):
     repeatedly/forever/continuously | over and over | all day/night
     twice | <_=count> times @1
 question -> Explain:
+    is there a/some reason/problem [<any>] | what was the reason | what is up | what is keeping you
     [huh] (why | how come) [<any>] @0.2
     what (is/went/was (wrong | the matter/problem/holdup/trouble) | happened) [<any>]
     what (stopped/made | is stopping/blocking/holding/keeping) [<any>]

@@ -9,7 +9,8 @@ question -> Report("battery"):
 question -> Report("where"):
     [<tell_me>] (where/whereabouts [exactly] (are you/we | you/we are | am i | is the robot/base)
         | what/which room/place (are you | you are | is this)) [at/in] [now | at the moment]
-    where/whereabouts did/have you (go/gone/got/end/ended) [to/up] | where you at
+    where/whereabouts did/have you (go/gone/got/end/ended/parked/stopped) [to/up/yourself]
+    where you at
     [<ask>] [is/are] [your/the] [current/present] location/position/whereabouts/coordinates/pose
         @0.2
     are you/we [still/already] <at> <_=place> [yet]
@@ -42,7 +43,9 @@ question -> Whereabouts:
 TABLE = """
 question: [<tell_me> [about]] <query> [now/again/altogether/here | in total | at the moment
         | [and] if so what/which [is it]]
-there: are/is [there] | there are/is | do you/we/i see/have | can you see | you [can] see
+there:
+    are/is [there] | there are/is | do you/we/i see/have | can you see | you [can] see
+    have you/we got
 position_of: the [x and y] position/positions/location/coordinates of
 alternatives -> Listed: <parts+=thing> or <parts+=thing>
 query -> Ask("line"): is/are <things> [all] (in a [straight] line/row | lined up) @-0.5

@@ -8,13 +8,18 @@ closer:
     no rush @0.3
     (without | <do_not>) (drop/knock/topple/bump/disturb/hit/touch/move) (anything/everything [else]
         | the others/rest | any of the others | any other <_=noun>) [over] @0.3
-    (without | <do_not>) (drop/knock/topple/crush) it/them [over] | and (let go | release it) @0.3
+    [and] (without | <do_not>) (drop/knock/topple/crush) it/them [over] @0.3
+    and (let go | release it) @0.3
     i do not mind/care (which [one] [goes/is (on top | where | first)] | [about] the order
         | what/which order) | and leave it/them there | and nothing else | only @0.3
     (centring/centering/aligning/steadying/squaring | lining) it [up] @0.3
-    keeping it level/upright/steady @0.3
+    keeping it [nice and] level/upright/steady/straight/flat @0.3
+    (leaving | with) a [small/little/tiny] gap @0.3
     centred/centered/level/upright/square @0.9
-filler: nice and easy/tidy/slow/neat/straight/square/level/snug/close/tight/central | only @0.8
+filler:
+    [all] nice and easy/upright/steady/tidy/slow/neat/straight/square/level/snug/close/tight
+        /central @0.8
+    only @0.8
 
 # Putting.
 put:
@@ -310,7 +315,8 @@ order -> Build(Form("row")):
 order -> Build(Form("tower"), things=EVERYTHING):
     <make> the tallest/highest/biggest [possible] tower/stack [possible | [that] you can] [<using>
         <things>]
-order -> Build(Form("grid"), EVERYTHING): tidy/neaten/straighten [up] [<table> | everything] [up]
+order -> Build(Form("grid"), EVERYTHING):
+    tidy/neaten/straighten (up [<table> | everything] | (<table> | everything) [up])
 wish -> stacked_as_told: [[the] order (is | <should>)] <details+=details> @0.8
 order -> in_order:
     <order=ordering> (<want> | it goes/is | it <should> | stack/put | make it) <things>
@@ -325,8 +331,10 @@ order -> ring:
     <arrange> <things> [in a circle/ring] around/round <mark> | surround/circle <mark> with <things>
     <make> a circle/ring <using> <things> around/round <mark>
 fragment: <shape> | <formation> @0.2
-details: [and/but] [with/using | so [that]] <detail> [<details>]
-detail: <setting> | <slot>
+details:
+    [and/but] [with/using | so [that]] <setting> [<details>]
+    (, | [and/but] (with/using | so [that]) | and/but) <slot> [<details>]
+    <slot> [<details>] @1.5
 setting: <spot> | <ordering> @0.1
 setting -> Without: <except> <things=either> @0.2
 setting -> Measures:

@@ -13,7 +13,8 @@ things -> Except: <things=list> <except> <excluded=either> @0.1
 either: <list>
 either -> Listed: <parts+=thing> or/nor <parts+=either>
 except:
-    [all] except [for] | [all] but [not] | [and] not | apart/aside from | other than | besides
+    [all [of them]] (except [for] | but [not] | bar | apart from) | [and] not | apart/aside from
+    other than | besides
     excluding
     minus
     bar | save [for] | with the exception of | leaving out | skipping | not counting/including
@@ -25,7 +26,8 @@ list -> Listed: [both] <parts+=thing> <parts+=more_things> @0.2
 more_things:
     (, | [and] then | and/plus | as well as | along/together with | followed by) <thing>
         [<more_things>] @0.1
-    ~ <color_word> [<more_things>] @0.6
+list -> Listed: <parts+=color_word> ~ <parts+=color_words> @0.6
+color_words: <color_word> [~ <color_words>] @0.2
 color_word -> Description: <filters+=attribute>
 thing:
     <description> | <pronoun> | <group>
@@ -177,7 +179,8 @@ predicate:
     the [<adjectives> ~] one/ones <clauses> | [a/an/the] <adjectives> ~ <noun> [<clauses>] @0.2
     stacked <location>
 nearest -> Rank:
-    [the] <scale=nearness> [one] [away] [to/from] <landmark=mark> [than the other/others [one]]
+    [the] <scale=nearness> [one | of all] [away] [to/from] <landmark=mark> [than the other/others
+        [one]]
     [the] <scale=nearness> [one] @0.5
 nearest -> nth: [the] <nth=ordinal> <rank=nearest>
 nearest -> Rank("far", VIEWER): [the] furthest/farthest [one] away @0.2
@@ -220,7 +223,7 @@ company: with <has> | <likeness>
 has -> Not(State("alone")): neighbours/neighbors | company | others/something [else] <by_it>
 company -> Among:
     (in/within/inside/from | part/one of | a member of | belonging to) <things=group> @-0.3
-having: has/have [got] <has>
+having: (has/have [got] | is got) <has>
 having -> Beside: (touches/touch/neighbours/borders/adjoins) <mark>
 having -> Among: (belongs/belong to | forms/makes part of) <things=group>
 has -> Under: <mark=things> [<posture>] (on top [of it/them] | on/above it/them)
@@ -282,7 +285,7 @@ clause -> Among:
 
 # What later words go back to.
 scene -> Mention:
-    (there is/are | [can/do] [you] see | you can/will/should see | i can see | we/you have [got]
+    (there is/are | [can/do] [you] see | you can/will/should see | i can see | i/we/you have [got]
         | [i am | we are] look at/for | find/notice/spot/consider/locate | focus on | you know
         | as for | take a look at | see how there is/are) <things> [<facts+=together_fact>] @-0.3
     <things> <copula> <facts+=predicate> [and [<copula>] <facts+=predicate>] @1
@@ -355,4 +358,17 @@ ruled_out -> Listed:
 description -> Description(other=True):
     the [<filters+=adjectives> ~] <noun> [that/which] (is/are left [over] | remains/remain
         | left over) @0.3
+has -> State("alone"): no other <_=noun> <by_it> | no <_=noun> [anywhere] <by_it> @-0.2
+predicate -> State("alone"): the (odd one out | loner/straggler/outlier)
+company -> State("alone"): furthest/farthest [away] from any other <_=noun> @-0.5
+nearest -> RankIn(Rank("middle")): (halfway/midway | half way) along/down/up <whole>
+has -> Between: <marks+=things> [both] (in front [of it] and behind [it] | to its left and right)
+relative -> Not: [that/which] is/are not (touching | next to) or <test=predicate>
+clause -> Kind(""): (going/running/stretching/pointing) (away from me/us | toward/towards me/us/you
+        | across/along [<table>] | [from] <_=side> to <_=side>) @0.5
+scene -> Mention:
+    [over] <facts+=location> , <facts+=location> [,] (there is/are | you have [got]) <things> @0.5
+    <things=plain_thing> (are/is | sit/sits) [all] <facts+=company> @0.9
+reply -> Answer: <value=just_a_rank> @0.3
+just_a_rank -> Description: <filters+=rank> | <filters+=nearest>
 """

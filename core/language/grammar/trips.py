@@ -4,9 +4,9 @@ RULES = """
 go: <go_verb> [yourself] [<particles>]
     (make/find/work/wend your way | take/make/have a/the [quick] trip/run/drive/ride/stroll/walk
         /detour | take/get/bring (yourself | the robot/base) | send it | set off/out
-        | keep going/driving | off/away you go | let us have you
-        | take the shortest/quickest/fastest/direct route/way/path | take the long way
-        [round/around] | find/take/plan a/another way/route/path) [<particles>]
+        | keep going/driving | off/away you go/pop/trot/scoot | get a move on | get going
+        | let us have you | take the shortest/quickest/fastest/direct route/way/path
+        | take the long way [round/around] | find/take/plan a/another way/route/path) [<particles>]
     (set/plot a course | make [a beeline] | aim | set sail | go/come and <go_verb>) [<particles>]
 go_verb:
     go/drive/head/move/navigate/travel/proceed/come/return/get/run/roll/scoot/zip/zoom/hurry/rush
@@ -21,9 +21,9 @@ particle:
         @0.05
     all the way | from here | (from | out of) [<the>] <_=name> @0.1
 stand:
-    [go/come [and]] (stop/stay/wait/park/stand/sit/rest/idle/settle/be/pause/end/finish/wind/start
-        /begin/call | meet/join/find/see me/us | hang out/around/about | pull | keep me/us company
-        | have/take a rest/break) [yourself] [off/in/up] [for me/us]
+    [go/come [and]] (position/station/plant/stop/stay/wait/park/stand/sit/rest/idle/settle/be/pause
+        /end/finish/wind/start/begin/call | meet/join/find/see me/us | hang out/around/about | pull
+        | keep me/us company | have/take a rest/break) [yourself] [off/in/up] [for me/us]
 visit:
     [go/come [and]] (visit/approach/reach/enter/find/check/inspect/see/hit/try/do/tour
         | check/look [in] on | check out | have/take a look/peek at/in | swing/drop/pop/stop/pass/go
@@ -31,7 +31,8 @@ visit:
     (do/make/take | go on/for) a/the [little/quick] tour/lap/loop/circuit/round/rounds
         [for our guests] [of]
     <_=count> stops | (start/begin/finish/end) [off/up] with | add/include | go
-to: to/into/toward/towards/onto/for/unto | in/on to | as far as | closer/nearer to
+to: in the direction of
+    to/into/toward/towards/onto/for/unto | in/on to | as far as | closer/nearer to
     until/till you (reach/hit | get/come to | are in/at | arrive at)
 at:
     at/in/by/near/beside/outside/inside/on/alongside | next/close/near to | in front of
@@ -59,7 +60,9 @@ pointed -> Deictic("back"):
     the/your (previous/last/original/starting/start) place/spot/position/location/point/room/stop
         [you were/visited/stopped/went [at/in/to]] | the start/beginning | the way you came @-0.3
 goal: (<to> | <at>) (<target> | <unknown_name>) | [over] <pointed> | <name> @0.3
-stops: [both | all <_=count> [of them/these]] <target> [<more_stops>]
+stops:
+    [both | all [<_=count>] [of [them/these]] | <_=count> stops/places/rooms [for you]] <target>
+        [<more_stops>]
 route: <goal> [<more_stops>]
 more_stops:
     [first] (, | and/then/plus | as well as) [<lead>] [<particles>] [<to> | <at>] <target>
@@ -118,13 +121,13 @@ cargo: this/these/that/those/it/them/me/us | this/these/those <phrase> @0.5
 creep -> Speed(slow=True): creep/crawl/sneak/tiptoe/ease [your way | yourself]
     inch/edge [your way | yourself] @0.5
 wanted:
-    i/we/they [am going to | will/do/still/also] (need/want | would like/love/prefer | could use)
-        (you | the robot) [to be]
+    i/we/they [am going to | will/do/still/also] (need/want | would like/love/prefer | could use
+        | could do with) (you | the robot) [to be]
     (can/could/may i/we | let us) have/get you | you are needed/wanted/required/expected
     your presence is needed/requested/required
 goal_is:
-    [the/your] [next/first/last/final/new] (stop/destination/goal/target/waypoint)
-        [coordinates/position] [is/are | will be]
+    [the/your] [next/first/last/final/new] (stop/destination/goal/target/waypoint/job/port)
+        [of call] [coordinates/position] [is/are | will be]
     set the/your goal/destination/target to/as
 by_way_of:
     via/through/thru/past | by way of | (going/passing/stopping/calling) [off/in] via/through/at/by
@@ -180,9 +183,10 @@ aside -> Skip: <places+=skip>
 frame -> Skip: instead of <places+=skipped>
 adjunct -> Skip: <places+=skip>
     (instead of | rather than | [all] except [for] | all [of them/those/these] (but/except [for]
-        | apart from) | apart from | other than | minus) [<to>] <places+=skipped>
+        | apart from) | apart from | other than | minus/bar/without/excluding
+        | with the exception of) [<to>] <places+=skipped>
 skip:
-    (skip/forget/drop/omit/cancel/scratch/scrap/ignore/miss/lose/remove/ditch
+    (skip/forget/drop/omit/cancel/scratch/scrap/ignore/miss/lose/remove/ditch/scrub/delete/strike
         | leave/miss/cross out/off | forget about | never mind | do not (bother/worry) with/about
         | no need for | instead of) ~ <skipped> [stop] [after all | today | this time] @-0.2
     leave/miss/cut/take/cross <skipped> out/off [of it | the list] | not [<to>] <skipped>
@@ -365,4 +369,31 @@ order: (of | out of) <mused> [<request>] (<go> to | <visit>) <all_but>
 all_but -> Skip:
     (all | every one | each | everything) [of them] (but/except [for] | apart from)
         <places+=skipped>
+order -> Reorder("last"): (round/top/finish it/things off | wrap up) with/at/in <go=trip> @-0.1
+order -> Reorder("on the way"): <go=one_stop> (comes/goes/is | should come/be) before it/that @-0.3
+order -> in_turn:
+    <then+=trip> (can wait | comes/is) [until/till] after <first+=trip>
+    <first+=trip> comes before <then+=trip>
+    having [first] (been to | visited) <first+=mused> <then+=plain>
+    <then+=plain> having [first] (been to | visited) <first+=mused>
+skip: <skipped> is/are (off/out/cancelled | not necessary/happening) | no/without <skipped> , @0.3
+pointed -> Deictic("back"): the last/previous one
+avoid:
+    skirt/steer/swing/loop/curve round/around | (anywhere | [by] any route/way) (but/except) <near>
+    (leave/keep/give | leaving/keeping) (plenty of | some | lots of | a
+        [good/safe/wide]) room/space/distance/berth/gap (round/around/from/to | between you and)
+avoiding -> Avoid:
+    (treat | think of) <places+=avoided> as (off limits | out of bounds | a no go [area/zone])
+at_most:
+    not a hair/bit/fraction (over/above | more/faster than) | (stay/keep/staying/keeping) within
+    (keep/stick/keeping/sticking) to (under/below | no more than) | (with | at) a ceiling/cap of
+speed -> Speed(at_most=True):
+    <amount=rate> (ceiling/limit/cap | is (as fast as <any> | the most/fastest [<any>]
+        | the ceiling/cap))
+speed -> Speed:
+    (with the/your speed set (to/at) | drop/slow/come [down] to | make it | let us say)
+        <amount=velocity>
+speed -> Speed(slow=True): as slow/slowly/gently as you like/want | no sudden moves/movements
+nudge -> Nudge(turning=True): (give me | do/make) <offset=turned> @0.2
+order -> Further: [do] the same [amount/distance/angle/again] <heading>
 """

@@ -11,7 +11,7 @@ person -> ROBOT: you/yourself | the/your (arm/robot/base | robot arm/base | arms
 exactly: <emphasis> [<exactly>]
 emphasis:
     right/straight/somewhere/roughly/immediately/back/over/up/bang/smack/flat/anywhere/snug/about
-        /way/slap/dab/in/round/around/along/due/hard/flush/tight/square/dead/down/out/off/away
+        /way/slap/dab/again/in/round/around/along/due/hard/flush/tight/square/dead/down/out/off/away
         /across @0.15
     all the way | by itself | on its own | a little/bit | slightly @0.15
 in: at/to/on/onto/in/into/inside/within | on/in to | inside of
@@ -55,8 +55,8 @@ site -> Region:
 site -> Region("middle"): dead centre/center [of <table>]
 site -> On:
     (<in> | on/onto top of) <mark=landmark>
-    (on/onto/upon/atop/above/over | on to | on/onto/to [the] top [face/side/surface] of | on top)
-        <mark=things>
+    (on/onto/upon/atop/above/over | on to | on/onto/to [the] (top [face/side/surface]
+        | upper face/side/surface) of | on top) <mark=things>
 site -> Under: (under/underneath/beneath/below | at/on the bottom of) <mark=things>
 site -> Implied("table"): (on/onto | on to) <table>
 site -> Implied("off"): off [of] <table> | on/onto/to the floor/ground
@@ -78,7 +78,7 @@ site -> Beside(distance=CONTACT):
         | up against it) @-0.2
 site -> Beside(IT): [right] (alongside/beside/nearby) @2
 thing_or_place: <things> | <landmark>
-touching: against/touching/abutting | (in contact | flush) with | up to
+touching: against/touching/abutting | (in/into contact | flush) with | up to
 face: <side> [side/face/edge] | <near_side> side/face
 near_side -> "front": near
 near_side -> "back": far

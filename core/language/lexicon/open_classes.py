@@ -56,6 +56,11 @@ def _number(lattice: Lattice, at: int) -> Iterator[Match]:
     if reading := read_number(words, at):
         # "Point 2, 3" is more likely a point than two tenths.
         doubt = 0 if words[at] != "point" else 0.2 if words[at + 1].isalpha() else 1
+        doubt += 3 * (
+            words[at] == "one"
+            and reading[1] == at + 1
+            and words[max(at - 2, 0) : at][:1] == ("the",)
+        )
         yield Match(reading[1], reading[0], doubt)
     for word, cost in lattice.options[at].items():
         if cost and (reading := read_number((word,), 0)):

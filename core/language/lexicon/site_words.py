@@ -63,11 +63,11 @@ class SiteWords:
             if window[-1] in (PAUSE, "the") or window[0] == "the":
                 continue
             edges = {window[0], window[-1]}
-            plain = self._grammar_words.issuperset(window)
+            plain = len(window) == 1 and window[0] in self._grammar_words
             loosely = not (plain or PAUSE in window or edges & lists.FUNCTION_WORDS)
             names, cost = index.match(window, loosely)
             if names:
-                yield end, names, cost + 0.6 * (plain and len(window) == 1) + (PAUSE in window)
+                yield end, names, cost + 0.6 * plain + (PAUSE in window)
 
     def _places(self, lattice: Lattice, at: int) -> Iterator[Match]:
         for end, names, cost in self._matches(self._floor, lattice.words, at):

@@ -27,6 +27,7 @@ from core.language.semantics.quantities import (
     TURN,
     Amount,
     Coordinates,
+    Heading,
     Offset,
     Target,
 )
@@ -302,7 +303,8 @@ class Nudge(Motion):
 class Further(Act):
     """ "Another 40" goes on with the last small move."""
 
-    amount: Amount
+    amount: Amount | None = None
+    heading: Heading | None = None
 
     robot = "base"
 
@@ -310,10 +312,10 @@ class Further(Act):
         last = [act for act in (*context.state.request, *earlier) if act.moves][-1:]
         if not (last and isinstance(nudge := last[0], Nudge)):
             raise Inapplicable
-        size = (
-            nudge.offset.amount.corrected_by(self.amount, context) if nudge.offset.amount else None
-        )
-        offset = replace(nudge.offset, amount=size if isinstance(size, Amount) else self.amount)
+        size = self.amount or nudge.offset.amount
+        if size and not size.dimension and nudge.offset.amount:
+            size = replace(nudge.offset.amount, number=size.number)
+        offset = Offset(self.heading or nudge.offset.heading, size)
         return (*earlier, replace(nudge, offset=offset))
 
 

@@ -559,21 +559,18 @@ class Mention(Act):
             raise Inapplicable
         if self.loosely and getattr(things, "count", 0) != len(things.named(context)):
             raise Inapplicable
-        if isinstance(things, Listed):
-            shared = () if things.parts[0].plural else self.facts
-            if shared:  # "at the back there is yellow, blue, yellow"
-                there = Description(THINGS, shared).fitting(context)
-                state.domain = names_of(item for item in things.fitting(context) if item in there)
-                shared = () if len(state.domain) == len(things.parts) else shared
-            parts = [
-                Mention(things.parts[0], self.facts if things.parts[0].plural else shared),
-                *(Mention(p, shared) for p in things.parts[1:]),
-            ]
-            found = [item for part in parts for item in part._note(context)]
-            if len(found) > 1:
-                state.focus = state.domain = tuple(dict.fromkeys(names_of(found)))
-        else:
+        if not isinstance(things, Listed):
             self._note(context)
+            return
+        whole_first = things.parts[0].plural  # "two cubes at the back, a red and a blue"
+        there = Description(THINGS, self.facts).fitting(context) if self.facts else ()
+        found = [item for item in things.fitting(context) if item in there]
+        if whole_first or len(found) != len(things.parts):
+            facts = [self.facts, *[() if whole_first else self.facts] * len(things.parts)]
+            parts = map(Mention, things.parts, facts)
+            found = [item for part in parts for item in part._note(context)]
+        if len(found) > 1:
+            state.focus = state.domain = tuple(dict.fromkeys(names_of(found)))
 
     def _note(self, context: Context) -> Objects:
         things, state = self.things, context.state

@@ -404,6 +404,9 @@ class Listed(Referent):
     def corrected_by(self, new: Meaning, context: Context) -> Meaning | None:
         return new if isinstance(new, Listed) else None
 
+    def narrow_domain(self, context: Context) -> None:
+        self.parts[0].narrow_domain(context)
+
 
 @dataclass(frozen=True)
 class Except(Referent):
