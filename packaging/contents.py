@@ -73,6 +73,7 @@ def hidden_imports() -> list[str]:
     return [
         *own,
         *("PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets", "ctranslate2.specs", "txaio.aio"),
+        "openai.resources.chat.chat",
         *(["OpenGL.platform.egl"] if sys.platform == "linux" else []),
     ]
 

@@ -19,7 +19,7 @@ _LOADED_LATE = (
     "anthropic.resources.messages",
     "botocore.session",
     "ctranslate2.specs",
-    "openai.resources.chat",
+    "openai.resources.chat.chat",
     "openai.resources.models",
 )
 

@@ -67,17 +67,18 @@ class ModelPage(QWidget):
         self.code_takes_steps.setChecked(settings.code_takes_steps)
         self._form = form(
             ("Understanding", self.decider),
-            ("", self._about),
             ("Server", self.server),
             ("Model", self.model),
             ("Region", self.region),
             ("API key", self.key),
             ("", holder(row(self.test_button, None))),
-            ("", self.result),
             ("Model calls", self.everything),
             ("", self.code_takes_steps),
             ("Tokens used", plain_label(usage, "muted")),
         )
+        # Across both columns, as a form clips text that wraps in one.
+        self._form.insertRow(1, self._about)
+        self._form.insertRow(self._form.rowCount() - 3, self.result)
         self.setLayout(column(self._form, None, margin=9))
         self.decider.currentIndexChanged.connect(self._show_decider)
         self._show_decider()

@@ -53,7 +53,7 @@ class SettingsDialog(Dialog):
         self.tabs.addTab(scrolling(self.model_page), "Model")
         self.tabs.addTab(scrolling(self.voice_page), "Voice")
         self.tabs.addTab(self.keys_page, "Keys")
-        self.lay_out(self.tabs, (38, 31), accept="Save")
+        self.lay_out(self.tabs, (38, 38), accept="Save")
         self._at_first = self._values()
 
     def show_model_page(self) -> None:
