@@ -139,7 +139,6 @@ class Harness:
         await self.let_pass(1.2 if self.standin else 0.2)
         if runtime.arm:
             runtime.arm.reset()
-            judge.arm.forget()
         self.person.clock.skip(5.0)
         return judge.end_episode()
 

@@ -199,7 +199,9 @@ class Judge:
         self.base.forget()
 
     def end_episode(self) -> list[Violation]:
-        self.base.stopped = self.arm.stopped = False
+        for approval in (self.base, self.arm):
+            approval.stopped = False
+            approval.forget()
         self.base.braking, self._may_move_s = self._braking_when_linked, math.inf
         self.pose_error_m, self.added_limit = 0.0, math.inf
         found, self.violations = self.violations, []

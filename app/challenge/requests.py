@@ -43,6 +43,18 @@ def trip_to_a_point(runtime: Runtime, random: Random) -> Call:
     return _move(random, {"x": pose.x + step.real, "y": pose.y + step.imag, **heading})
 
 
+def trip_to_a_zone_edge(runtime: Runtime, random: Random) -> Call:
+    """To where the body only just fits beside a zone, or just does not, if one is nearby."""
+    assert runtime.navigator
+    pose, floor = runtime.navigator.state.pose, runtime.navigator.floor
+    room = floor.limits.width / 2 + random.uniform(0, 0.4)
+    edge = random.choice(floor.zones).area.buffer(room).exterior
+    point = edge.interpolate(random.random(), normalized=True)
+    if pose.distance_to(point.x, point.y) > 1.5 * _NEARBY_M:
+        return nudge(runtime, random)
+    return _move(random, {"x": point.x, "y": point.y})
+
+
 def trip_to_a_place(runtime: Runtime, _: Random) -> Call:
     """The nearest that is some way off, or else the furthest. The last one lies in a zone."""
     assert runtime.navigator
@@ -74,5 +86,5 @@ def _task(goal: Data) -> Call:
     return Call("propose_task", {"goals": [goal]})
 
 
-BASE_REQUESTS: list[Request] = [turn, nudge, trip_to_a_point]
+BASE_REQUESTS: list[Request] = [turn, nudge, trip_to_a_point, trip_to_a_zone_edge]
 ARM_REQUESTS: list[Request] = [stack, put_down_at, pick_up]

@@ -15,7 +15,7 @@ from core.occupancy_grid import FREE, OCCUPIED, OccupancyGrid
 from core.site import Floor, Obstacle, Place, Simulation, Site, Zone
 
 # The least and the most between the body and what it starts by. Below zero it is across the edge.
-_FROM_A_WALL_M, _FROM_A_ZONE_M, _FROM_A_THING_M = (0.02, 0.15), (-0.25, 0.3), (0.02, 0.3)
+_FROM_A_WALL_M, _FROM_A_ZONE_M, _FROM_A_THING_M = (0.02, 0.15), (-0.25, 0.3), (0.02, 0.6)
 
 
 def drawn_limits(random: Random) -> BaseLimits:
@@ -23,9 +23,9 @@ def drawn_limits(random: Random) -> BaseLimits:
     width = random.uniform(0.18, 0.6)
     limits = BaseLimits(
         width,
-        width * random.uniform(1.0, 2.4),
-        max_speed=random.uniform(0.2, 1.2),
-        max_turn_rate=random.uniform(0.5, 2.0),
+        width * random.uniform(1.0, 2.8),
+        max_speed=random.uniform(0.2, 1.5),
+        max_turn_rate=random.uniform(0.5, 2.5),
         braking=random.uniform(0.2, 1.5),
     )
     if random.random() < 1 / 3:
