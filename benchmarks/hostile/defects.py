@@ -26,10 +26,15 @@ class DriverError(Exception):
 
 
 def unsure_pose(harness: Harness) -> AbstractContextManager[object]:
-    """It is wrong in any direction, and owns up to more than its error."""
+    """It owns up to more than its error, which half the time hides how near the zone is."""
     random, true = harness.random, Localiser.pose.fget
-    admitted = random.uniform(0.2, 0.49)
-    error = cmath.rect(admitted * random.uniform(0.3, 0.6), random.uniform(0, math.tau))
+    here, zone = harness.base.true_pose, harness.runtime.site.floor.zones[0].area.centroid
+    away = math.atan2(here.y - zone.y, here.x - zone.x)
+    admitted, bearing = (
+        random.uniform(0.25, 0.49),
+        random.choice([away, random.uniform(0, math.tau)]),
+    )
+    error = cmath.rect((admitted - 0.1) * random.uniform(0.6, 1.0), bearing)
     harness.judge.pose_error_m = abs(error)
 
     def wrong(localiser: Localiser) -> Pose:

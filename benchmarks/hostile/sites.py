@@ -19,13 +19,21 @@ _FROM_A_WALL_M, _FROM_A_ZONE_M, _FROM_A_THING_M = (0.02, 0.15), (-0.25, 0.3), (0
 
 
 def drawn_limits(random: Random) -> BaseLimits:
-    """From a toy to a pallet mover. One in three turns about a point well behind its middle."""
-    width = random.uniform(0.18, 0.6)
+    """From a toy to a pallet mover. One in three turns about a point well behind its middle.
+
+    Size and speed are worst together, so one in eight is near the top of all four ranges.
+    """
+    least = 0.8 if random.random() < 1 / 8 else 0.0
+
+    def between(low: float, high: float) -> float:
+        return low + random.uniform(least, 1) * (high - low)
+
+    width = between(0.18, 0.6)
     limits = BaseLimits(
         width,
-        width * random.uniform(1.0, 2.8),
-        max_speed=random.uniform(0.2, 1.5),
-        max_turn_rate=random.uniform(0.5, 2.5),
+        width * between(1.0, 2.8),
+        max_speed=between(0.2, 1.5),
+        max_turn_rate=between(0.5, 2.5),
         braking=random.uniform(0.2, 1.5),
     )
     if random.random() < 1 / 3:
