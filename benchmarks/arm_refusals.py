@@ -16,12 +16,12 @@ from random import Random
 
 import mujoco
 import numpy as np
-from core.arm.driver import ArmState
 from scipy.spatial.transform import Rotation
 
 from adapters.mujoco_arm.model import ARM_DOFS, world_model
 from app.challenge.sites import table_site
 from core.arm.scene import SceneObject
+from core.arm.state import ArmState
 from core.geometry import Floats
 from core.site import Zone
 from core.tabletop.goals import At, Held, On
