@@ -58,7 +58,7 @@ async def _mark_turn(text: str, expected: dict[str, Any], talk: Talk) -> Mark:
         same = stops == expected["stops"]
     else:
         same = len(proposals) == 1 and _same_move(expected, proposals[0])
-    track = np.array(base.track[earlier:]).reshape(-1, 4)
+    track = np.array(base.track).reshape(-1, 4)[earlier:]
     same = same and _keeps_away(track[:, 1:3], expected.get("avoid", []), talk.runtime.site)
     if limit := expected.get("max_speed"):
         speeds = np.hypot(*np.diff(track[:, 1:3], axis=0).T) / np.diff(track[:, 0])

@@ -51,6 +51,7 @@ opener:
     as soon as you (are done/there | get there | arrive/finish | have finished)
     <request>
 request:
+    you may/might as well | i/we only need/want you to
     can/could/would/will/might you/we [be able to] | (would/do) you (mind | like/care/want to)
     [do you] think/reckon/suppose you can/could/might | [is there] any chance [that] you can/could
     can/could/may/might i/we get/ask/trouble/bother/persuade you to | mind | you want to
@@ -90,7 +91,7 @@ closer:
     first/last @1.2
 oops: <apology> [<oops>]
 apology:
-    no , | no no/sorry/actually | nope/nah/sorry/oops/whoops/actually/rather/correction
+    no , | no no/sorry/actually | whoa/woah | nope/nah/sorry/oops/whoops/actually/rather/correction
     oh/or/ah/no no/wait | hang/hold on ,
     wait , | wait no | hang/hold on no
     no/wait | hang/hold on @1.3
@@ -142,7 +143,7 @@ step:
     [<lead>] <order> [<tail>]
     [<lead>] (<wish> | <bare_order>) [<tail>] @0.6
 rest:
-    (, | and/then/but/plus/while/so/with/except/though/only/just) <acts>
+    (, | and/then/but/plus/while/so/with/except/though/although/however/only/just) <acts>
     [and/but] [<lead>] <adjunct> [<tail>] [<rest>]
     [but/or/and/though] <repair> [<tail>] [<rest>]
     <order> [<tail>] [<rest>] @2.2
@@ -158,6 +159,8 @@ reason:
     where <statement> @0.6
     and see (how | what happens) [<purpose>] @0.6
 reason -> naming_nothing: before <remark=purpose> @0.6
+reason -> Say():
+    before [the] <phrase> (arrive/arrives/come/comes/start/starts | get/gets here/home) @2
 verb_of_purpose:
     get/make/give/see/keep/free/leave/show/wake/check/fetch/collect/pick/drop/deliver/meet/help/let
         /have/be/find/grab/bring/look/greet/test/save/clear/stop/say/wait/rest/tidy/protect
@@ -227,6 +230,7 @@ order -> Again:
     (do/try/repeat/run it/that [trip] | [do] [the] same [thing/trip/distance/amount/move]
         | try/go) again @-0.2
     again | (do it/that | go) (once more | one more time) | once more | one more time @0.2
+    repeat that/the [last] move/step/turn/trip
 order -> Undo:
     undo/revert [it/that | the/that/your last move/step/one/task/trip | what you did]
     take that back

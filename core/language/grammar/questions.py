@@ -25,6 +25,7 @@ question -> Report("places"):
     [<ask> [<any>]] places/locations/destinations/rooms/spots/waypoints/options [<any>] @0.5
     [<tell_me>] where [else] (can/could i/you/we | i/you/we can/could | are you able/allowed to
         | you are able/allowed to | do you know how to) go/send/take/drive/get [you/me/to]
+    [<tell_me>] everywhere [that] you (can | are able/allowed to) go
 question -> Report("zones"):
     [<ask> [<any>]] (zones/forbidden/restricted | off limits | no go) [<any>] @0.3
     where (can/may you not | are you not allowed to | can not you) go/drive
@@ -67,6 +68,7 @@ query -> Ask("which"):
     what (do/can you/we see/have | you [can] see | have you/we got | is there/here) [on <table>]
     describe (<table> | the scene/layout | what you see) | look around | what does <table> look like
 query -> Ask("count"): how many [of] <things> [<there>] [<test=predicate>] | count [up] <things>
+    [what is] the number/count of <things> [<there>]
 query -> Ask("whether"):
     is/are <things> [still/already] <test=predicate> [or not]
     is/are there <things> <test=location>

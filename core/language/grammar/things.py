@@ -371,4 +371,8 @@ scene -> Mention:
     <things=plain_thing> (are/is | sit/sits) [all] <facts+=company> @0.9
 reply -> Answer: <value=just_a_rank> @0.3
 just_a_rank -> Description: <filters+=rank> | <filters+=nearest>
+pairing: paired [up] | as a pair
+clause -> Among: from <things=that_lot> @0.3
+that_lot -> Pronoun(many=True): there
+scene -> Mention: [over] <facts+=location> it goes/reads <things> @0.5
 """

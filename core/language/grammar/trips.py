@@ -12,7 +12,7 @@ go_verb:
     go/drive/head/move/navigate/travel/proceed/come/return/get/run/roll/scoot/zip/zoom/hurry/rush
         /dash/pop/nip/hop/wander/walk/trundle/cruise/mosey/scurry/slide/scuttle/shuffle/swing
         /relocate/continue/advance/retreat/race/ride/journey/venture/motor/wheel/steer/cross/step
-        /pull/hustle/stroll/amble/saunter/toddle/bolt/fly/sprint/trek/march/shoot/cut/report/waddle
+        /pull/hustle/stroll/amble/saunter/toddle/bolt/sprint/trek/march/shoot/cut/report/waddle
         /whizz/glide/drift/potter/went/came/drove/headed
     carry on | [a] round trip
 particles: <particle> [<particles>]
@@ -40,7 +40,8 @@ at:
 the: the/my/your/our/a | that ~
 
 place:
-    [<the>] [good old] <name> [area/room/spot/place/zone/location/waypoint] [on the/your map]
+    [<the>] [good old] <name> [area/room/spot/place/zone/location/waypoint/bit/part]
+        [on the/your map]
     <the> [~ <_=phrase>] <oops> <place> @2.5
     <the> (where/whatsit/thing/room/place [<_=any>] , | <_=unknown_name> ,) <the> <name> @-1
     <the> <unknown_name>
@@ -174,7 +175,7 @@ order -> Reorder("on the way"):
 adjunct -> Reorder("on the way"):
     [go/come/drive/pass] <by_way_of> <go=mused> [<on_the_way> | first] @-0.2
     (with a [quick] stop | making a stop) at/in <go=mused> [<on_the_way>] | <go=trip> in between
-on_the_way: on/along the/your way [there/over] | en route | as you go/pass
+on_the_way: on/along the/your way [there/over] | en route | as you go/pass/do [so]
 adjunct -> Reorder("reversed"): <backwards> @-0.5
 order -> Reorder("reversed"):
     [do it/that/them] <backwards> | reverse/swap the order | swap them/those
@@ -355,7 +356,7 @@ avoid:
 skip: (no | not needing) <skipped> (after all | today | this time) | <skipped> is/are off the list
     <do_not> (stop | bother [going/stopping]) at/in/with/to <skipped>
     i/we do not need <skipped> [after all]
-order -> Skip: take/cross/strike <places+=skipped> off the/your list/route
+order -> Skip: take/cross/strike <places+=skipped> off the/your/that/this list/route
 repair -> Correct: [<oops>] <new=place> (is | would be) better [instead] @0.3
 order -> Perhaps(why=NO_HANDS): <carry> (<the> | some) <phrase> <go=delivery> @0.5
 delivery -> Go: [from <stops+=place>] [<particles>] <to> <stops+=stops> [<limits+=limits>]
@@ -377,7 +378,7 @@ order -> in_turn:
     having [first] (been to | visited) <first+=mused> <then+=plain>
     <then+=plain> having [first] (been to | visited) <first+=mused>
 skip: <skipped> is/are (off/out/cancelled | not necessary/happening) | no/without <skipped> , @0.3
-pointed -> Deictic("back"): the last/previous one
+pointed -> Deictic("back"): the last/previous one | the one/place you came from
 avoid:
     skirt/steer/swing/loop/curve round/around | (anywhere | [by] any route/way) (but/except) <near>
     (leave/keep/give | leaving/keeping) (plenty of | some | lots of | a
@@ -396,4 +397,7 @@ speed -> Speed:
 speed -> Speed(slow=True): as slow/slowly/gently as you like/want | no sudden moves/movements
 nudge -> Nudge(turning=True): (give me | do/make) <offset=turned> @0.2
 order -> Further: [do] the same [amount/distance/angle/again] <heading>
+order -> Cannot(ONLY_DRIVES): fly/hover/climb/jump/swim [<any>] @1
+order: (do | <go> to | visit) <all_but> | (do | visit) them <all_but> @0.3
+order -> Further(opposite=True): [do] the same [amount/distance/angle] [but] [in] <other_way>
 """

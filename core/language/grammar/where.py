@@ -11,8 +11,8 @@ person -> ROBOT: you/yourself | the/your (arm/robot/base | robot arm/base | arms
 exactly: <emphasis> [<exactly>]
 emphasis:
     right/straight/somewhere/roughly/immediately/back/over/up/bang/smack/flat/anywhere/snug/about
-        /way/slap/dab/again/in/round/around/along/due/hard/flush/tight/square/dead/down/out/off/away
-        /across @0.15
+        /way/slap/dab/again/centrally/in/round/around/along/due/hard/flush/tight/square/dead/down
+        /out/off/away/across @0.15
     all the way | by itself | on its own | a little/bit | slightly @0.15
 in: at/to/on/onto/in/into/inside/within | on/in to | inside of
 side -> "left": left [hand] | west/western
@@ -181,4 +181,5 @@ site -> Beside: to/on/at/against the side/face of <mark=things> [that is] <direc
 turned_about -> Offset: <heading=behind> [it]
 turned_about -> Offset("front"): in front
 fragment: <turned_about> @0.2
+emphasis: dead centre/center @-0.5
 """

@@ -72,9 +72,10 @@ class Chart:
                 for word, end, more in lattice.following[at]
                 if word in symbol
             ]
+        if symbol == PAUSE:
+            return [(to, p, c + more) for at, p, c in edges for to, more in lattice.pause_after(at)]
         if isinstance(symbol, str):
-            holds = lattice.pauses_at if symbol == PAUSE else lattice.runs_on_at
-            return [edge for edge in edges if holds(edge[0])]
+            return [edge for edge in edges if lattice.runs_on_at(edge[0])]
         longer: list[_Edge] = []
         if isinstance(symbol, Part):
             for at, parts, cost in edges:

@@ -38,10 +38,12 @@ class Lattice:
             for starts in self.starts
         ]
 
-    def pauses_at(self, at: int) -> bool:
-        """Either end of the sentence counts as a pause."""
-        ahead = (self.words[start : start + 1] for start in self.starts[at])
-        return at == 0 or self.words[at - 1] == PAUSE or any(w in ((), (PAUSE,)) for w in ahead)
+    def pause_after(self, at: int) -> list[tuple[int, float]]:
+        """The pause that comes next, if one does, and the cost of the way to it. An end is one."""
+        if at == 0 or self.words[at - 1] == PAUSE:
+            return [(at, 0.0)]
+        ahead = sorted(self.starts[at].items())
+        return [pair for pair in ahead if self.words[pair[0] :][:1] in ((), (PAUSE,))][:1]
 
     def runs_on_at(self, at: int) -> bool:
         """The pauses around an "um" are none."""

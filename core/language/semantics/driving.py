@@ -35,6 +35,7 @@ from core.names import the
 
 NOT_IN_REVERSE = "I can't drive to a place in reverse. I can only back up in a straight line."
 NO_SIDEWAYS = "I can't move sideways. I can turn, and then drive."
+ONLY_DRIVES = "I can't do that: I only drive on the floor."
 NO_HANDS = "I cannot pick anything up."
 ALL_THE_WAY = "I can only go all the way to a place, or a given distance straight on."
 OWN_ROUTE = "I can't keep to that: I plan the way myself. I can go via a place, or avoid one."
@@ -90,6 +91,9 @@ class Deictic(Target):
     def named(self, context: Context) -> set[str]:
         there = context.state.there if self.word == "there" else None
         return there.named(context) if there else set()
+
+    def mention(self, context: Context) -> None:
+        """It says nothing new."""
 
     def target(self, context: Context) -> Meaning:
         chargers = [
@@ -305,6 +309,7 @@ class Further(Act):
 
     amount: Amount | None = None
     heading: Heading | None = None
+    opposite: bool = False
 
     robot = "base"
 
@@ -315,7 +320,8 @@ class Further(Act):
         size = self.amount or nudge.offset.amount
         if size and not size.dimension and nudge.offset.amount:
             size = replace(nudge.offset.amount, number=size.number)
-        offset = Offset(self.heading or nudge.offset.heading, size)
+        heading = self.heading or nudge.offset.heading
+        offset = Offset(OPPOSITE.get(heading, heading) if self.opposite else heading, size)
         return (*earlier, replace(nudge, offset=offset))
 
 
@@ -407,13 +413,16 @@ class Avoid(Limit):
 
     def resolved(self, context: Context) -> "Avoid":
         """ "It" is what was last spoken of when this was said."""
-        there = context.state.there
-        return Avoid(
-            tuple(
-                there if p == Deictic("there") and isinstance(there, Place) else p
-                for p in self.places
-            )
-        )
+        there = context.state.there if isinstance(context.state.there, Place) else None
+        places = tuple(there if there and p == Deictic("there") else p for p in self.places)
+        if not any(
+            node == Deictic("there")
+            for act in context.acts
+            if act.moves
+            for node in walk(getattr(act, "stops", ()))
+        ):
+            places[-1].mention(context)  # but "go there" is never about what is avoided
+        return Avoid(places)
 
     def ruled_out(self, context: Context) -> set[str]:
         return _all(self.places, context)

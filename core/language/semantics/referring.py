@@ -15,6 +15,7 @@ from core.language.semantics.dialogue import (
     Unclear,
     in_words,
     substitute,
+    walk,
 )
 
 _NEIGHBOURLY = 2.5  # sizes, between the centres of two in one group
@@ -261,7 +262,10 @@ class Description(Referent):
         """What the new words leave unsaid is kept: "the red cube, no, the left one"."""
         if not isinstance(new, Description) or new.among:
             return super().corrected_by(new, context)
-        new = cast(Description, substitute(new, IT, self))
+        # In an answer, "it" is something else; in a correction, what is corrected.
+        asked = context.state.question.request if context.state.question else ()
+        others = [n for n in walk(asked) if isinstance(n, Description) and n is not self]
+        new = cast(Description, substitute(new, IT, others[-1] if len(others) == 1 else self))
         everything = context.scene.items
         pools = [self.of_its_kind(everything, context), self.noun.select(everything, context, None)]
         if self.is_vague(context):
