@@ -8,9 +8,9 @@ from benchmarks.command_fuzz import SITES, trials
 from tests.support.offline_talk import BENCH, HOUSE, Talk, cases
 
 ROUTED = """
-go to the kitchen and then open the gripper => kitchen; gripper open
+go to the kitchen and then open the gripper => job steps kitchen; gripper open
 put the ball in the tray, then drive to the bedroom => at_place white sphere tray; bedroom
-turn around and pick up the ball => turn 180; held white sphere
+turn around and pick up the ball => job steps turn 180; held white sphere
 go to the bedroom, don't block the door =>
 go home => charger
 move the arm home => hand_over

@@ -17,6 +17,7 @@ Sorry to bother you, but do us a favour and go to the fridge => fridge
 It'd help if you went to the kitchen => kitchen
 I'm going to need you in the kitchen => kitchen
 waddle over to the fridge => fridge
+wait by the fridge, I'll be there in a sec => fridge
 Kitchen. Now. => kitchen
 go to the um the uh kitchen => kitchen
 Call it a day and go plug yourself in => charger
