@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager, closing
 from typing import TYPE_CHECKING
 
 from adapters import extensions
-from adapters.chat_models import SERVICES, service_for, service_label
+from adapters.models.services import SERVICES, service_for, service_label
 from adapters.settings import Settings
 from core.agent.agent import Agent
 from core.agent.decider import Decider

@@ -11,7 +11,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from adapters.chat_models import SERVICES, check_service
+from adapters.models.services import SERVICES, check_service
 from adapters.settings import Settings
 from adapters.site.load import load_site
 from benchmarks import base_commands, table_commands

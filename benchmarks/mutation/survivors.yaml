@@ -135,5 +135,4 @@
 
 "The value is overwritten, ignored by its only caller, or only keeps zero from being divided by zero":
   - "job.__init__: False => True"
-  - "job_view.view_of: 1.0 => 2.0 #2"
   - "navigator.__init__: False => True"

@@ -5,10 +5,10 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
-from adapters.chat_models import SERVICES, check_service, list_models
 from adapters.claude.models import MODELS
 from adapters.extensions import installed
 from adapters.keys import set_key
+from adapters.models.services import SERVICES, check_service, list_models
 from adapters.openai.address import address_of, key_name
 from adapters.settings import Settings
 from app.widgets.announce import announce

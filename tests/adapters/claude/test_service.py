@@ -1,8 +1,8 @@
 import pytest
 
-from adapters.chat_models import check_service
 from adapters.claude import service
 from adapters.claude.models import MODELS
+from adapters.models.services import check_service
 from adapters.settings import Settings
 from benchmarks.talking import conversation
 from core.errors import SaysoError

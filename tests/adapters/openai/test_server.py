@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from adapters.chat_models import check_service, list_models, service_label
 from adapters.keys import set_key
+from adapters.models.services import check_service, list_models, service_label
 from adapters.openai import service
 from adapters.openai.address import OPENAI, key_for, key_name, normalised
 from adapters.settings import Settings

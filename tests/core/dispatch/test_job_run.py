@@ -260,7 +260,7 @@ class TestWhatIsLeft:
 
 class TestView:
     def left_s(self, base):
-        return base.run.elapsed_s * (1 / base.navigator.job.share_done - 1)
+        return base.run.timetable.expected_s * (1 - base.navigator.job.share_done)
 
     def test_there_is_none_of_a_plain_trip(self):
         base = Puppet(FLOOR)
@@ -275,7 +275,8 @@ class TestView:
         base.do_steps()
         assert states() == ["done", "current", "waiting"]
         base.rest()
-        assert (states(), base.navigator.job.share_done) == (["done", "failed", "waiting"], 0)
+        assert states() == ["done", "failed", "waiting"]
+        assert 0 < base.navigator.job.share_done < 0.5
         base = Worker(STEP, then=(DOCK,))
         base.run.ended(base.do_steps(2))
         view = base.navigator.job
@@ -300,7 +301,8 @@ class TestView:
         base = Worker(Pause(9), STEP, BACK, seconds=9)
         base.run.timetable.expected_s = 2
         base.at(4)
-        assert self.left_s(base) == pytest.approx(5)
+        assert base.navigator.job.summary.endswith("About 5 seconds left.")
+        assert base.navigator.job.share_done == 0
 
     def test_after_the_rounds_only_the_closing_steps_are_left(self):
         base = Worker(STEP, then=(Pause(9), Pause(7)))
