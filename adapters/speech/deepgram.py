@@ -2,7 +2,9 @@
 
 import io
 import os
+import threading
 from collections.abc import Sequence
+from concurrent.futures import Future
 from typing import Any
 
 import httpx2
@@ -46,12 +48,15 @@ class _Transcription(BaseModel):
     results: _Results
 
 
+def _new_client() -> httpx2.Client:
+    return httpx2.Client(base_url=os.environ.get("DEEPGRAM_BASE_URL") or _URL, timeout=_TIMEOUT_S)
+
+
 class Deepgram:
     """Both methods block, and raise SpeechError with a clause that says what failed."""
 
     def __init__(self) -> None:
-        url = os.environ.get("DEEPGRAM_BASE_URL") or _URL
-        self._client = httpx2.Client(base_url=url, timeout=_TIMEOUT_S)
+        self._client = _new_client()
 
     def transcribe(self, samples: Samples, hotwords: Sequence[str]) -> Heard:
         recording = io.BytesIO()
@@ -96,8 +101,8 @@ class Deepgram:
         # Without the opt-out, Deepgram may keep the audio to train its models.
         options = {**options, "mip_opt_out": True}
         try:
-            response = self._client.post(path, params=options, headers=headers, **body)
-        except httpx2.TimeoutException as error:
+            response = self._post_in_time(path, params=options, headers=headers, **body)
+        except (httpx2.TimeoutException, TimeoutError) as error:
             raise SpeechError("it did not answer in time") from error
         except httpx2.HTTPError as error:
             raise SpeechError("it cannot be reached") from error
@@ -105,3 +110,21 @@ class Deepgram:
         if status != 200:
             raise SpeechError(_REFUSALS.get(status, f"it answered with error {status}"))
         return response
+
+    def _post_in_time(self, path: str, **request: Any) -> httpx2.Response:
+        """The client's timeout is for each read, so an answer that trickles would never meet it."""
+        client, outcome = self._client, Future[httpx2.Response]()
+
+        def post() -> None:
+            try:
+                outcome.set_result(client.post(path, **request))
+            except Exception as error:  # noqa: BLE001 - raised again on the caller's thread
+                outcome.set_exception(error)
+
+        threading.Thread(target=post, name="deepgram", daemon=True).start()
+        try:
+            return outcome.result(_TIMEOUT_S)
+        except TimeoutError:
+            self._client = _new_client()
+            client.close()  # which ends the request
+            raise

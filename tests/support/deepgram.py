@@ -1,5 +1,6 @@
 """A loopback stand-in for Deepgram that holds requests to its published API."""
 
+import contextlib
 import io
 import json
 import threading
@@ -22,6 +23,11 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.requests.append((url.path, options, body))
         if self.server.failure == "hang":
             self.server.closed.wait()
+        elif self.server.failure == "trickle":
+            with contextlib.suppress(OSError):
+                self.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: 1000000\r\n\r\n")
+                while not self.server.closed.wait(0.01):
+                    self.wfile.write(b" ")
         elif self.server.failure:
             self._send(*self.server.failure)
         elif self.headers["Authorization"] != f"Token {KEY}":
@@ -74,7 +80,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 class MockDeepgram(ThreadingHTTPServer):
-    """Set `failure` to "hang", or to a status, a content type and a body."""
+    """Set `failure` to "hang" or "trickle", or to a status, a content type and a body."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)

@@ -74,3 +74,11 @@ def test_the_same_speech_goes_to_the_local_engine_and_it_is_said(deepgram, monke
     monkeypatch.setenv("DEEPGRAM_API_KEY", KEY)
     assert "wardrobe" in listener.transcribe(spoken("Go to the kitchen."), ()).text
     assert reports[-1] == ""
+
+
+def test_the_time_limit_is_for_the_whole_request(deepgram, monkeypatch):
+    service = Deepgram()
+    monkeypatch.setattr(deepgram_module, "_TIMEOUT_S", 0.2)
+    deepgram.failure = "trickle"
+    with pytest.raises(SpeechError, match="in time"):
+        service.transcribe(silence(1), ())
