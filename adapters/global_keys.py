@@ -1,6 +1,7 @@
 """The talk and stop keys while another program is in front. Confirm is never among them.
 
-Keys are only watched, so the program in front gets them too. Nothing about other keys is kept.
+Except under Wayland, keys are only watched, so the program in front gets them too.
+Nothing about other keys is kept.
 """
 
 import math
@@ -10,6 +11,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
@@ -21,6 +23,10 @@ DEFAULT_KEYS = {"talk": "F8", "stop_anywhere": "F9"}
 REPEAT_GAP_S = 1.5  # a held key repeats within this; after it, its release was lost
 
 _CHECK_S = 1.0
+# Windows removes a hook, and macOS disables an event tap, that was once slow to answer. Its
+# thread lives on and pynput is not told, so the listener is replaced after so many checks.
+_RENEW_AFTER = 10 if sys.platform in ("win32", "darwin") else math.inf
+_DESCRIPTIONS = {"stop_anywhere": "Stop the robots", "talk": "Talk to Sayso, while held"}
 _MAC_MEDIA_KEY_EVENTS = 1 << 14  # NSSystemDefined
 _INSTEAD = "Give 'sayso talk' and 'sayso stop' shortcuts in your desktop's settings."
 _TYPING_KEYS = {"space", "enter", "tab", "backspace"}
@@ -110,18 +116,43 @@ class GlobalKeys:
         if sys.platform == "linux" and (
             os.environ.get("WAYLAND_DISPLAY") or os.environ.get("XDG_SESSION_TYPE") == "wayland"
         ):
-            self._unavailable(f"Wayland does not allow them. {_INSTEAD}")
-            return
+            watch, failure = self._watch_portal, "this Wayland desktop does not allow them"
+        else:
+            watch, failure = self._watch_keyboard, "this desktop does not allow them"
         try:
-            from pynput import keyboard
-
-            self._listener = _listener_class(keyboard)(self._press, self._release)
-            problems = self._bind(keyboard)
-            self._listener.start()
-            self._listener.wait()
+            watch()
+        except SaysoError as error:
+            self._unavailable(f"{error}. {_INSTEAD}")
         except Exception:  # noqa: BLE001 - the thread's top; each system fails in its own way
-            self._unavailable(f"this desktop does not allow them. {_INSTEAD}")
-            return
+            self._unavailable(f"{failure}. {_INSTEAD}")
+
+    def _watch_portal(self) -> None:
+        from adapters.shortcuts_portal import ShortcutsPortal, trigger
+
+        # The portal takes its keys away from other programs, so none may be one for typing.
+        chosen = {action: self._keys[action] for action in _DESCRIPTIONS if self._keys[action]}
+        wanted = {
+            action: (_DESCRIPTIONS[action], trigger(key_names(text)))
+            for action, text in chosen.items()
+            if not is_for_typing(text)
+        }
+        with closing(ShortcutsPortal(self._closed.is_set)) as portal:
+            bound = portal.bind(wanted)
+            lacking = [text for action, text in chosen.items() if action not in bound]
+            self._report(" ".join(f"{text} does not work outside this window." for text in lacking))
+            for action, down in portal.events():
+                if action == "talk":
+                    self._talk_down() if down else self._talk_up()
+                elif down:
+                    self._stop()
+
+    def _watch_keyboard(self) -> None:
+        from pynput import keyboard
+
+        self._listener = _listener_class(keyboard)(self._press, self._release)
+        problems = self._bind(keyboard)
+        self._listener.start()
+        self._listener.wait()
         if sys.platform == "darwin" and not self._listener.IS_TRUSTED:
             self._unavailable(
                 "allow Sayso under Privacy & Security, in Accessibility and Input Monitoring, "
@@ -129,14 +160,28 @@ class GlobalKeys:
             )
             return
         self._report(" ".join(problems))
+        checks = 0
         while not self._closed.wait(_CHECK_S):
-            if not self._listener.is_alive():
-                self._unavailable(f"the system has ended them. {_INSTEAD}")
-                return
+            alive = self._listener.is_alive()
+            if not (alive or checks):
+                raise SaysoError("the system has ended them")
+            checks += 1
+            if not alive or checks >= _RENEW_AFTER:
+                self._renew(keyboard)
+                checks = 0
         self._listener.stop()  # under X it ends only at the next key, so nothing waits for it
 
+    def _renew(self, keyboard: Any) -> None:
+        """The two overlap, so no press is missed. One that both see counts as a repeat."""
+        old, new = self._listener, _listener_class(keyboard)(self._press, self._release)
+        new.start()
+        new.wait()
+        self._listener = new
+        old.stop()
+
     def _unavailable(self, why: str) -> None:
-        self._report(f"No system-wide keys: {why}")
+        if not self._closed.is_set():
+            self._report(f"No system-wide keys: {why}")
 
     def _bind(self, keyboard: Any) -> list[str]:
         """Returns what could not be bound, in sentences."""

@@ -12,6 +12,8 @@ from adapters.paths import cache_dir
 from adapters.speech.audio import SpeechError
 
 DEFAULT_MODEL = "openai/whisper-base"
+# The thresholds for an approval were measured on these very weights.
+DEFAULT_REVISION = "e37978b90ca9030d5170a5c07aadb050351a65bb"
 _DEFAULT_MODEL_MB = 290
 _WEIGHTS = "model.safetensors"
 _SOURCE_FILES = (
@@ -117,9 +119,12 @@ def _download(model: str, into: Path, progress: Progress | None) -> Path:
 
         return Bar
 
+    revision = DEFAULT_REVISION if model == DEFAULT_MODEL else None
     try:
         for name in _SOURCE_FILES:
-            hf_hub_download(model, name, local_dir=into, token=False, tqdm_class=bar(name))
+            hf_hub_download(
+                model, name, revision=revision, local_dir=into, token=False, tqdm_class=bar(name)
+            )
     except (OSError, ValueError, RuntimeError, httpx2.HTTPError) as error:
         cause = str(error).strip().partition("\n")[0].partition(". ")[0]
         raise SpeechError(

@@ -1,9 +1,13 @@
 import sys
 import threading
 from contextlib import closing
+from enum import Enum
+from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 
+from adapters import global_keys
 from adapters.global_keys import GlobalKeys, is_for_typing
 from tests.support.desktop import virtual_desktop
 from tests.support.virtual_audio import eventually
@@ -16,7 +20,7 @@ def xdotool(monkeypatch):
 
 
 class Watcher:
-    def __init__(self, **keys):
+    def __init__(self, meanwhile=lambda: None, **keys):
         self.events, self.reports, self.threads = [], [], set()
         self.keys = GlobalKeys(
             keys,
@@ -25,6 +29,7 @@ class Watcher:
             stop=lambda: self._note("stop"),
             report=self.reports.append,
         )
+        self.asked_for = meanwhile()
         eventually(lambda: self.reports)
 
     def _note(self, event):
@@ -73,9 +78,74 @@ def test_which_keys_are_for_typing():
     assert not any(map(is_for_typing, ["F8", "Ctrl+Space", "Ctrl++", "PgUp", ""]))
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="Wayland is Linux's")
-def test_under_wayland_it_offers_the_commands(monkeypatch):
-    monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-of-this-test")
+@pytest.fixture
+def listeners(monkeypatch):
+    """Stand-ins, since only Windows and macOS let a listener go deaf while its thread lives."""
+    made = []
+
+    def listener(press, release):
+        made.append(mock.Mock(press=press, canonical=lambda key: key))
+        made[-1].is_alive.return_value = not listener.stillborn
+        return made[-1]
+
+    listener.made, listener.stillborn = made, False
+    keyboard = SimpleNamespace(Key=Enum("Key", "ctrl alt shift cmd f8 f9"))
+    listener.stop_key = keyboard.Key.f9
+    monkeypatch.setitem(sys.modules, "pynput", SimpleNamespace(keyboard=keyboard))
+    monkeypatch.setattr(global_keys, "_listener_class", lambda _: listener)
+    monkeypatch.setattr(global_keys, "_CHECK_S", 0.01)
+    monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+    monkeypatch.delenv("XDG_SESSION_TYPE", raising=False)
+    return listener
+
+
+def test_a_listener_that_may_have_gone_deaf_is_replaced(listeners, monkeypatch):
+    monkeypatch.setattr(global_keys, "_RENEW_AFTER", 2)
+    with closing(Watcher()) as watcher:
+        eventually(lambda: listeners.made[0].stop.called)
+        for listener in listeners.made[:2]:
+            listener.press(listeners.stop_key)
+    assert (watcher.events, watcher.reports) == (["stop"], [""])
+
+
+def test_a_dead_listener_is_replaced_and_it_is_said_if_that_fails(listeners):
+    with closing(Watcher()) as watcher:
+        eventually(lambda: listeners.made[0].is_alive.call_count > 1)
+        listeners.stillborn = True
+        listeners.made[0].is_alive.return_value = False
+        eventually(lambda: "the system has ended them" in watcher.reports[-1])
+    assert len(listeners.made) == 2
+
+
+@pytest.fixture
+def portals(monkeypatch):
+    pytest.importorskip("jeepney")
+    from tests.support import shortcuts_portal
+
+    with shortcuts_portal.wayland_session(monkeypatch):
+        yield shortcuts_portal.Portal
+
+
+def test_under_wayland_the_portal_gives_press_and_release_and_its_end_is_said(portals):
+    with closing(portals()) as portal:
+        watcher = Watcher(portal.answer, talk="Ctrl+PgDown")
+        assert watcher.asked_for == {"talk": "CTRL+Page_Down", "stop_anywhere": "F9"}
+        portal.tap("stop_anywhere")
+        portal.tap("talk")
+        eventually(lambda: "up" in watcher.events)
+        assert (watcher.events, watcher.reports) == (["stop", "down", "up"], [""])
+    eventually(lambda: "the desktop has ended them" in watcher.reports[-1])
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"), [((1,), "did not grant them"), ((0, ["talk"]), "F9 does not work")]
+)
+def test_what_the_person_refuses_the_portal_is_said(portals, answer, words):
+    with closing(portals()) as portal, closing(Watcher(lambda: portal.answer(*answer))) as watcher:
+        assert words in watcher.reports[0]
+
+
+def test_under_wayland_without_a_portal_it_offers_the_commands(portals):
     [report] = Watcher().reports
     assert "Wayland" in report
     assert "'sayso talk' and 'sayso stop'" in report

@@ -16,7 +16,7 @@ from tokenizers.models import WordLevel
 
 from adapters.speech.audio import SpeechError
 from adapters.speech.whisper import WhisperRecogniser
-from adapters.speech.whisper_store import NotFetchedError, model_folder
+from adapters.speech.whisper_store import DEFAULT_REVISION, NotFetchedError, model_folder
 from tests.support.model_hub import MockHub
 
 
@@ -65,7 +65,7 @@ def unconverted(tmp_path):
 def hub(monkeypatch, unconverted):
     """Stands in for the download. Put an error in `failures` to have it raised once."""
 
-    def download(model, name, local_dir, token, tqdm_class):
+    def download(model, name, revision, local_dir, token, tqdm_class):
         download.names.append(name)
         if download.failures and name == "model.safetensors":
             raise download.failures.pop()
@@ -106,7 +106,10 @@ def test_a_download_sends_no_stored_token_and_no_telemetry(unconverted, tmp_path
         others = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
         ours = {"HF_ENDPOINT": hub.url, "HF_HOME": str(tmp_path), "AI_AGENT": "telltale"}
         subprocess.run([sys.executable, "-c", script], env=others | ours, check=True)
-    files = {f"/openai/whisper-base/resolve/main/{path.name}" for path in unconverted.iterdir()}
+    files = {
+        f"/openai/whisper-base/resolve/{DEFAULT_REVISION}/{path.name}"
+        for path in unconverted.iterdir()
+    }
     assert {path for path, _ in hub.requests} == files
     for _, headers in hub.requests:
         assert not {"authorization", "cookie"} & set(headers)
