@@ -13,6 +13,7 @@ RATE = 16_000  # of everything that is listened to
 MAX_SPEECH_S = 30.0
 
 Samples: TypeAlias = NDArray[np.float32]  # mono, -1 to 1
+Chunk: TypeAlias = tuple[float, Samples]  # the time of arrival, and the samples
 Report: TypeAlias = Callable[[str], None]  # what is wrong at present; empty when all is well
 
 

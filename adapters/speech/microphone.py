@@ -1,16 +1,16 @@
-"""The microphone. Its stream stays open, so that a first syllable is never lost to a start-up."""
+"""The microphone. By default its stream stays open, so that no first syllable is lost."""
 
 import math
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import soxr
 
-from adapters.speech.audio import RATE, Report, Samples, SpeechError
+from adapters.speech.audio import RATE, Chunk, Report, Samples, SpeechError
 from adapters.speech.portaudio import default_device, microphones, sound_system
 
 PRE_ROLL_S = 0.3  # people start to talk as they press the key, not after
@@ -21,8 +21,6 @@ _FIRST_RETRY_S = 0.5
 _LAST_RETRY_S = 8.0
 _METER_RANGE_DB = 60.0
 
-Chunk: TypeAlias = tuple[float, Samples]  # the time of arrival, and the samples
-
 
 class Recording:
     """Filled by the microphone's thread; readable from any other meanwhile."""
@@ -30,6 +28,7 @@ class Recording:
     def __init__(self, chunks: Iterable[Chunk] = ()) -> None:
         self.chunks = list(chunks)
         self.has_gaps = False
+        self.began_late = False  # the device had to be opened first
 
     @property
     def level(self) -> float:
@@ -58,6 +57,8 @@ class Microphone:
         self, name: str, report: Report, clock: Callable[[], float] = time.monotonic
     ) -> None:
         self.working = False
+        self._on_demand = False
+        self._stream_to: Callable[[Chunk | None], None] | None = None
         self._clock = clock
         self._name = name
         self._report = report
@@ -73,12 +74,23 @@ class Microphone:
         with self._lock:
             self._recording = Recording(self._pre_roll)
             self._recording.has_gaps = not self.working
+            self._recording.began_late = not self._pre_roll and self._on_demand
             self._pre_roll.clear()
             self._retry.set()
             return self._recording
 
     def choose(self, name: str) -> None:
         self._name = name
+        self._retry.set()
+
+    def open_on_demand(self, on_demand: bool) -> None:
+        """Close the device between recordings, once it has been found to work."""
+        self._on_demand = on_demand
+        self._retry.set()
+
+    def stream_to(self, take: Callable[[Chunk | None], None] | None) -> None:
+        """`take` is given all sound as it arrives, and None where some was lost."""
+        self._stream_to = take
         self._retry.set()
 
     def stop_recording(self) -> None:
@@ -96,7 +108,8 @@ class Microphone:
             try:
                 with sound_system.use(rescan) as sounddevice:
                     self._listen(sounddevice)
-                self._lose()
+                rescan = False
+                self._rest()
             except SpeechError as error:
                 pause_s = _FIRST_RETRY_S if self.working else min(2 * pause_s, _LAST_RETRY_S)
                 why = "it was unplugged" if self.working else error
@@ -106,6 +119,20 @@ class Microphone:
                 if not self._closed:
                     self._retry.wait(pause_s)
                 rescan = True
+
+    @property
+    def _unwanted(self) -> bool:
+        return self.working and self._on_demand and not (self._recording or self._stream_to)
+
+    def _rest(self) -> None:
+        with self._lock:
+            self._pre_roll.clear()
+            unwanted, name = self._unwanted, self._name
+        if not unwanted:
+            self._lose()
+        while self._unwanted and name == self._name and not self._closed:
+            self._retry.wait()
+            self._retry.clear()
 
     @staticmethod
     def _device(sounddevice: Any, name: str) -> Any:
@@ -126,7 +153,9 @@ class Microphone:
         try:
             stream.start()
             heard_at = self._clock()
-            while not self._closed and name == self._name:
+            while not (self._closed or self._unwanted) and name == self._name:
+                if sound_system.restart_wanted and not self._recording:
+                    return
                 # Only what is there is read: on an unplugged device a longer read never returns.
                 if frames := stream.read_available:
                     block, overflowed = stream.read(frames)
@@ -145,6 +174,10 @@ class Microphone:
         arrival, samples = chunk
         if not len(samples):
             return
+        if take := self._stream_to:
+            if after_gap:
+                take(None)
+            take(chunk)
         with self._lock:
             if self._recording:
                 self._recording.chunks.append(chunk)
@@ -155,6 +188,8 @@ class Microphone:
                 self._pre_roll.popleft()
 
     def _lose(self) -> None:
+        if take := self._stream_to:
+            take(None)
         with self._lock:
             self.working = False
             self._pre_roll.clear()

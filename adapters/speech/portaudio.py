@@ -8,18 +8,22 @@ from typing import Any
 
 from adapters.speech.audio import SpeechError
 
+_LET_GO_S = 2.0
+
 
 class _SoundSystem:
     def __init__(self) -> None:
-        self._lock = threading.Lock()
+        self._lock = threading.Condition()
+        self.restart_wanted = False  # whoever only idles in `use` should leave it, and come back
         self._users = 0
 
     @contextmanager
-    def use(self, rescan: bool = False) -> Iterator[Any]:
+    def use(self, rescan: bool = False, insist: bool = False) -> Iterator[Any]:
         """The sounddevice module, with its errors turned into SpeechError.
 
         PortAudio sees newly plugged devices only after a restart, which would break open
-        streams. So `rescan` has no effect while somebody else is inside this block.
+        streams. So `rescan` has no effect while somebody else is inside this block, unless
+        `insist` gets them to leave it.
         """
         try:
             import sounddevice
@@ -27,6 +31,12 @@ class _SoundSystem:
             raise SpeechError(str(error)) from error
         try:
             with self._lock:
+                self._lock.wait_for(lambda: not self.restart_wanted)
+                if insist:
+                    self.restart_wanted = True
+                    self._lock.wait_for(lambda: not self._users, _LET_GO_S)
+                    self.restart_wanted = False
+                    self._lock.notify_all()
                 if rescan and not self._users:
                     if sounddevice._initialized:
                         sounddevice._terminate()
@@ -37,6 +47,7 @@ class _SoundSystem:
             finally:
                 with self._lock:
                     self._users -= 1
+                    self._lock.notify_all()
         except sounddevice.PortAudioError as error:
             raise SpeechError(str(error.args[0])) from error
 

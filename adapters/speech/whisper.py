@@ -39,6 +39,9 @@ _HYPOTHESES = 5
 _SECOND_HYPOTHESES = 8
 _MAX_ANSWER_TOKENS = 12
 
+_SPOT_WINDOW_S = 4.0
+_SPOT_TOKENS = 8
+
 
 class WhisperRecogniser:
     def __init__(self, model: str = "") -> None:
@@ -116,6 +119,11 @@ class WhisperRecogniser:
         )
         return Heard(text, not sure)
 
+    def spot(self, samples: Samples, expected: str) -> str:
+        """The opening words, roughly, at a fifth of the cost. They may come twice."""
+        encoded = self._encode(samples, _SPOT_WINDOW_S, slack_s=1.0)
+        return self._text(self._decode(encoded, expected, _SPOT_TOKENS).sequences_ids[0])
+
     def _hypotheses(
         self, encoded: Any, expected: str, max_tokens: int, count: int
     ) -> list[Hypothesis]:
@@ -133,8 +141,10 @@ class WhisperRecogniser:
         # One that ran to the limit is unfinished, and may have gone on with "but".
         return approval if approval and approval.tokens < _MAX_ANSWER_TOKENS else None
 
-    def _encode(self, samples: Samples, least_s: float = _MIN_WINDOW_S) -> Any:
-        window_s = min(MAX_SPEECH_S, max(least_s, len(samples) / RATE + _WINDOW_SLACK_S))
+    def _encode(
+        self, samples: Samples, least_s: float = _MIN_WINDOW_S, slack_s: float = _WINDOW_SLACK_S
+    ) -> Any:
+        window_s = min(MAX_SPEECH_S, max(least_s, len(samples) / RATE + slack_s))
         features = self._model.feature_extractor(samples)
         frames = int(window_s) * self._model.frames_per_second
         return self._model.encode(faster_whisper().audio.pad_or_trim(features, frames))

@@ -1,18 +1,24 @@
-"""One utterance on its way from the talk key to words."""
+"""One utterance on its way from the talk key, or the wake phrase, to words."""
 
 import threading
 from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
 
 from adapters.speech.activity import Speech, find_speech
 from adapters.speech.audio import RATE, Heard
 from adapters.speech.microphone import Recording
 from adapters.speech.speaker import LATE_ECHO_S, Speaker
+from adapters.speech.wake_phrase import WakePhrase
 from app.voice.talk_key import End
 from core.agent.utterance import Utterance
 from core.text.words import PAUSE, split_words
 
 _TAP_S = 1.0
 _AT_THE_CUT_S = 0.07
+_AFTER_OPENING_S = 0.2
+
+# How a recording begins. An answer has neither key nor phrase, and may be a bystander's talk.
+Opening: TypeAlias = Literal["key", "after_phrase", "with_phrase", "answer"]
 
 
 @dataclass(eq=False)
@@ -21,6 +27,9 @@ class PendingUtterance:
     recording: Recording
     speaker: Speaker
     end: End | None = None
+    opening: Opening = "key"
+    phrase: WakePhrase | None = None  # where the recording begins with it
+    over_own_voice: bool = False
     overtaken: bool = False  # the key went down again before the words were known
     ended: threading.Event = field(default_factory=threading.Event)
 
@@ -39,7 +48,11 @@ class PendingUtterance:
 
     def in_doubt(self, speech: Speech, heard: Heard) -> bool:
         whole = self.end == End.RELEASED and not (self.overtaken or self.recording.has_gaps)
-        return heard.doubtful or not whole or self._may_be_own_voice(speech, heard.text)
+        clipped = self.recording.began_late and speech.start_s < _AFTER_OPENING_S
+        # Behind the phrase, an approval has not had the recogniser's second hearing.
+        unchecked = self.phrase is not None
+        own = self.over_own_voice or self._may_be_own_voice(speech, heard.text)
+        return heard.doubtful or not whole or clipped or unchecked or own
 
     def _may_be_own_voice(self, speech: Speech, text: str) -> bool:
         """Speech that runs across the cut is the app's tail, or has lost its beginning."""

@@ -62,7 +62,7 @@ class SpeechThread(QThread):
         try:
             while not pending.ended.wait(_LOOK_AHEAD_EVERY_S) and not self._closed.is_set():
                 self._look_ahead(pending)
-            if not self._closed.is_set():
+            if not (self._closed.is_set() or pending.end == End.ABANDONED):
                 heard = self._hear(pending)
         except SpeechError as error:
             problem = str(error)
@@ -76,11 +76,18 @@ class SpeechThread(QThread):
 
     def _look_ahead(self, pending: PendingUtterance) -> None:
         """Use a pause to transcribe what there is. If nothing follows, the words are ready."""
-        if self.listener.remote or not self.listener.local.ready.is_set():
+        if self._goes_out(pending) or not self.listener.local.ready.is_set():
             return
         speech = pending.speech()
         if speech and speech.pause_after_s >= MARGIN_S:
-            self._locally(speech)
+            self._locally(speech, self._expected(pending))
+
+    def _goes_out(self, pending: PendingUtterance) -> bool:
+        """No service gets what came with neither the key nor the wake phrase."""
+        return self.listener.remote and pending.opening != "answer"
+
+    def _expected(self, pending: PendingUtterance) -> Sequence[str]:
+        return (pending.phrase.text, *self._hotwords()) if pending.phrase else self._hotwords()
 
     def _hear(self, pending: PendingUtterance) -> Heard:
         speech = pending.speech()
@@ -92,13 +99,16 @@ class SpeechThread(QThread):
             return Heard()
         if pending.end == End.TOO_LONG and speech.pause_after_s < _STILL_TALKING_S:
             raise SpeechError(f"A command may last at most {MAX_SPEECH_S:g} s.")
-        heard = self.listener.ask_service(speech, self._hotwords()) or self._locally(speech)
-        return Heard(heard.text, pending.in_doubt(speech, heard))
+        expected = self._expected(pending)
+        heard = self.listener.ask_service(speech, expected) if self._goes_out(pending) else None
+        heard = heard or self._locally(speech, expected)
+        text = pending.phrase.removed_from(heard.text) if pending.phrase else heard.text
+        return Heard(text, pending.in_doubt(speech, heard))
 
-    def _locally(self, speech: Speech) -> Heard:
+    def _locally(self, speech: Speech, expected: Sequence[str]) -> Heard:
         if not (self._ahead and np.array_equal(self._ahead[0].samples, speech.samples)):
             self._await_model()
-            self._ahead = speech, self.listener.local.recognise(speech, self._hotwords())
+            self._ahead = speech, self.listener.local.recognise(speech, expected)
         return self._ahead[1]
 
     def _await_model(self) -> None:

@@ -16,6 +16,8 @@ from adapters.global_keys import REPEAT_GAP_S
 from adapters.speech.audio import MAX_SPEECH_S
 
 RELEASE_S = 0.1  # a release counts once no repeat follows; the last sound arrives meanwhile
+_TAP_S = 0.35
+_COMMAND_REPEAT_S = 0.75  # a desktop repeats a held shortcut after 0.5 s, and each start-up varies
 _TWIN_S = 1.0  # how late the second report of a press may come
 
 Source: TypeAlias = Literal["window", "system"]
@@ -25,6 +27,7 @@ class End(Enum):
     RELEASED = auto()
     CUT_SHORT = auto()  # the person may not have finished
     TOO_LONG = auto()
+    ABANDONED = auto()  # it is not even transcribed
 
 
 @dataclass
@@ -48,6 +51,8 @@ class TalkKey:
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.toggles = False
+        self.taps = False  # a tap listens on, until `pause` or the next press
+        self._commanded_at = -math.inf
         self._begin, self._end, self._clock = begin, end, clock
         self._lock = threading.RLock()
         self._keys: dict[Source, _Key] = {"window": _Key(), "system": _Key()}
@@ -83,7 +88,11 @@ class TalkKey:
             if key.released_at < math.inf:
                 return
             key.released_at = self._clock()
-            if key.press == self._held_by:
+            if key.press != self._held_by or self._began_at is None:
+                return
+            if self.taps and key.released_at - self._began_at < _TAP_S:
+                self._held_by = None
+            else:
                 self._ends_at = min(self._ends_at, key.released_at + RELEASE_S)
 
     def focus_lost(self) -> None:
@@ -102,6 +111,21 @@ class TalkKey:
                 self._start(None)
             else:
                 self._held_by, self._ends_at = None, self._clock() + RELEASE_S
+
+    def command(self) -> None:
+        """`sayso talk`. Where a held shortcut repeats it, the utterance lasts while it does."""
+        with self._lock:
+            before, self._commanded_at = self._commanded_at, self._clock()
+            if self._commanded_at - before >= _COMMAND_REPEAT_S:
+                self.toggle()
+            elif self._began_at is not None and self._held_by is None:
+                self._ends_at = self._commanded_at + _COMMAND_REPEAT_S
+
+    def pause(self) -> None:
+        """The person has fallen silent, which ends an utterance that no key is held for."""
+        with self._lock:
+            if self._held_by is None and not self.ending:
+                self.finish(End.RELEASED)
 
     def tick(self) -> None:
         """Call often while an utterance lasts."""

@@ -22,17 +22,25 @@ class Header(QWidget):
         self._badges, self._pointers = row(spacing=6), row(spacing=0)
         self._pointer_box = holder(self._pointers)
         self._has_pointers = False
+        self.hands_free = plain_label("Hands-free", "badge", tone="limit")
+        self.hands_free.setToolTip("The microphone is listening for the wake phrase")
         self.outside = plain_label("Open to other assistants", "badge", tone="limit")
         self.blocked = plain_label("Way blocked: the job is waiting", "badge", tone="limit")
         self.battery = BatteryGauge()
         self._facts = row(
-            self._name, self._badges, self.battery, self.outside, self.blocked, spacing=10
+            self._name,
+            self.hands_free,
+            self._badges,
+            self.battery,
+            self.outside,
+            self.blocked,
+            spacing=10,
         )
         layout = row(self._facts, None, self._pointer_box)
         layout.setContentsMargins(4, 0, 0, 0)
         self.setLayout(layout)
         self.setMinimumWidth(1)  # the pointers give way, and never widen the window
-        for badge in (self.outside, self.blocked):
+        for badge in (self.hands_free, self.outside, self.blocked):
             self._facts.setAlignment(badge, Qt.AlignmentFlag.AlignVCenter)
             badge.hide()
 
@@ -53,6 +61,10 @@ class Header(QWidget):
 
     def show_battery(self, reading: Reading | None) -> None:
         self.battery.show_reading(reading)
+        self._make_room()
+
+    def show_hands_free(self, on: bool) -> None:
+        self.hands_free.setVisible(on)
         self._make_room()
 
     def show_blocked(self, blocked: bool) -> None:

@@ -48,6 +48,7 @@ class ConversationController(QObject):
         self.voice = voice = VoiceController(runtime, settings, partial(self._begin, "voice"))
         voice.listening.connect(panel.show_listening)
         voice.listening.connect(self._note_listening)
+        voice.hands_free.connect(panel.show_hands_free)
         voice.level.connect(panel.show_level)
         voice.status.connect(panel.show_voice_status)
         voice.progress.connect(panel.show_download)
@@ -144,18 +145,19 @@ class ConversationController(QObject):
 
     def _submit(self, utterance: Utterance) -> None:
         self._show_thinking(True)  # now, since the agent's own word of it comes later
+        self.voice.answer_window.note_command(utterance)
         self._agent.submit(utterance)
 
     def _note_listening(self, listening: bool) -> None:
         self._listening = listening
 
-    def _begin(self, source: Source) -> Utterance:
+    def _begin(self, source: Source, hands_free: bool = False) -> Utterance:
         """It can only answer the question on the screen, which may lag behind the dispatcher.
 
         Safe from any thread.
         """
         shown = self._shown
-        begun = begin_utterance(self._dispatcher, source)
+        begun = begin_utterance(self._dispatcher, source, hands_free=hands_free)
         if shown and shown[0] == begun.question_id:
             return replace(begun, began_at=begun.began_at - shown[1])
         return replace(begun, question_id=None)
@@ -199,6 +201,8 @@ class ConversationController(QObject):
         self.label_changed.emit(self.label)
         if turn.reply:
             self.say(turn.reply, _KINDS.get(turn.outcome, "reply"))
+        if turn.outcome == "clarify" and "?" in turn.reply:
+            self.voice.answer_window.expect_reply()
 
     def say(self, text: str, kind: Kind = "reply") -> None:
         self._last_reply = text

@@ -81,7 +81,7 @@ class MainWindow(QMainWindow):
     def toggle_talk(self) -> None:
         """Safe from any thread."""
         if site := self.sites.current:
-            site.conversation.voice.toggle()
+            site.conversation.voice.talk_command()
 
     def come_forward(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
@@ -164,6 +164,7 @@ class MainWindow(QMainWindow):
                 "stop": partial(self.sites.stop, "the Stop button"),
                 "type": self.conversation.text_box.setFocus,
                 "mute": lambda: change(muted=not self.preferences.settings.muted),
+                "hands_free": lambda: change(hands_free=not self.preferences.settings.hands_free),
                 "settings": self._show_settings,
                 "use_claude": partial(self._show_settings, model_page=True),
                 "quit": self._quit,
@@ -183,12 +184,14 @@ class MainWindow(QMainWindow):
         self._apply_theme()
         self.commands.rebind(settings.keys)
         self.commands["mute"].setChecked(settings.muted)
+        self.commands["hands_free"].setChecked(settings.hands_free)
+        self.header.show_hands_free(settings.hands_free)
         stop, confirm, decline, talk = (
             key_words(self.commands[name].shortcut())
             for name in ("stop", "confirm", "decline", "talk")
         )
         self.confirm.show_keys(stop, confirm, decline)
-        self.conversation.show_talk_key(talk, settings.talk_mode == "hold")
+        self.conversation.show_talk_key(talk, settings.talk_mode == "hold", settings.wake_phrase)
         self.dock_area.refit()
         if self.sites.current:
             self.sites.current.apply(settings)

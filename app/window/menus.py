@@ -43,6 +43,7 @@ MENUS: dict[str, tuple[Entry | None, ...]] = {
         Entry("more_time", "More time", "Ctrl+T"),
         None,
         Entry("talk", "Talk", "F8"),
+        Entry("hands_free", "Hands-free", "Ctrl+Shift+H", checkable=True),
         Entry("type", "Type a command", "Ctrl+L"),
         Entry("map_goal", "Point to a goal", "Ctrl+G"),
         Entry("repeat", "Repeat", "F2"),

@@ -70,7 +70,7 @@ def handle_reflex(utterance: Utterance, dispatcher: Dispatcher) -> Reflex | None
     holds_back = moving and (is_refusal(line) or _HOLD.fullmatch(line))
     # The talk key has stopped the robot already, so "no, the desk" can go on to the agent.
     refuses = moving and not utterance.interrupted and refuses_motion(plain)
-    if _says_stop(words) or holds_back or refuses:
+    if says_stop(words) or holds_back or refuses:
         dispatcher.stop("your word")
         return Reflex("stop", dispatcher.snapshot.worded("Stopped."))
     if len(utterance.text) > MAX_CHARACTERS:
@@ -82,7 +82,7 @@ def handle_reflex(utterance: Utterance, dispatcher: Dispatcher) -> Reflex | None
     return named or (_answer(utterance, line, dispatcher) if asking else None)
 
 
-def _says_stop(words: Words) -> bool:
+def says_stop(words: Words) -> bool:
     """As a clause of its own, first or last: not "stop at the sink" or "why did you stop"."""
     clauses = _PAUSES.split(_COURTESY.removed_from(words))
     return any(_STOP.fullmatch(spoken(clause)) for clause in (clauses[0], clauses[-1]))
@@ -103,6 +103,8 @@ def _answer(utterance: Utterance, line: str, dispatcher: Dispatcher) -> Reflex |
         return None
     if not dispatcher.snapshot.question:
         return Reflex("unsure", _CLOSED)
+    if utterance.needs_key:
+        return Reflex("unsure", "That command was not spoken hands-free. Answer with a key.")
     if aloud and not yes:
         return Reflex("unsure", HOW_TO_APPROVE)
     if not yes or utterance.doubtful:

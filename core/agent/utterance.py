@@ -21,13 +21,18 @@ class Utterance:
     interrupted: bool = False  # the talk key halted a moving robot
     doubtful: bool = False  # the recogniser was unsure, so this is never a yes
     call: Call | None = None  # what was pointed at: proposed as it is, with no decider
+    hands_free: bool = False  # spoken with no key
+    needs_key: bool = False  # its question's command was not hands-free, so this is never a yes
 
 
-def begin_utterance(dispatcher: Dispatcher, source: Source, text: str = "") -> Utterance:
-    """Call as the talk key goes down or typing begins. The talk key halts a moving robot."""
+def begin_utterance(
+    dispatcher: Dispatcher, source: Source, text: str = "", hands_free: bool = False
+) -> Utterance:
+    """Call as the talk key goes down, Sayso wakes or typing begins. Talk halts a moving robot."""
     interrupted = source == "voice" and dispatcher.snapshot.running is not None
     if interrupted:
-        dispatcher.stop("the talk key")
+        dispatcher.stop("the wake phrase" if hands_free else "the talk key")
     question = dispatcher.snapshot.question
     question_id = question.id if question else None
-    return Utterance(text, source, dispatcher.stops, question_id, dispatcher.clock(), interrupted)
+    stops, now = dispatcher.stops, dispatcher.clock()
+    return Utterance(text, source, stops, question_id, now, interrupted, hands_free=hands_free)

@@ -12,6 +12,7 @@ from types import SimpleNamespace
 import numpy as np
 import soxr
 
+from adapters.speech import microphone
 from adapters.speech.audio import RATE
 from tests.support.clocks import DrivenClock
 
@@ -32,6 +33,10 @@ class _Sound:
     def poll(self):
         """As the process that plays it in a real room."""
         return None if len(self.left) else 0
+
+
+def _mixed(sounds, count):
+    return sum((sound.take(count) for sound in sounds), np.zeros(count, np.float32))
 
 
 class _Stream(_Sound):
@@ -78,13 +83,20 @@ class DrivenRoom(DrivenClock):
     step_s = 0.05
     PortAudioError = OSError
     _initialized = False
+    restarts = 0
 
     def __init__(self):
         super().__init__()
         self.default = SimpleNamespace(device={"input": 0, "output": 0})
         self.changed = threading.Condition()
         self.streams, self.left = [], False
-        self._talkers, self._sounded = [], [np.zeros(0, np.float32)]
+        self._talkers, self._overhearers = [], []
+        self._on_its_way = _Sound()  # from the loudspeaker
+        self.echo = 1.0  # how much of the loudspeaker the microphone gets
+
+    @property
+    def recording(self):
+        return any(isinstance(stream, _Input) for stream in list(self.streams))
 
     @property
     def playing(self):
@@ -94,9 +106,12 @@ class DrivenRoom(DrivenClock):
         count = round(seconds * _DEVICE["default_samplerate"])
         with self.changed:
             assert self.changed.wait_for(lambda: all(s.waiting for s in self.streams), _HANG_S)
-            sources = [s for s in (*self._talkers, *self.streams) if not isinstance(s, _Input)]
-            heard = sum((source.take(count) for source in sources), np.zeros(count, np.float32))
-            self._sounded.append(heard[:: _DEVICE["default_samplerate"] // RATE])
+            played = _mixed([s for s in self.streams if isinstance(s, _Output)], count)
+            self._on_its_way.left = np.concatenate([self._on_its_way.left, self.echo * played])
+            self._talkers = [talker for talker in self._talkers if talker.poll() is None]
+            heard = _mixed([*self._talkers, self._on_its_way], count)
+            for sounded in self._overhearers:
+                sounded.append(heard[:: _DEVICE["default_samplerate"] // RATE])
             super().sleep(seconds)
             for stream in self.streams:
                 stream.waiting = False
@@ -113,8 +128,13 @@ class DrivenRoom(DrivenClock):
     @contextlib.contextmanager
     def overheard(self):
         """Yields a function that gives all that has sounded in the room since."""
-        start = len(self._sounded)
-        yield lambda: np.concatenate([self._sounded[0], *self._sounded[start:]])
+        sounded = [np.zeros(0, np.float32)]
+        self._overhearers.append(sounded)
+        yield lambda: np.concatenate(sounded)
+
+    def lag(self, seconds):
+        """The loudspeaker plays so much later than it says."""
+        self._on_its_way = _Sound(np.zeros(round(seconds * _DEVICE["default_samplerate"])))
 
     def unplug(self):
         self.default.device = {"input": -1, "output": -1}
@@ -128,7 +148,8 @@ class DrivenRoom(DrivenClock):
     # What Sayso uses of sounddevice.
 
     def _initialize(self):
-        pass
+        assert not self.streams
+        self.restarts += 1
 
     def query_devices(self, kind):
         return _DEVICE
@@ -145,6 +166,7 @@ def driven_room(monkeypatch):
     room = DrivenRoom()
     with monkeypatch.context() as patch:
         patch.setitem(sys.modules, "sounddevice", room)
+        patch.setattr(microphone, "_POLL_S", 0.005)  # each step of time waits for it
         try:
             yield room
         finally:

@@ -3,16 +3,27 @@
 import math
 import threading
 import time
+from functools import partial
 
 from PySide6.QtCore import QCoreApplication
 
+from adapters.settings import Settings
 from app.voice.controller import VoiceController
+from app.voice.hands_free import PAUSE_S
 from core.agent.utterance import begin_utterance
 from core.dispatch.question import MAX_TIME_S, SETTLE_S
 from core.dispatch.results import Caller
 from core.navigation.requests import Request, Straight
 
+ALOUD = Settings(global_keys=False)
+MUTED = Settings(global_keys=False, muted=True)
 _HANG_S = 120
+
+
+def is_hearing(voice):
+    """Hands-free, a model is at work. A driven room holds its time meanwhile."""
+    hands_free, pending = voice._hands_free, voice._pending[:1]
+    return hands_free and (not hands_free.caught_up or any(one.end for one in pending))
 
 
 class VoiceRig:
@@ -20,13 +31,15 @@ class VoiceRig:
         self.runtime, self.dispatcher, self.room = runtime, runtime.dispatcher, room
         self.dispatcher.question_time_s = MAX_TIME_S
         self.results = []  # (utterance, reflex or None)
-        self.status = ""
+        self.status, self.state, self.wakes = "", "off", 0
         self.voice = VoiceController(
-            runtime, settings, lambda: begin_utterance(self.dispatcher, "voice")
+            runtime, settings, partial(begin_utterance, self.dispatcher, "voice", "")
         )
         self.voice.heard.connect(lambda utterance: self.results.append((utterance, None)))
         self.voice.reflexed.connect(lambda *result: self.results.append(result))
         self.voice.status.connect(lambda status: setattr(self, "status", status))
+        self.voice.hands_free.connect(lambda state: setattr(self, "state", state))
+        self.voice.listening.connect(lambda on: setattr(self, "wakes", self.wakes + on))
 
     def until(self, condition):
         """With Qt's events and the room's time running."""
@@ -52,6 +65,12 @@ class VoiceRig:
         self.until(lambda: self.dispatcher.snapshot.question)
         self.let_pass(SETTLE_S)
         return self.dispatcher.snapshot.question
+
+    def commanded(self, source="voice", hands_free=True):
+        """As the window does for each command that it passes to the agent."""
+        self.voice.answer_window.renew()
+        utterance = begin_utterance(self.dispatcher, source, "Go forward.", hands_free)
+        self.voice.answer_window.note_command(utterance)
 
     def confirm(self, question):
         assert self.dispatcher.answer(question.id, True, "key", self.dispatcher.clock())
@@ -84,7 +103,21 @@ class DrivenVoiceRig(VoiceRig):
         self.room.leave()
         super().close()
 
+    def say(self, samples):
+        """With no key, and then a pause. Returns all that came of it."""
+        count = len(self.results)
+        self.speak(samples)
+        self.let_pass(PAUSE_S)
+        self.until(lambda: not (is_hearing(self.voice) or self.voice._pending))
+        with self.voice._pending_lock:  # under which the result is posted
+            pass
+        QCoreApplication.processEvents()
+        return self.results[count:]
+
     def _step(self):
+        if is_hearing(self.voice):
+            time.sleep(0.002)
+            return
         # The speaker's thread is opening a stream for its words, or noting when they ended.
         unsettled = self.voice._speaker.words_gone_at == math.inf and not self.room.playing
         if unsettled or not self.room.streams:

@@ -26,7 +26,8 @@ class ConversationPanel(QWidget):
         super().__init__()
         self._was_empty = True
         self._listening = self._thinking = self._offers_download = False
-        self._voice_status = self._placeholder = ""
+        self._voice_status = self._placeholder = self._wake_phrase = ""
+        self._hands_free = "off"
         self.transcript = Transcript()
         self.transcript.example_chosen.connect(self._submit_example)
         self.text_box = QLineEdit()
@@ -72,8 +73,13 @@ class ConversationPanel(QWidget):
         for example in examples:
             self.transcript.add("example", example)
 
-    def show_talk_key(self, key: str, held: bool) -> None:
+    def show_talk_key(self, key: str, held: bool, wake_phrase: str) -> None:
+        self._wake_phrase = wake_phrase
         self._placeholder = f"Type, or {'hold' if held else 'press'} {key} to talk"
+        self._show_state()
+
+    def show_hands_free(self, state: str) -> None:
+        self._hands_free = state
         self._show_state()
 
     def show_ready(self, ready: bool) -> None:
@@ -108,7 +114,7 @@ class ConversationPanel(QWidget):
 
     def clear_status(self) -> None:
         self._thinking, self._voice_status = False, ""
-        self._offers_download = False
+        self._offers_download, self._hands_free = False, "off"
         self.download.hide()
         self.show_listening(False)
 
@@ -129,7 +135,9 @@ class ConversationPanel(QWidget):
     def _show_state(self) -> None:
         self.talk_button.setText("Done" if self._listening else "Talk")
         set_tone(self.talk_button, "allow" if self._listening else "")
-        self.text_box.setPlaceholderText("Listening…" if self._listening else self._placeholder)
+        prompts = {"waiting": f"Type, or say “{self._wake_phrase}”", "answer": "Answer now…"}
+        prompt = prompts.get(self._hands_free, self._placeholder)
+        self.text_box.setPlaceholderText("Listening…" if self._listening else prompt)
         status = "Thinking…" if self._thinking else self._voice_status
         self.status.setText(status)
         roomy = self.height() > _ROOM_FOR_STATUS_EM * self.fontMetrics().height()

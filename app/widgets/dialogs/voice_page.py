@@ -138,7 +138,7 @@ class VoiceSettingsPage(QWidget):
 
 
 def _microphones() -> dict[str, str]:
-    with sound_system.use(rescan=True) as sounddevice:
+    with sound_system.use(rescan=True, insist=True) as sounddevice:
         return {name: name for name in microphones(sounddevice)}
 
 

@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 from scipy.signal import correlate
 
+from adapters.speech import portaudio
 from adapters.speech.audio import RATE
 from adapters.speech.microphone import PRE_ROLL_S, Microphone, Recording
+from adapters.speech.portaudio import sound_system
 from tests.support.driven_room import driven_room
 from tests.support.virtual_audio import eventually
 from tests.support.voices import spoken
@@ -94,3 +96,11 @@ def test_chunks_that_arrived_late_are_dated_by_when_they_were_captured():
     assert len(recording.samples(since=11.5)) == pytest.approx(1.5 * RATE, abs=1)
     assert len(recording.samples(since=np.inf)) == 0
     assert len(recording.samples()) == 3 * RATE
+
+
+def test_it_lets_go_so_that_new_devices_can_be_found_and_then_listens_again(listening, monkeypatch):
+    monkeypatch.setattr(portaudio, "_LET_GO_S", 120)
+    room, microphone = listening
+    with sound_system.use(rescan=True, insist=True):
+        assert room.restarts == 1
+    eventually(lambda: room.sleep(room.step_s) or microphone.working)

@@ -1,60 +1,23 @@
 import gc
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
-import pytest
 import soxr
 
-from adapters.settings import Settings
-from adapters.site.load import load_site
+from adapters.speech.activity import find_speech
 from adapters.speech.audio import RATE
 from adapters.speech.microphone import Recording
 from adapters.speech.system_voice import SystemVoice
-from app.resources import DEMO_SITE
-from app.runtime import Runtime
 from app.voice import speech_thread, talk_key
 from core.text.words import split_words
-from tests.support.driven_room import driven_room
-from tests.support.virtual_audio import sounding_s
-from tests.support.voice_rig import DrivenVoiceRig
-from tests.support.voices import as_recorded, require, spoken, whisper
-
-ALOUD = Settings(global_keys=False)
-MUTED = replace(ALOUD, muted=True)
+from tests.support.virtual_audio import eventually, sounding_s
+from tests.support.voice_rig import ALOUD, MUTED
+from tests.support.voices import as_recorded, spoken, whisper
 
 
 def said(text):
     return as_recorded(spoken(text), None)
-
-
-@pytest.fixture(scope="module")
-def flat():
-    site_file = load_site(DEMO_SITE)
-    return replace(site_file, site=replace(site_file.site, table=None))
-
-
-@pytest.fixture
-def room(monkeypatch):
-    with driven_room(monkeypatch) as room:
-        yield room
-
-
-@pytest.fixture
-def start(qapp, room, flat):
-    """Time stands still for the robot, so a motion lasts until something ends it."""
-    with ExitStack() as stack:
-
-        def start(settings=MUTED, ready=True):
-            require("espeak-ng")
-            if ready:
-                whisper()
-            runtime = stack.enter_context(closing(Runtime(flat, clock=room)))
-            rig = stack.enter_context(closing(DrivenVoiceRig(runtime, room, settings)))
-            rig.until(lambda: rig.voice.ready or not ready)
-            return rig
-
-        yield start
 
 
 def test_a_command_begun_before_the_key_is_whole_and_is_not_kept(start, sayso_home):
@@ -219,3 +182,16 @@ def test_without_a_model_it_says_why_until_another_is_chosen(start, tmp_path, mo
     rig.voice.apply(MUTED)
     assert rig.talk(said("Stop."))[1].kind == "stop"
     rig.until(lambda: rig.status == "")
+
+
+def test_a_microphone_on_demand_is_open_only_for_the_key(start):
+    rig = start(replace(MUTED, microphone_on_demand=True))
+    rig.ask()
+    for pause_s, kind in ((0, "unsure"), (0.4, "yes")):  # at once, a "don't" may have been lost
+        rig.until(lambda: not rig.room.recording)
+        rig.voice.key_down()
+        eventually(lambda: rig.room.recording)
+        rig.let_pass(pause_s)
+        rig.speak(np.pad(find_speech(said("Go ahead.")).samples[RATE // 8 :], (0, RATE // 4)))
+        assert rig.release()[1].kind == kind
+    assert rig.status == ""

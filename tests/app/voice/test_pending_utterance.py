@@ -24,7 +24,7 @@ QUESTION = "Simulated base: Drive to the kitchen? 8.2 metres, about 25 seconds."
     ],
 )
 def test_an_answer_is_doubted_while_it_could_be_an_echo(own_words, text, after_s, doubted):
-    recording = SimpleNamespace(began_at=9.0, has_gaps=False)
+    recording = SimpleNamespace(began_at=9.0, has_gaps=False, began_late=False)
     speaker = SimpleNamespace(last_words=own_words, words_gone_at=10.0)
     pending = PendingUtterance(None, recording, speaker, End.RELEASED)
     assert pending.in_doubt(Speech(None, after_s, 0.3, 0.6), Heard(text)) == doubted

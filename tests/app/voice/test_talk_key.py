@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 from app.voice.talk_key import End, TalkKey
 
 
-def play(events, toggles=False, until=5.0):
+def play(events, toggles=False, until=5.0, taps=False):
     """Run (time, method, *arguments) events; return the times of beginnings, and the endings."""
     now, begun, ended = 0.0, [], []
     key = TalkKey(lambda: begun.append(now), lambda how: ended.append((now, how)), lambda: now)
-    key.toggles = toggles
+    key.toggles, key.taps = toggles, taps
     ticks = [(step / 50, "tick") for step in range(int(until * 50))]
     for now, method, *arguments in sorted([*events, *ticks], key=lambda event: event[0]):  # noqa: B007
         getattr(key, method)(*arguments)
@@ -87,3 +87,15 @@ def test_a_stuck_key_does_not_listen_again():
 def test_the_button_and_the_key_can_end_what_the_other_began():
     assert play([(1, "toggle"), *held("window", 2, 2.1)]) == ([1], [about(2.1)])
     assert play([*held("window", 1, 4), (2, "toggle")]) == ([1], [about(2)])
+
+
+def test_a_shortcut_that_repeats_the_command_is_one_utterance_for_as_long_as_it_is_held():
+    repeats = [(1.5 + step / 10, "command") for step in range(16)]
+    assert play([(1, "command"), *repeats]) == ([1], [about(3.7)])
+    assert play([(1, "command"), (3, "command")]) == ([1], [about(3)])
+
+
+def test_a_pause_ends_a_tap_but_never_a_held_key():
+    assert play([*held("window", 1, 1.1), (3, "pause")], taps=True) == ([1], [about(3)])
+    assert play([*held("window", 1, 4), (3, "pause")], taps=True) == ([1], [about(4)])
+    assert play([*held("window", 1, 1.1), *held("window", 2, 2.1)], taps=True)[1] == [about(2.1)]

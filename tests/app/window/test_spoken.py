@@ -18,7 +18,8 @@ from core.text.approval import is_spoken_approval
 from tests.support.driven_room import driven_room
 from tests.support.model_hub import MockHub
 from tests.support.virtual_audio import eventually
-from tests.support.voices import as_recorded, spoken, whisper
+from tests.support.voice_rig import is_hearing
+from tests.support.voices import as_recorded, silence, spoken, whisper
 from tests.support.window import open_window
 
 
@@ -53,6 +54,42 @@ def test_speech_drives_round_the_play_mat_and_the_treadmill_is_refused(qtbot, sh
         person.until(lambda: person.runtime.navigator.state.speed > 0.1)
         person.press("Esc")
         assert person.snapshot.ending.text == "Stopped by the Esc key."
+
+
+def test_hands_free_is_shown_and_approves_only_what_was_ordered_hands_free(
+    qtbot, hall, monkeypatch
+):
+    whisper()
+    with (
+        driven_room(monkeypatch) as room,
+        open_window(qtbot, hall, speech_model="", clock=room) as person,
+    ):
+        voice, box = person.window.sites.current.conversation.voice, person.window.conversation
+        assert not person.window.header.hands_free.isVisible()
+        person.press("Ctrl+Shift+H")
+        assert person.window.header.hands_free.isVisible()
+
+        def until(condition):
+            """Time stands still while Whisper works."""
+            person.until(lambda: eventually(lambda: not is_hearing(voice)) or condition())
+
+        def say(*sentences):
+            talker = room.start_playing(np.concatenate([*map(spoken, sentences), silence(1.2)]))
+            until(lambda: talker.poll() is not None)
+
+        until(lambda: "Hey Sayso" in box.text_box.placeholderText())
+        person.ask("go to the door")
+        say("Hey Sayso.", "Go ahead.")
+        person.reads("Answer with a key")
+        say("The password is swordfish.", "Hey Sayso.", "Go to the kitchen.")
+        until(lambda: box.text_box.placeholderText() == "Answer now…")
+        say("Go ahead.")
+        until(lambda: person.runtime.navigator.state.speed > 0.1)
+        say("Stop.")
+        assert person.snapshot.ending.text == "Stopped by your word."
+        journal = " ".join(entry.text for entry in person.runtime.journal.recent(100))
+        assert "kitchen" in journal
+        assert "password" not in journal
 
 
 def test_the_speech_model_is_downloaded_only_when_the_person_asks(
