@@ -17,6 +17,7 @@ from adapters.site.rules import Rule
 from app.assistant import note_reflex, open_agent
 from app.console import tell
 from app.headless import chosen_site, running, saved_settings
+from app.progress_words import what_is_left
 from app.terminal import Terminal
 from core.agent.decider import Decider
 from core.agent.reflex import Reflex, handle_reflex
@@ -175,6 +176,10 @@ class Session:
             return f"You can say: {'; '.join(example_commands(runtime.site))}."
         if reflex.kind == "repeat":
             return self._last_reply or "I have not said anything yet."
+        if reflex.kind == "left":
+            return what_is_left(runtime)
+        if reflex.kind == "window":
+            return "That works only in the window."
         if reflex.kind != "reset":
             return reflex.reply
         if not (runtime.arm and runtime.site.table):

@@ -13,13 +13,12 @@ from app.assistant import note_reflex
 from app.console import tell
 from app.keyboard import Keyboard
 from app.runtime import Runtime
-from core.agent.reflex import handle_reflex
+from core.agent.reflex import FOR_THE_CALLER, handle_reflex
 from core.agent.utterance import Utterance, begin_utterance
 from core.dispatch.question import SETTLE_S, Question
 from core.dispatch.results import Snapshot
 from core.gate.verdict import Verdict
 
-_FOR_THE_CONVERSATION = ("help", "repeat", "reset")
 _LETTING_GO_S = 1.0
 
 
@@ -130,7 +129,7 @@ class Terminal:
 
     def _heard(self, utterance: Utterance) -> None:
         reflex = handle_reflex(utterance, self._dispatcher)
-        if reflex and reflex.kind not in _FOR_THE_CONVERSATION:
+        if reflex and reflex.kind not in FOR_THE_CALLER:
             self.stopped |= reflex.kind == "stop"
             if reflex.kind in ("yes", "no", "stop"):
                 self._on_show = None

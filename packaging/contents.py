@@ -11,6 +11,7 @@ from typing import TypeAlias
 from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, copy_metadata
 
 from adapters.mujoco_arm.model import panda_path
+from adapters.speech import piper_store
 from adapters.speech.whisper_store import DEFAULT_MODEL, model_folder
 
 Entry: TypeAlias = tuple[str, str, str]  # PyInstaller's: path in the bundle, source, kind
@@ -56,6 +57,8 @@ _NEEDLESS = re.compile(
             # The C interface, of which the Python module holds a copy.
             r"(^|/)(lib)?onnxruntime\.([\d.]*dylib|so|dll)",
             r"mujoco_filament|^mujoco/(studio|plugin)/",
+            # Of gruut's files, only the main dictionary: not the one that eSpeak NG made.
+            r"^gruut_lang_en/\w+/",
             r"cudnn|-asio\.dll$",
             r"\.dist-info/(?!METADATA$|entry_points\.txt$)",
         )
@@ -94,6 +97,8 @@ def data() -> list[Source]:
         *collect_data_files("autobahn.nvx"),  # it reads its C source as it is imported
         *_panda(),
         (str(model_folder()), f"speech-models-v1/{DEFAULT_MODEL.replace('/', '--')}"),
+        (str(piper_store.fetch_voice()), piper_store.FOLDER),
+        *collect_data_files("gruut_lang_en", includes=["lexicon.db"]),
         # These read their own version or entry points as they start.
         *(
             source

@@ -3,10 +3,16 @@
 import queue
 import re
 import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from adapters.settings import Settings
-from adapters.speech.audio import Report, Sound, SpeechError
+from adapters.speech.audio import Report, SpeechError
+from adapters.speech.phonemes import can_pronounce
+from adapters.speech.piper_store import voice_folder
+from adapters.speech.piper_voice import PiperVoice, shared_voice
 from adapters.speech.speaker import Speaker
 from adapters.speech.system_voice import SystemVoice
 
@@ -29,6 +35,14 @@ _UNITS = {
 }
 _QUANTITY = re.compile(rf"(?<![\w.])(\d+(?:\.\d+)?)(?:\s|(?=°))({'|'.join(_UNITS)})(?!\w)")
 _MARKUP = re.compile(r"[<>\[\]*_`#\x00-\x1f\ud800-\udfff]")  # voices obey <tags> and [[commands]]
+# Piper gives no sound until it has rendered a whole phrase, which takes a tenth of its length.
+_FIRST_PHRASE, _LATER_PHRASE, _SHORTEST_PHRASE = 36, 120, 12  # characters
+_SENTENCE_END = re.compile(r"(?<=[.!?]) ")
+_PAUSES = (
+    re.compile(r"(?<=[,;:]) "),
+    re.compile(r" (?=(and|then|but|so|to|on|in|at|with|for|from|near|behind|left|right) )"),
+    re.compile(" "),
+)
 
 
 def speakable(text: str) -> str:
@@ -39,7 +53,34 @@ def speakable(text: str) -> str:
         return f"{number} {_UNITS[unit].format('' if number == '1' else 's')}"
 
     plain = _MARKUP.sub(" ", text[:_MAX_CHARACTERS].replace("\n", ". "))
+    plain = re.sub(r"\b(REAL|SIMULATED)\b", lambda word: word[0].capitalize(), plain)  # not spelt
     return " ".join(_QUANTITY.sub(in_words, plain).split())[:_MAX_CHARACTERS]
+
+
+def phrases(text: str) -> Iterator[str]:
+    """Sentences, and long ones in parts, cut where a person would pause."""
+    longest = _FIRST_PHRASE
+    for sentence in _SENTENCE_END.split(text):
+        rest = sentence
+        while rest:
+            cut = len(rest) if len(rest) <= longest else _last_pause(rest, longest)
+            yield rest[:cut]
+            rest, longest = rest[cut:].lstrip(), _LATER_PHRASE
+
+
+def _last_pause(text: str, longest: int) -> int:
+    for pause in _PAUSES:
+        found = (match.start() for match in pause.finditer(text, _SHORTEST_PHRASE))
+        if cuts := [cut for cut in found if cut <= min(longest, len(text) - _SHORTEST_PHRASE)]:
+            return cuts[-1]
+    return longest
+
+
+@dataclass(frozen=True)
+class _Speech:
+    texts: tuple[str, ...]
+    hushes: int
+    during: AbstractContextManager[object] | None
 
 
 class Narrator:
@@ -51,45 +92,72 @@ class Narrator:
         self._report = report
         self._voice = SystemVoice()
         self._deepgram: Deepgram | None = None
-        self._texts: queue.SimpleQueue[tuple[str, int] | None] = queue.SimpleQueue()
+        self._speeches: queue.SimpleQueue[_Speech | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._run, name="narrator", daemon=True)
         self._thread.start()
 
-    def say(self, text: str) -> None:
-        """Never blocks."""
-        self._texts.put((text, self._speaker.hushes))
+    def say(self, *texts: str, during: AbstractContextManager[object] | None = None) -> None:
+        """Never blocks. `during` is entered before they are spoken, and left once they end."""
+        self._speeches.put(_Speech(texts, self._speaker.hushes, during))
 
     def close(self) -> None:
-        self._texts.put(None)
+        self._speeches.put(None)
         self._thread.join(_CLOSE_S)
 
     def _run(self) -> None:
-        while job := self._texts.get():
-            words, hushes = speakable(job[0]), job[1]
-            if not words or hushes != self._speaker.hushes:
+        if not self.settings.muted:
+            with suppress(SpeechError):  # it is reported with the first words
+                self._natural_voice()
+        while speech := self._speeches.get():
+            if speech.during is None:
+                self._speak(speech)
                 continue
-            try:
-                self._speaker.play(self._render(words), words, hushes)
-                self._voice.prepare()
-            except (SpeechError, OSError) as error:
-                self._report(f"Replies cannot be spoken: {str(error).rstrip('.!')}.")
+            with speech.during:
+                self._speak(speech)
+                self._speaker.await_silence(speech.hushes)
         self._voice.close()
         if self._deepgram:
             self._deepgram.close()
 
-    def _render(self, words: str) -> Sound:
+    def _speak(self, speech: _Speech) -> None:
+        for text in filter(None, map(speakable, speech.texts)):
+            if speech.hushes != self._speaker.hushes:
+                return
+            try:
+                self._report(self._play(text, speech.hushes))
+            except (SpeechError, OSError) as error:
+                self._report(f"Replies cannot be spoken: {str(error).rstrip('.!')}.")
+
+    def _play(self, text: str, hushes: int) -> str:
+        """Returns why another voice than the chosen one spoke, if one did."""
         problem = ""
         if self.settings.speech == "deepgram":
             from adapters.speech.deepgram import Deepgram
 
             self._deepgram = self._deepgram or Deepgram()
             try:
-                sound = self._deepgram.render(words)
+                self._speaker.play(self._deepgram.render(text), text, hushes)
             except SpeechError as error:
                 problem = f"Deepgram failed: {error}. The local voice spoke instead."
             else:
-                self._report("")
-                return sound
-        sound = self._voice.render(words, self.settings.voice)
-        self._report(problem)
-        return sound
+                return ""
+        try:
+            natural = self._natural_voice()
+            if natural and can_pronounce(text):
+                self._play_phrases(natural, text, hushes)
+                return problem
+        except SpeechError as error:
+            problem = f"The natural voice failed: {error}. The system's spoke instead."
+        sound = self._voice.render(text, self.settings.voice, self.settings.speech_rate)
+        self._speaker.play(sound, text, hushes)
+        self._voice.prepare()
+        return problem
+
+    def _play_phrases(self, voice: PiperVoice, text: str, hushes: int) -> None:
+        for phrase in phrases(text):
+            if hushes == self._speaker.hushes:
+                self._speaker.play(voice.render(phrase, self.settings.speech_rate), phrase, hushes)
+
+    def _natural_voice(self) -> PiperVoice | None:
+        folder = None if self.settings.voice else voice_folder()
+        return shared_voice(folder) if folder else None

@@ -28,7 +28,7 @@ class Speaker:
         self._report, self._clock = report, clock
         self._changed = threading.Condition()
         self._queue: deque[tuple[Sound, str]] = deque()
-        self._closed = False
+        self._closed = self._playing = False
         self._thread = threading.Thread(target=self._run, name="speaker", daemon=True)
         self._thread.start()
 
@@ -37,25 +37,35 @@ class Speaker:
         with self._changed:
             if hushes in (None, self.hushes):
                 self._queue.append((sound, words))
-                self._changed.notify()
+                self._changed.notify_all()
 
     def hush(self) -> None:
         with self._changed:
             self.hushes += 1
             self._queue.clear()
+            self._changed.notify_all()
+
+    def await_silence(self, hushes: int) -> None:
+        """Until all that is queued has been played, or there was a hush since `hushes` was read."""
+        with self._changed:
+            self._changed.wait_for(
+                lambda: self._closed or self.hushes != hushes or not (self._queue or self._playing)
+            )
 
     def close(self) -> None:
         with self._changed:
             self._closed = True
             self.hush()
-            self._changed.notify()
         self._thread.join(_CLOSE_S)
 
     def _run(self) -> None:
         failed = False
         while True:
             with self._changed:
+                self._playing = False
+                self._changed.notify_all()
                 self._changed.wait_for(lambda: self._queue or self._closed)
+                self._playing = True
                 if self._closed:
                     return
                 (sound, words), hushes = self._queue.popleft(), self.hushes

@@ -48,21 +48,21 @@ class SystemVoice:
     def prepare(self) -> None:
         self._next = self._next or _Renderer()
 
-    def render(self, text: str, voice: str = "") -> Sound:
-        """An unknown `voice` means the default one."""
+    def render(self, text: str, voice: str = "", rate: float = 1.0) -> Sound:
+        """An unknown `voice` means the default one. `rate` is a multiple of the usual pace."""
         renderer, self._next = self._next or _Renderer(), None
         try:
             with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
                 path = Path(folder, "speech.wav")  # macOS writes AIFF whatever the name
                 renderer.answer()
-                renderer.pipe.send((text, voice, str(path)))
+                renderer.pipe.send((text, voice, rate, str(path)))
                 renderer.answer()
-                samples, rate = soundfile.read(path, dtype="float32", always_2d=True)
+                samples, sample_rate = soundfile.read(path, dtype="float32", always_2d=True)
         except (OSError, EOFError, soundfile.LibsndfileError) as error:
             raise SpeechError("the system's voice gave no sound") from error
         finally:
             renderer.close()
-        return Sound(samples.mean(axis=1), rate)
+        return Sound(samples.mean(axis=1), sample_rate)
 
     def close(self) -> None:
         if self._next:

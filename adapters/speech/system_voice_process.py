@@ -10,7 +10,7 @@ _WORDS_A_MINUTE = 180
 
 
 def serve_once(pipe: Connection) -> None:
-    """Send the voices; then write one (text, voice, path) and send None. Errors go as text."""
+    """Send the voices; write one (text, voice, rate, path) and send None. Errors go as text."""
     try:
         import pyttsx3
 
@@ -19,12 +19,12 @@ def serve_once(pipe: Connection) -> None:
         with contextlib.suppress(Exception):  # on Windows, one odd voice spoils the whole list
             voices = {voice.id: voice.name for voice in engine.getProperty("voices")}
         pipe.send(voices)
-        text, voice, path = pipe.recv()
+        text, voice, rate, path = pipe.recv()
         written = threading.Event()
         engine.connect("finished-utterance", lambda **_: written.set())
         if voice in voices:
             engine.setProperty("voice", voice)
-        engine.setProperty("rate", _WORDS_A_MINUTE)
+        engine.setProperty("rate", round(rate * _WORDS_A_MINUTE))
         engine.save_to_file(text, path)
         with contextlib.redirect_stdout(io.StringIO()):
             engine.runAndWait()

@@ -14,8 +14,9 @@ from adapters.speech.activity import Speech, find_speech
 from adapters.speech.audio import MAX_SPEECH_S, RATE, Heard, Samples, SpeechError
 from adapters.speech.engine import faster_whisper
 from adapters.speech.hotwords import CONTROL_WORDS, first_that_fit
+from adapters.speech.hub import Progress
 from adapters.speech.hypotheses import Hypothesis, approval_among, likeliest
-from adapters.speech.whisper_store import Progress, model_folder
+from adapters.speech.whisper_store import model_folder
 from core.text.approval import is_spoken_approval, may_object
 
 # Whisper pads everything to 30 s. A third of that is as accurate; less makes it repeat itself.

@@ -1,15 +1,14 @@
 """Finds a speech model: in a folder, in the installer's bundle or in the cache; else fetches it."""
 
 import hashlib
-import io
 import shutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeAlias
 
 from adapters.paths import cache_dir
 from adapters.speech.audio import SpeechError
+from adapters.speech.hub import Progress, download
 
 DEFAULT_MODEL = "openai/whisper-base"
 # The thresholds for an approval were measured on these very weights.
@@ -24,8 +23,6 @@ _SOURCE_FILES = (
     _WEIGHTS,
 )
 _MODELS = "speech-models-v1"
-
-Progress: TypeAlias = Callable[[float], None]  # the part of a download that is done, 0 to 1
 
 
 class NotFetchedError(SpeechError):
@@ -100,35 +97,13 @@ def _converted(name: str, get_source: Callable[[Path], Path]) -> Path:
 
 
 def _download(model: str, into: Path, progress: Progress | None) -> Path:
-    import httpx2
-    from huggingface_hub import constants, hf_hub_download
-    from tqdm import tqdm
-
-    # The library read its variables when it was imported. Left alone, it reports what else is
-    # installed and running, and hands the transfer to a second client with its own reporting.
-    constants.HF_HUB_DISABLE_TELEMETRY = constants.HF_HUB_DISABLE_XET = True
-
-    def bar(name: str) -> Any:
-        class Bar(tqdm):  # type: ignore[misc]
-            def __init__(self, **options: Any) -> None:
-                super().__init__(**{**options, "file": io.StringIO()})
-
-            def display(self, *_: object, **__: object) -> None:
-                if progress and name == _WEIGHTS and self.total:
-                    progress(self.n / self.total)
-
-        return Bar
-
     revision = DEFAULT_REVISION if model == DEFAULT_MODEL else None
     try:
         for name in _SOURCE_FILES:
-            hf_hub_download(
-                model, name, revision=revision, local_dir=into, token=False, tqdm_class=bar(name)
-            )
-    except (OSError, ValueError, RuntimeError, httpx2.HTTPError) as error:
-        cause = str(error).strip().partition("\n")[0].partition(". ")[0]
+            download(model, name, into, progress if name == _WEIGHTS else None, revision)
+    except SpeechError as error:
         raise SpeechError(
-            f"The speech model {model} could not be fetched ({cause}). "
+            f"The speech model {model} could not be fetched ({error}). "
             "Connect to the internet once, or choose a model folder in the settings."
         ) from error
     return into

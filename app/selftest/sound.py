@@ -5,8 +5,10 @@ from contextlib import closing
 import numpy as np
 
 from adapters.site.load import load_site
-from adapters.speech.audio import SpeechError
+from adapters.speech.audio import Sound, SpeechError
 from adapters.speech.hotwords import hotwords_for
+from adapters.speech.piper_store import voice_folder
+from adapters.speech.piper_voice import shared_voice
 from adapters.speech.portaudio import default_device, sound_system
 from adapters.speech.system_voice import SystemVoice
 from adapters.speech.wav import read_audio
@@ -15,6 +17,7 @@ from adapters.speech.whisper_store import model_folder
 from app import resources
 from app.selftest.expect import SkippedError, expect
 
+_SENTENCE = "I am in the kitchen."
 _SHORTEST_SENTENCE_S = 0.5
 _QUIETEST_PEAK = 0.01
 
@@ -33,17 +36,24 @@ def hear() -> str:
 
 
 def speak() -> str:
-    try:
-        with closing(SystemVoice()) as voice:
-            sound = voice.render("I am in the kitchen.")
-    except SpeechError as error:
-        raise SkippedError(f"there is no system voice: {error}") from error
+    folder = voice_folder()
+    expect(bool(folder) or not resources.BUNDLED, "the natural voice is missing")
+    name = "the natural voice" if folder else "the system's voice"
+    sound = shared_voice(folder).render(_SENTENCE) if folder else _by_the_system()
     seconds = len(sound.samples) / sound.rate
     expect(
         seconds > _SHORTEST_SENTENCE_S and np.abs(sound.samples).max() > _QUIETEST_PEAK,
-        "the system's voice gave only silence",
+        f"{name} gave only silence",
     )
-    return f"the system's voice made {seconds:.1f} s of speech"
+    return f"{name} made {seconds:.1f} s of speech"
+
+
+def _by_the_system() -> Sound:
+    try:
+        with closing(SystemVoice()) as voice:
+            return voice.render(_SENTENCE)
+    except SpeechError as error:
+        raise SkippedError(f"there is no system voice: {error}") from error
 
 
 def microphone() -> str:

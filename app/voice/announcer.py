@@ -2,6 +2,8 @@
 
 import math
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from adapters.settings import Settings
 from adapters.speech import cues
@@ -12,18 +14,23 @@ from app.state_words import WAITING_FOR_THE_WAY, way_is_blocked
 from core.dispatch.dispatcher import Dispatcher
 from core.dispatch.question import Question
 from core.dispatch.results import Snapshot
+from core.tabletop.wording import sentence
 from core.text.approval import HOW_TO_APPROVE
 
 _BLOCKED_AGAIN_S = 30.0  # people who keep crossing the way are not remarked on each time
+# The longest that the countdown waits for speech: well over what the slowest rate takes.
+_HOLD_S, _HOLD_S_A_CHARACTER = 10.0, 0.25
 
 
-def spoken_question(question: Question) -> str:
+def spoken_question(question: Question, whole: bool = False) -> str:
     """What is asked. How to approve follows it as a sentence of its own."""
     prompt = question.prompt
-    asker = ["Another program asks."] if question.outside else []
-    return " ".join(
-        [*asker, f"{prompt.robot_label.capitalize()}:", prompt.title, *prompt.all_details]
-    )
+    asker = ["Another assistant asks."] if question.outside else []
+    if whole:
+        untold = (r.text for r in question.verdict.reasons if r.text not in prompt.text)
+        return " ".join([*asker, prompt.text, *map(sentence, untold)])
+    real = [f"{part.robot_label}." for part in (prompt, prompt.then) if part and part.real]
+    return " ".join([*asker, *real, prompt.line])
 
 
 class Announcer:
@@ -49,11 +56,11 @@ class Announcer:
             self._last_reply = text or self._last_reply
             self._speak(text)
 
-    def repeat(self) -> None:
+    def repeat(self, whole: bool = False) -> None:
         with self._lock:
             self.hush()
             if question := self._seen.question:
-                self._ask(question)
+                self._ask(question, whole)
             else:
                 self._speak(self._last_reply)
 
@@ -120,13 +127,22 @@ class Announcer:
         if ended_motion and self._outside and not by_stop:
             self.say(now.worded(text))
 
-    def _ask(self, question: Question) -> None:
+    def _ask(self, question: Question, whole: bool = False) -> None:
         self._question_postponed = self._listening
-        if not self._listening:
+        if not (self._listening or self._narrator.settings.muted):
             self._cue(cues.ASKING)
-            self._speak(spoken_question(question))
+            text = spoken_question(question, whole)
             # Apart, so that an answer which cuts the question short is not taken for its echo.
-            self._speak(HOW_TO_APPROVE)
+            self._narrator.say(text, HOW_TO_APPROVE, during=self._countdown_held(question, text))
+
+    @contextmanager
+    def _countdown_held(self, question: Question, text: str) -> Iterator[None]:
+        """On the narrator's thread: the dispatcher's lock is never taken under this one's."""
+        self._dispatcher.hold_countdown(question.id, _HOLD_S + _HOLD_S_A_CHARACTER * len(text))
+        try:
+            yield
+        finally:
+            self._dispatcher.hold_countdown(question.id, 0.0)
 
     def _speak(self, text: str) -> None:
         if self._listening:

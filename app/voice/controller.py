@@ -110,9 +110,9 @@ class VoiceController(QObject):
     def say(self, text: str) -> None:
         self._announcer.say(text)
 
-    def repeat(self) -> None:
-        """Say the open question again, or else the last reply."""
-        self._announcer.repeat()
+    def repeat(self, whole: bool = False) -> None:
+        """Say the open question again, `whole` with its details, or else the last reply."""
+        self._announcer.repeat(whole)
 
     def hush(self) -> None:
         self._announcer.hush()

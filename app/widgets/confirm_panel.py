@@ -180,10 +180,15 @@ class ConfirmPanel(QFrame):
         for badge, part in ((self.robot, prompt), (self.next_robot, prompt.then)):
             _show(badge, part.robot_label if part else "")
             set_tone(badge, "real" if part and part.real else "info")
-        title, details = whole_title(prompt), " ".join(prompt.details)
-        if prompt.then:
-            parts = (prompt, prompt.then)
-            details = "\n".join(f"{p.robot.capitalize()}: {' '.join(p.details)}" for p in parts)
+        title = prompt.line if asking else whole_title(prompt)
+        parts = [prompt, prompt.then] if prompt.then else [prompt]
+        lines = []
+        for part in parts:
+            told = part.title.rstrip("?").lower() in title.lower()
+            rest = [] if told else [f"{part.title.rstrip('?')}."]
+            rest += (sentence for sentence in part.details if sentence not in part.cautions)
+            lines.append(" ".join([f"{part.robot.capitalize()}:"] * (len(parts) - 1) + rest))
+        details = "\n".join(lines)
         set_role(self.title, "title" if len(title) <= _LONGEST_LARGE_TITLE else "heading")
         _show(
             self.title,

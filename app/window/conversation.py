@@ -8,17 +8,19 @@ from PySide6.QtCore import QCoreApplication, QObject, Signal
 from adapters.settings import Settings
 from app.agent_thread import AgentThread
 from app.assistant import note_reflex
+from app.progress_words import what_is_left
 from app.runtime import Runtime
-from app.state_words import whole_title
 from app.voice.controller import VoiceController
 from app.widgets.conversation.panel import ConversationPanel
 from app.widgets.conversation.transcript import Kind
 from core.agent.pointing import Pointed
 from core.agent.reflex import Reflex, handle_reflex
 from core.agent.turn import Outcome, Turn
+from core.agent.turn_runner import CARRY_ON
 from core.agent.utterance import MAX_CHARACTERS, Source, Utterance, begin_utterance
 from core.dispatch.results import Snapshot
 from core.language.examples import example_commands
+from core.text.words import split_words
 
 _EXAMPLES_SHOWN = 5
 _KINDS: dict[Outcome, Kind] = {
@@ -32,6 +34,7 @@ _KINDS: dict[Outcome, Kind] = {
 
 class ConversationController(QObject):
     reset_asked = Signal()
+    window_asked = Signal(object)  # WindowCommand
     label_changed = Signal(str)  # who does the understanding, and the tokens that it has used
 
     def __init__(self, runtime: Runtime, settings: Settings, panel: ConversationPanel) -> None:
@@ -82,7 +85,7 @@ class ConversationController(QObject):
             self._outside_asked = question.outside
             self._shown = question.id, self._dispatcher.clock() - question.opened_at
             asker = "Another assistant asks: " if question.outside else ""
-            self._panel.transcript.add("reply", f"{asker}{whole_title(question.prompt)}")
+            self._panel.transcript.add("reply", f"{asker}{question.prompt.line}")
         if snapshot.notice and snapshot.notice is not before.notice:
             self._panel.add("warning", snapshot.notice.text)
         if snapshot.running and not before.running:
@@ -91,10 +94,12 @@ class ConversationController(QObject):
             self._panel.add(_KINDS[snapshot.ending.outcome], snapshot.worded(snapshot.ending.text))
         self._show_thinking(self._thinking)
 
-    def repeat(self) -> None:
-        question = self._dispatcher.snapshot.question
-        self._panel.add("reply", question.prompt.text if question else self._last_reply)
-        self.voice.repeat()
+    def repeat(self, whole: bool = False) -> None:
+        if question := self._dispatcher.snapshot.question:
+            self._panel.add("reply", question.prompt.text if whole else question.prompt.line)
+        else:
+            self._panel.add("reply", self._last_reply)
+        self.voice.repeat(whole)
 
     def apply(self, settings: Settings) -> None:
         old, self._settings = self._settings, settings
@@ -181,18 +186,34 @@ class ConversationController(QObject):
             self._panel.add("note", "No speech heard")
 
     def _reflexed(self, utterance: Utterance, reflex: Reflex) -> None:
+        if reflex.command and self._names_something(utterance.text):
+            self._heard(utterance)
+            return
         note_reflex(self._runtime, utterance, reflex)
         self._panel.add("person", utterance.text[:MAX_CHARACTERS])
         if reflex.reply:
             self.say(reflex.reply)
-        if reflex.kind == "repeat":
-            self.repeat()
+        if reflex.kind in ("repeat", "details"):
+            self.repeat(whole=reflex.kind == "details")
+        elif reflex.command:
+            self.window_asked.emit(reflex.command)
+        elif reflex.kind == "left":
+            self.say(what_is_left(self._runtime))
         elif reflex.kind == "help":
             self.voice.say(f"You can say: {'. '.join(self.show_examples())}.")
         elif reflex.kind == "reset" and self._runtime.arm:
             self.reset_asked.emit()
         elif reflex.kind == "reset":
             self.say("This site has no table.")
+        if utterance.interrupted and reflex.kind in ("window", "left"):
+            self._submit(replace(utterance, text=CARRY_ON))  # as after any other question
+
+    def _names_something(self, text: str) -> bool:
+        """A place or a routine of the site comes before the window's words."""
+        site = self._runtime.site
+        places = site.floor.places if site.floor else ()
+        names = [name for place in places for name in (place.name, *place.aliases)]
+        return split_words(text) in map(split_words, [*names, *(r.name for r in site.routines)])
 
     def _replied(self, turn: Turn) -> None:
         self._tokens["in"] += turn.input_tokens

@@ -22,7 +22,9 @@ from app.window.outside_access import OutsideAccess
 from app.window.preferences import Preferences
 from app.window.site_docks import SiteDocks
 from app.window.site_warnings import WarningsDialog
+from app.window.spoken_commands import SpokenCommands
 from app.window.what_if import what_ifs
+from core.agent.window_words import WindowCommand
 from core.dispatch.journal import Record
 from core.dispatch.question import Answerer, Question
 from core.dispatch.results import Snapshot
@@ -57,6 +59,8 @@ class OpenSite(QObject):
         self.docks = SiteDocks(runtime)
         self.outside = OutsideAccess(window, runtime, preferences)
         self.conversation = ConversationController(runtime, preferences.settings, panel)
+        self._spoken = SpokenCommands(window, runtime, preferences, commands, self.docks)
+        self.conversation.window_asked.connect(self._carry_out)
         if self.docks.map:
             self.docks.map.view.pointed.connect(self.conversation.point)
         if arm := self.docks.arm:
@@ -150,6 +154,9 @@ class OpenSite(QObject):
         if self.runtime.navigator:
             commands["set_pose"] = self._ask_pose
         return commands
+
+    def _carry_out(self, command: WindowCommand) -> None:
+        self.conversation.say(self._spoken.carry_out(command))
 
     def _ask_pose(self) -> None:
         navigator = self.runtime.navigator

@@ -251,6 +251,7 @@ class SiteSwitcher(QObject):
         self._background.run(build, partial(self._begin, then, old is not None), self._fall_back)
 
     def _begin(self, then: "Then", replacing: bool, runtime: "Runtime") -> None:
+        from adapters.speech.piper_store import voice_folder
         from app.window.open_site import OpenSite
 
         self.opening = self._fell_back = False
@@ -273,6 +274,9 @@ class SiteSwitcher(QObject):
         key = key_words(commands["warnings"].shortcut())
         for warning in summary(self._news(runtime.site_file), key):
             self._panel.add("warning", warning)
+        settings = self._preferences.settings
+        if not (replacing or settings.muted or settings.voice or voice_folder()):
+            self._panel.add("note", "For a natural voice, download it under Settings > Voice")
         if dropped := self._dropped:
             self._dropped = ""
             site.conversation.say(

@@ -20,7 +20,7 @@ def go_to(goal: Place | tuple[float, float], yaw: float | None = None) -> Pointe
         where, arguments = the(goal.name), {"place": goal.name}
     else:
         x, y = (round(value, 2) + 0.0 for value in goal)
-        where, arguments = f"the point ({x:.12g}, {y:.12g})", {"x": x, "y": y}
+        where, arguments = "the marked spot", {"x": x, "y": y}
     if yaw is not None:
         where, arguments["yaw"] = f"{where}, facing {math.degrees(yaw):z.0f}°", yaw
     return Pointed(f"Go to {where}", Call("propose_move", arguments))
@@ -33,7 +33,7 @@ def put(name: str, target: str | tuple[float, float]) -> Pointed:
         where, goal = f"on {the(target)}", {"kind": "on", "support": target}
     else:
         x, y = (round(value, 2) + 0.0 for value in target)
-        where, goal = f"at ({x:g}, {y:g})", {"kind": "at", "x": x, "y": y}
+        where, goal = "at the marked spot", {"kind": "at", "x": x, "y": y}
     call = Call("propose_task", {"goals": [goal | {"object": name}]})
     return Pointed(f"Put {the(name)} {where}", call)
 

@@ -6,7 +6,9 @@ from typing import Literal, TypeAlias
 
 from core.agent.under_way import refuses_motion
 from core.agent.utterance import MAX_CHARACTERS, Utterance
+from core.agent.window_words import WindowCommand, window_command
 from core.dispatch.dispatcher import Dispatcher
+from core.dispatch.results import Snapshot
 from core.text.approval import (
     HOW_TO_APPROVE,
     is_refusal,
@@ -16,15 +18,20 @@ from core.text.approval import (
 )
 from core.text.words import Phrases, Words, split_words, spoken
 
-Kind: TypeAlias = Literal["stop", "yes", "no", "unsure", "more_time", "repeat", "reset", "help"]
+Kind: TypeAlias = Literal[
+    "stop", "yes", "no", "unsure", "more_time", "happened",
+    "repeat", "details", "reset", "help", "left", "window",
+]  # fmt: skip
+FOR_THE_CALLER: tuple[Kind, ...] = ("repeat", "details", "reset", "help", "left", "window")
 
 
 @dataclass(frozen=True)
 class Reflex:
-    """The caller carries out `repeat`, `reset` (the table) and `help`. The rest are done."""
+    """The caller carries out the kinds in FOR_THE_CALLER. The rest are done."""
 
     kind: Kind
     reply: str = ""  # empty where what happens next says it all
+    command: WindowCommand | None = None
 
 
 _MAX_GARBLED_WORDS = 3
@@ -55,7 +62,15 @@ _NAMED: dict[Kind, re.Pattern[str]] = {
         r"help( me)?|what (else )?(can|do|should) (i|we) (say|ask( you)?)"
         r"|(show |list )?(me )?(the |some )?(commands|examples)"
     ),
+    "left": re.compile(
+        r"(what is|what else is|how much is|is anything) (still )?(left|remaining)( to do)?"
+        r"|what remains|how much (longer|further)"
+    ),
 }
+_DETAILS = re.compile(
+    r"((give|tell|read|show) (me )?)?(the |more |all the )?details?|tell me more|read it all"
+)
+_HAPPENED = re.compile(r"what (has )?happened")
 
 
 def handle_reflex(utterance: Utterance, dispatcher: Dispatcher) -> Reflex | None:
@@ -78,8 +93,21 @@ def handle_reflex(utterance: Utterance, dispatcher: Dispatcher) -> Reflex | None
     if _MORE_TIME.fullmatch(line) or (asking and _HOLD.fullmatch(line)):
         extended = dispatcher.more_time()
         return Reflex("more_time", "Take your time." if extended else "No question is waiting.")
+    if asking and _DETAILS.fullmatch(line):
+        return Reflex("details") if dispatcher.snapshot.question else Reflex("unsure", _CLOSED)
+    if command := window_command(line):
+        return Reflex("window", command=command)
+    # Straight after a refusal or a stop, the agent explains it.
+    if _HAPPENED.fullmatch(line) and not dispatcher.snapshot.refused:
+        return Reflex("happened", _what_happened(dispatcher.snapshot))
     named = next((Reflex(kind) for kind, words in _NAMED.items() if words.fullmatch(line)), None)
     return named or (_answer(utterance, line, dispatcher) if asking else None)
+
+
+def _what_happened(snapshot: Snapshot) -> str:
+    if snapshot.running:
+        return f"You approved this, and it is under way: {snapshot.running.line.replace('?', '.')}"
+    return snapshot.worded(snapshot.ending.text) if snapshot.ending else "Nothing has moved yet."
 
 
 def says_stop(words: Words) -> bool:

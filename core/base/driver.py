@@ -30,7 +30,7 @@ class Base(Protocol):
 
     @property
     def caveats(self) -> tuple[str, ...]:
-        """Sentences that belong in every question about this base."""
+        """Sentences that belong in every question about this base. Speech ends one at a colon."""
 
     @property
     def alarm(self) -> str | None:

@@ -18,7 +18,7 @@ from core.gate.arm_situation import ArmSituation, Mandate, Move
 from core.gate.verdict import Reason, Verdict
 from core.geometry import path_lengths
 from core.site import Table
-from core.tabletop import wording
+from core.tabletop import short_wording, wording
 from core.tabletop.goal_list import GoalList
 from core.tabletop.goals import Fixed, HandAt
 from core.tabletop.ik_selection import IkSelector
@@ -87,7 +87,13 @@ class ProposedTask:
             *map(_in_words, verdict.reasons),
         ]
         return Prompt(
-            "arm", self._arm.driver.real, f"{self.title}?", tuple(details), self._ghosts()
+            "arm",
+            self._arm.driver.real,
+            f"{self.title}?",
+            tuple(details),
+            self._ghosts(),
+            short=short_wording.task(self.goal_list, self.marks, self._state),
+            cautions=tuple(short_wording.cautions(self.goal_list, self.left_out, verdict)),
         )
 
     def motion(self, shown: Decision) -> Motion:

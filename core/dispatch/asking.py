@@ -4,7 +4,7 @@ import itertools
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.dispatch.journal import Journal, Record
 from core.dispatch.plan import Prompt
@@ -102,6 +102,14 @@ class Asker:
         with self._shared.lock:
             if question := self._shared.snapshot.question:
                 self._count_down(question, question.seconds_left(self._clock()), paused)
+
+    def hold_countdown(self, question_id: int, seconds: float) -> None:
+        """While it is spoken: for so many seconds from now, in place of any earlier hold."""
+        with self._shared.lock:
+            question, now = self._shared.snapshot.question, self._clock()
+            if question and question.id == question_id:
+                held = replace(question, held_until=now + min(seconds, MAX_TIME_S))
+                self._count_down(held, question.seconds_left(now), question.paused_at is not None)
 
     def more_time(self) -> bool:
         """Add a full countdown to the open question, if there is one."""

@@ -1,8 +1,9 @@
 """A proposed trip or job: its routes, what the gate makes of them, and the question."""
 
 import math
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from core.base.route import Route
@@ -16,11 +17,11 @@ from core.errors import InputError
 from core.gate.base_gate import judge_base
 from core.gate.grant import Grant
 from core.geometry import Pose
-from core.navigation import job_wording, wording
+from core.navigation import job_wording, short_wording, wording
 from core.navigation.avoiding import trespass, with_zones
 from core.navigation.itinerary import Itinerary
 from core.navigation.planner import NoRouteError, Planner
-from core.navigation.requests import Destination, Job, Move, Request, Straight, Turn
+from core.navigation.requests import Destination, Job, Move, Request, Straight, Turn, Visit
 from core.navigation.timetable import Timetable
 
 _TOO_LOW = "the battery is too low to begin rounds; send me to the charger first"
@@ -65,13 +66,25 @@ class _BasePlan(ABC):
         top = min(limits.max_speed, slowly, self._request.speed)
         return self._route, Grant.of(decision.verdict, self._route, top, self._floor)
 
-    def _prompt(self, title: str, details: list[str], if_still_there: str = "") -> Prompt:
+    def _prompt(
+        self, title: str, details: list[str], short: str, cautions: list[str], if_still_there: str
+    ) -> Prompt:
         if self._blocked_at_m is not None:
             details.append(
                 f"Something blocks the way after {self._blocked_at_m:.1f} m.{if_still_there}"
             )
+            cautions.append("Something blocks the way.")
         base = self._monitor.base
-        return Prompt("base", base.real, title, (*details, *base.caveats), self._route)
+        details += base.caveats
+        cautions += (re.sub(":.*", ".", caveat) for caveat in base.caveats)
+        return Prompt(
+            "base", base.real, title, (*details,), self._route, short=short, cautions=(*cautions,)
+        )
+
+    def _cautions(self, goals: Sequence[Destination], decision: Decision) -> list[str]:
+        assert self._route
+        verdict = decision.verdict
+        return short_wording.cautions(self._request, goals, self._route, verdict, self._floor)
 
 
 class TripPlan(_BasePlan):
@@ -82,9 +95,13 @@ class TripPlan(_BasePlan):
         super().__init__(monitor, request)
 
     def prompt(self, decision: Decision) -> Prompt:
-        details = wording.details(self._request, *self._granted(decision), self._floor)
+        move, (route, grant) = self._move, self._granted(decision)
         return self._prompt(
-            wording.title(self._move), details, " I will stop if it is still there."
+            wording.title(move),
+            wording.details(self._request, route, grant, self._floor),
+            short_wording.trip(move, route, self._floor),
+            self._cautions(move.destinations if isinstance(move, Visit) else (), decision),
+            " I will stop if it is still there.",
         )
 
     def motion(self, shown: Decision) -> Trip:
@@ -108,8 +125,14 @@ class JobPlan(_BasePlan):
         super().__init__(monitor, request)
 
     def prompt(self, decision: Decision) -> Prompt:
-        details = job_wording.details(self._request, self._timetable(decision), self._floor)
-        return self._prompt(job_wording.title(self._job), details)
+        timetable = self._timetable(decision)
+        return self._prompt(
+            job_wording.title(self._job),
+            job_wording.details(self._request, timetable, self._floor),
+            short_wording.job(timetable, self._floor),
+            self._cautions(job_wording.goals(timetable), decision),
+            "",
+        )
 
     def motion(self, shown: Decision) -> JobRun:
         timetable = self._timetable(shown)

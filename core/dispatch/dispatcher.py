@@ -66,6 +66,7 @@ class Dispatcher:
         # What only the person can do: no tool reaches these.
         self.answer, self.displace_question = asker.answer, asker.displace_question
         self.pause_countdown, self.more_time = asker.pause_countdown, asker.more_time
+        self.hold_countdown = asker.hold_countdown
 
     @property
     def snapshot(self) -> Snapshot:

@@ -1,6 +1,6 @@
 """What a robot hands the dispatcher: a plan to ask about, and the motion that it becomes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, Protocol
 
 from core.dispatch.journal import Decision, RobotKind
@@ -16,6 +16,21 @@ class Prompt:
     details: tuple[str, ...] = ()  # sentences: distance, time, zones passed, objects touched
     preview: object = None  # what the window draws: a Route, or the arm's ghosts
     then: "Prompt | None" = None  # the other robot's part, on the same yes
+    short: str = ""  # the title, for the ear: "Drive to the kitchen, 9 m?"
+    cautions: tuple[str, ...] = ()  # every limit and warning among the details, in few words
+
+    @property
+    def line(self) -> str:
+        """What is spoken, and leads the Confirm dock: both robots' parts, then their cautions."""
+        asked, cautions = self.short or self.title, self.cautions
+        if then := self.then:
+            rest = then.short or then.title
+            asked = f"{asked.rstrip('?')}, then {rest[0].lower()}{rest[1:]}"
+            cautions += then.cautions
+        return " ".join([asked, *dict.fromkeys(cautions)])
+
+    def with_warning(self, sentence: str) -> "Prompt":
+        return replace(self, details=(sentence, *self.details), cautions=(sentence, *self.cautions))
 
     @property
     def robot_label(self) -> str:

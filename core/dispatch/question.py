@@ -1,5 +1,6 @@
 """The question put to the person, and what counts as an answer to it."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
@@ -25,9 +26,11 @@ class Question:
     time_s: float  # the full countdown
     deadline: float
     paused_at: float | None = None
+    held_until: float = -math.inf  # it is being spoken, and the countdown waits no longer than this
 
     def seconds_left(self, now: float) -> float:
-        return self.deadline - (now if self.paused_at is None else self.paused_at)
+        counted_to = max(now, self.held_until) if self.paused_at is None else self.paused_at
+        return self.deadline - counted_to
 
     def accepts_yes(self, by: Answerer, began_at: float) -> bool:
         if by == "script":
@@ -36,4 +39,5 @@ class Question:
         return began_at - self.opened_at >= SETTLE_S
 
     def with_countdown(self, now: float, seconds: float, paused: bool) -> "Question":
-        return replace(self, deadline=now + seconds, paused_at=now if paused else None)
+        start = max(now, self.held_until)
+        return replace(self, deadline=start + seconds, paused_at=start if paused else None)

@@ -81,18 +81,18 @@ def with_origin(memory: Memory, name: str, heard: Iterable[str]) -> Memory:
     if any(_words(name) in _words(sentence) for sentence in heard):
         return replace(memory, site=replace(memory.site, assistant_names=others))
     site = replace(memory.site, assistant_names=(*others, " ".join(name.split())))
-    prompt = replace(memory.prompt, details=(_NOT_SAID, *memory.prompt.details))
+    prompt = memory.prompt.with_warning(_NOT_SAID)
     return replace(memory, prompt=prompt, site=site)
 
 
 def mark_assistant_names(prompt: Prompt, site: Site) -> Prompt:
     """Such a name is a model's words in a question, so the question says so each time."""
-    words = _words(prompt.text)
+    words = _words(f"{prompt.text} {prompt.line}")
     names = [f"“{name}”" for name in site.assistant_names if _words(name) in words]
     if not names:
         return prompt
     note = f"An assistant chose the name{'s' * (len(names) > 1)} {listed(names)}."
-    return replace(prompt, details=(note, *prompt.details))
+    return prompt.with_warning(note)
 
 
 _NOT_SAID = "You did not say this name: the assistant chose it."

@@ -11,11 +11,7 @@ from core.site import Floor, Pause
 
 
 def title(job: Job) -> str:
-    rounds = _steps(job.steps, "patrol" if job.repeats else "drive to")
-    if job.seconds is not None:
-        rounds += f" for {time_span(job.seconds)}"
-    elif job.times > 1:
-        rounds += " twice" if job.times == 2 else f" {job.times} times"
+    rounds = _steps(job.steps, "patrol" if job.repeats else "drive to") + repeats(job)
     if wait := _wait_at_each(job.steps):
         rounds += f", waiting {time_span(wait.seconds)} at each"
     parts = [_in_turn(job.first), rounds if job.times else "", _in_turn(job.then)]
@@ -23,33 +19,47 @@ def title(job: Job) -> str:
     return f"{text[0].upper()}{text[1:]}?"
 
 
+def repeats(job: Job) -> str:
+    """What follows the steps: " twice", or " for 5 minutes"."""
+    if job.seconds is not None:
+        return f" for {time_span(job.seconds)}"
+    return "" if job.times < 2 else " twice" if job.times == 2 else f" {job.times} times"
+
+
+def goals(timetable: Timetable) -> list[Destination]:
+    """Those at which the legs of the whole route end."""
+    steps = (stage.step for stage, _ in timetable.itinerary.drives)
+    return [step for step in steps if isinstance(step, Destination)]
+
+
 def details(request: Request, timetable: Timetable, floor: Floor) -> list[str]:
     itinerary, job = timetable.itinerary, timetable.itinerary.job
     about = "About " * (job.seconds is not None)
-    goals = [stage.step for stage, _ in itinerary.drives if isinstance(stage.step, Destination)]
     blocked = f"waits up to {time_span(job.patience_s)}, then" if job.patience_s else "it"
     return [
         f"{about}{timetable.length_m:.{0 if timetable.length_m >= 20 else 1}f} m in all, "
         f"about {wording.duration(timetable.expected_s)}, "
         f"at up to {timetable.grant.speeds.max():.2g} m/s.",
         *([_left_out(job, "Leaves")] if job.left_out else []),
-        *wording.about_the_way(request, goals, itinerary.route, floor),
+        *wording.about_the_way(request, goals(timetable), itinerary.route, floor),
         f"Wherever the way is blocked, {blocked} stops.",
         f"Ends within {time_span(timetable.latest_s)} at the latest.",
     ]
 
 
 def done(job: Job, rounds: int, seconds: float, last: Step) -> str:
-    names = list(dict.fromkeys(destination.name for destination in job.destinations))
-    at = last.name if isinstance(last, Destination) else None
+    others = {stop.name: stop for stop in job.destinations}
+    at = last.spoken_name if isinstance(last, Destination) else None
+    if isinstance(last, Destination):
+        others.pop(last.name, None)
     if job.first:
         text = "I finished the job"
     elif job.seconds is not None:
         text = f"I did {_counted(rounds, 'full round')} in {wording.duration(seconds)}"
     elif job.repeats:
         text = f"I did {_counted(rounds, 'round')}"
-    elif visited := [name for name in names if name != at]:
-        text = f"I visited {listed(visited)}"
+    elif others:
+        text = f"I visited {wording.stops(list(others.values()))}"
     else:
         text = "" if at else "I finished the job"
     if at:

@@ -7,6 +7,8 @@ from typing import TypeAlias
 from core.names import the
 from core.site import Pause, Place, Zone
 
+_POINT = "the point"
+
 
 @dataclass(frozen=True)
 class Destination:
@@ -16,13 +18,22 @@ class Destination:
     yaw: float | None = None
     place: Place | None = None
 
+    @property
+    def is_point(self) -> bool:
+        return self.place is None and self.name.startswith(_POINT)
+
+    @property
+    def spoken_name(self) -> str:
+        """Without coordinates."""
+        return "the marked spot" if self.is_point else self.name
+
     @classmethod
     def of_place(cls, place: Place) -> "Destination":
         return cls(the(place.name), place.x, place.y, place.yaw, place)
 
     @classmethod
     def of_point(cls, x: float, y: float, yaw: float | None = None) -> "Destination":
-        return cls(f"the point ({round(x, 2):.12g}, {round(y, 2):.12g})", x, y, yaw)
+        return cls(f"{_POINT} ({round(x, 2):.12g}, {round(y, 2):.12g})", x, y, yaw)
 
 
 @dataclass(frozen=True)

@@ -35,9 +35,15 @@ def arrival(move: Move) -> str:
         case Turn(angle):
             return f"I turned {_degrees(angle)}."
         case Visit((*earlier, last)) if earlier:
-            return f"I visited {listed([d.name for d in earlier])} and arrived at {last.name}."
+            return f"I visited {stops(earlier)} and arrived at {last.spoken_name}."
         case Visit(destinations):
-            return f"I arrived at {destinations[-1].name}."
+            return f"I arrived at {destinations[-1].spoken_name}."
+
+
+def stops(destinations: Sequence[Destination]) -> str:
+    points = len({(stop.x, stop.y) for stop in destinations if stop.is_point})
+    names = [stop.name for stop in destinations if not stop.is_point]
+    return listed(names + [f"{points} marked spots" if points > 1 else "a marked spot"][:points])
 
 
 def details(request: Request, route: Route, grant: Grant, floor: Floor) -> list[str]:
@@ -70,13 +76,22 @@ def about_the_way(
     others = (zone for zone in floor.zones if zone.forbidden and zone not in touched)
     if near := [the(z.name) for z in others if shapely.dwithin(z.area, line, _PASSES_NEAR_M)]:
         sentences.append(f"Keeps out of {_a_few(near)}.")
-    if backwards := sum(float(leg.distances[-1]) for leg in route.legs if leg.kind == "reverse"):
+    if backwards := reversing_m(route):
         sentences.append(f"Reverses {backwards:.1f} m where there is no room to turn.")
-    ends = (leg.end for leg in route.legs if leg.stop)
-    for goal, end in zip(goals, ends, strict=True):
-        if (short := end.distance_to(goal.x, goal.y)) > _SHORT_OF_GOAL_M:
-            sentences.append(f"Stops {short:.2f} m from {goal.name}, to keep clear of the wall.")
+    for goal, short in short_of(goals, route):
+        sentences.append(f"Stops {short:.2f} m from {goal.name}, to keep clear of the wall.")
     return list(dict.fromkeys(sentences))
+
+
+def reversing_m(route: Route) -> float:
+    return sum(float(leg.distances[-1]) for leg in route.legs if leg.kind == "reverse")
+
+
+def short_of(goals: Sequence[Destination], route: Route) -> list[tuple[Destination, float]]:
+    """The goals that the route does not quite reach, and by how much."""
+    ends = (leg.end for leg in route.legs if leg.stop)
+    gaps = ((goal, end.distance_to(goal.x, goal.y)) for goal, end in zip(goals, ends, strict=True))
+    return [(goal, gap) for goal, gap in gaps if gap > _SHORT_OF_GOAL_M]
 
 
 def _a_few(zones: Sequence[str]) -> str:

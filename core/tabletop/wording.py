@@ -41,8 +41,8 @@ def title(goal_list: GoalList, marks: Landmarks) -> str:
     names = set(map(object_of, goals))
     if len(goals) <= _SPELT_OUT:
         text = ", then ".join(request_text(goal, marks) for goal in goals)
-    elif tower := _tower(goals):
-        text = f"build a tower of {len(tower)}"
+    elif built := tower(goals):
+        text = f"build a tower of {len(built)}"
     elif None in names or len(names) == 1:
         text = f"take these {len(goals)} steps"
     else:
@@ -80,8 +80,8 @@ def achieved(goal_list: GoalList, goals: Sequence[Fixed], marks: Landmarks) -> s
     seen = list(dict.fromkeys([goal for goal in goals if goal in lasting] or goals))
     if len(seen) <= _SPELT_OUT + 1:
         return listed([result_text(goal, marks) for goal in seen])
-    if tower := _tower(seen):
-        return f"the tower of {len(tower)} stands, with {the(tower[-1])} on top"
+    if built := tower(seen):
+        return f"the tower of {len(built)} stands, with {the(built[-1])} on top"
     return f"{len(set(filter(None, map(object_of, seen))))} objects are where you asked"
 
 
@@ -104,11 +104,11 @@ def shortfall(
     return " ".join([opening, *map(sentence, dict.fromkeys(reasons))])
 
 
-def request_text(goal: Fixed, marks: Landmarks, parking: bool = False) -> str:
+def request_text(goal: Fixed, marks: Landmarks, parking: bool = False, exact: bool = True) -> str:
     """As an order: "put the red cube on the blue cylinder"."""
     match goal:
         case At() | On():
-            return f"{'park' if parking else 'put'} {the(goal.object)} {_where(goal, marks)}"
+            return f"{'park' if parking else 'put'} {the(goal.object)} {_where(goal, marks, exact)}"
         case Held():
             return f"pick up {the(goal.object)}"
         case HandAt():
@@ -140,13 +140,20 @@ def result_text(goal: Fixed, marks: Landmarks, met: bool = True) -> str:
 def _where(goal: At | On, marks: Landmarks, exact: bool = True) -> str:
     if isinstance(goal, On):
         return f"on {the(goal.support)}"
-    spot = (goal.x, goal.y)
-    for place in marks.places:
-        if math.dist((place.x, place.y), spot) < _SAME_M:
-            return f"at {the(place.name)}"
-    side = side_at(marks.top, spot)
-    words = _beside(spot, marks) or ("in the middle" if side == "middle" else f"at the {side}")
+    if place := _place(goal, marks):
+        return place
+    side = side_at(marks.top, (goal.x, goal.y))
+    words = landmark(goal, marks) or ("in the middle" if side == "middle" else f"at the {side}")
     return f"{words} ({goal.x:.2f}, {goal.y:.2f})" if exact else words
+
+
+def landmark(goal: At, marks: Landmarks) -> str | None:
+    return _place(goal, marks) or _beside((goal.x, goal.y), marks)
+
+
+def _place(goal: At, marks: Landmarks) -> str | None:
+    there = (p for p in marks.places if math.dist((p.x, p.y), (goal.x, goal.y)) < _SAME_M)
+    return next((f"at {the(place.name)}" for place in there), None)
 
 
 def _beside(spot: Spot, marks: Landmarks) -> str | None:
@@ -165,7 +172,7 @@ def _point(goal: HandAt) -> str:
     return f"({goal.x:.2f}, {goal.y:.2f}), {100 * goal.z:.0f} cm up"
 
 
-def _tower(goals: Sequence[Fixed]) -> list[str]:
+def tower(goals: Sequence[Fixed]) -> list[str]:
     """From the bottom up, if the goals make one tower and nothing else."""
     names: list[str] = []
     for goal in goals:

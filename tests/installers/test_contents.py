@@ -27,6 +27,7 @@ ctranslate2/libiomp5md.dll
 _sounddevice_data/portaudio-binaries/libportaudio64bit.dll
 keyring-25.7.0.dist-info/entry_points.txt
 faster_whisper/assets/silero_vad_v6.onnx
+gruut_lang_en/lexicon.db
 """
 LEFT_OUT = """
 PySide6/Qt/lib/libQt6Quick.so.6
@@ -43,6 +44,7 @@ onnxruntime/capi/libonnxruntime.1.32.0.dylib
 ctranslate2/cudnn64_9.dll
 _sounddevice_data/portaudio-binaries/libportaudio64bit-asio.dll
 keyring-25.7.0.dist-info/RECORD
+gruut_lang_en/espeak/lexicon.db
 """
 
 

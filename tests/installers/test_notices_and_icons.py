@@ -8,7 +8,14 @@ def test_what_is_bundled_has_its_notice_and_every_text_referred_to_is_there(reci
     text = recipe("notices").text(find_spec(name).origin for name in bundled)
     parts = text.split("=" * 100 + "\n")
     sections = {t.split()[0]: body for t, body in zip(parts[1::2], parts[2::2], strict=True)}
-    assert {"PySide6_Essentials", "Python", "Whisper", "Silero", *bundled[1:]} <= sections.keys()
+    assert {
+        "PySide6_Essentials",
+        "Python",
+        "Whisper",
+        "Silero",
+        "Piper",
+        *bundled[1:],
+    } <= sections.keys()
     assert not {"av", "pytest"} & sections.keys()
     assert "GNU LESSER GENERAL PUBLIC LICENSE" in sections["pynput"]
     assert "GNU GENERAL PUBLIC LICENSE" in sections["scipy"]

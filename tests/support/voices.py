@@ -15,6 +15,9 @@ import soundfile
 import soxr
 
 from adapters.speech.audio import RATE, SpeechError
+from adapters.speech.phonemes import phonemes
+from adapters.speech.piper_store import fetch_voice
+from adapters.speech.piper_voice import shared_voice
 from adapters.speech.wav import read_audio
 from adapters.speech.whisper import shared_recogniser
 
@@ -41,6 +44,16 @@ def whisper():
     except SpeechError as error:
         pytest.skip(str(error))
     return recogniser
+
+
+@cache
+def natural_voice():
+    """Sayso's own, fetched once into the user's cache. Skips if it cannot be had."""
+    try:
+        phonemes("")  # without the dictionary, a fetched voice would only fail in other tests
+        return shared_voice(fetch_voice())
+    except SpeechError as error:
+        pytest.skip(str(error))
 
 
 def spoken(text, voice="rms", stretch=None):

@@ -16,10 +16,12 @@ from PySide6.QtWidgets import (
 
 from adapters.keys import set_key
 from adapters.settings import DEFAULT_WAKE_PHRASE, FASTEST_SPEECH, SLOWEST_SPEECH, Settings
+from adapters.speech.piper_store import voice_folder
 from adapters.speech.portaudio import microphones, sound_system
 from adapters.speech.system_voice import system_voices
 from adapters.speech.whisper_store import DEFAULT_MODEL
 from app.widgets.background import Background
+from app.widgets.dialogs.voice_download import VoiceDownload
 from app.widgets.layouts import named
 
 _ENGINES = {"local": "On this computer", "deepgram": "Deepgram (paid; sends speech to it)"}
@@ -50,6 +52,8 @@ class VoiceSettingsPage(QWidget):
         self._model = QLineEdit(settings.speech_model, placeholderText=DEFAULT_MODEL)
         self._add_model_row()
         self._voice = self._choice("Local &voice", _VOICES, settings.voice)
+        if voice_folder() is None:
+            self._form.addRow("", VoiceDownload())
         self._rate = QSpinBox(suffix=" %", singleStep=10)
         self._rate.setRange(round(100 * SLOWEST_SPEECH), round(100 * FASTEST_SPEECH))
         self._rate.setValue(round(100 * settings.speech_rate))

@@ -14,9 +14,9 @@ from core.dispatch.question import Question
 from core.dispatch.results import Refusal
 from core.gate.verdict import Level, Reason, Verdict
 
-PROMPT = Prompt("base", True, "Drive to the kitchen?", ("8.0 m.",))
+PROMPT = Prompt("base", True, "Drive to the kitchen?", ("8.0 m.",), short="To the kitchen, 8 m?")
 QUESTION = Question(1, PROMPT, Verdict(), False, 0, 30, 30)
-ASKED = [cues.ASKING, "Real base: Drive to the kitchen? 8.0 m.", 'To approve, say "go ahead".']
+ASKED = [cues.ASKING, "REAL base. To the kitchen, 8 m?", 'To approve, say "go ahead".']
 
 
 class Ear(list):
@@ -25,9 +25,8 @@ class Ear(list):
     settings = Settings()
     play = list.append
 
-    def say(self, text):
-        if text:
-            self.append(text)
+    def say(self, *texts, during=None):
+        self.extend(filter(None, texts))
 
     def hush(self):
         self[:] = ["hush"]
@@ -96,7 +95,7 @@ def test_a_refusal_and_a_safety_stop_sound_different(publish, ear):
 
 def test_what_another_program_brings_about_is_spoken(publish, ear):
     publish(question=replace(QUESTION, outside=True))
-    assert ear[1].startswith("Another program asks.")
+    assert ear[1].startswith("Another assistant asks. REAL base.")
     publish(question=None)
     publish(ending=Ending("done", "I arrived."))
     assert ear == ["hush", "I arrived."]
@@ -131,3 +130,21 @@ def test_a_blocked_way_is_told_but_not_for_everyone_who_crosses(announcer, dispa
         for verdict in (Verdict(), blocked):
             dispatcher._shared.show(running=PROMPT, verdict=verdict)
     assert ear == ["The job waits for the way to clear, then goes on."] * 2
+
+
+def test_details_are_the_whole_question_and_the_gates_reasons(announcer, publish, ear):
+    low = Verdict((Reason("battery", Level.LIMIT, "the battery is low", speed=0.1),))
+    publish(question=replace(QUESTION, verdict=low))
+    announcer.repeat(whole=True)
+    assert ear[2:] == ["REAL base: Drive to the kitchen? 8.0 m. The battery is low.", ASKED[-1]]
+
+
+def test_only_a_real_robot_is_named_and_each_part_keeps_its_cautions(publish, ear):
+    arm = Prompt("arm", False, "Put it down?", cautions=("I also move the can.",))
+    both = replace(PROMPT, cautions=("Slowly.",), then=arm)
+    publish(question=replace(QUESTION, prompt=both))
+    assert (
+        ear[1] == "REAL base. To the kitchen, 8 m, then put it down? Slowly. I also move the can."
+    )
+    publish(question=replace(QUESTION, id=2, prompt=arm))
+    assert ear[-2] == "Put it down? I also move the can."

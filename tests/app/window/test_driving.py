@@ -23,7 +23,7 @@ def test_a_typed_command_is_shown_confirmed_and_driven(person):
     person.ask("go to the door")
     panel, shown = window.confirm, window.sites.current.docks.map.view
     assert (panel.robot.text(), panel.level.text()) == ("SIMULATED base", "ALLOW")
-    assert panel.title.text() == "Drive to the door?"
+    assert panel.title.text() == "Drive to the door, 0.6 m?"
     assert shown.route is person.snapshot.question.prompt.preview
     assert window.light_bar.light == Light.WAITING
     assert base.true_pose.distance_to(1.0, 1.5) == 0
@@ -132,7 +132,7 @@ def test_the_buttons_and_typed_words_answer(person):
     person.type("more time")
     assert person.snapshot.question.deadline > before + 20
     person.type("repeat")
-    person.reads(person.snapshot.question.prompt.text)
+    assert person.window.conversation.transcript.messages()[-1][1] == "Drive to the kitchen, 10 m?"
     person.click(panel.decline_button)
     person.reads("Declined")
     person.ask("go to the kitchen")

@@ -56,7 +56,8 @@ def test_one_question_and_one_checklist_cover_both_robots(qtbot, tmp_path):
             steps=[{"place": "door"}], goals=[{"kind": "gripper", "state": "closed"}]
         )
         assert (panel.robot.text(), panel.next_robot.text()) == ("SIMULATED base", "SIMULATED arm")
-        assert panel.title.text() == "Drive to the door, then close the gripper?"
+        assert panel.title.text().startswith("Drive to the door, ")
+        assert panel.title.text().endswith(", then close the gripper?")
         person.press("Ctrl+Return")
         person.until(
             lambda: person.task_rows()[:2] == ["▶  Drive to the door", "○  Close the gripper"]
@@ -73,7 +74,8 @@ def test_a_long_jobs_question_needs_no_scrolling(person):
     panel, usual = person.window.confirm, person.window.confirm.width()
     stops = [{"x": 1.5 + 0.25 * n, "y": 0.75 + n % 2} for n in range(30)]
     person.ask_for_job(steps=stops, times=3, wait=10, then=[{"place": "door"}])
-    assert len(panel.title.text()) > 700
+    assert panel.title.text().startswith("Patrol 30 places 3 times, ending at the door, about")
+    assert len(panel.details.text()) > 700
     assert panel.findChild(QScrollArea).verticalScrollBar().maximum() == 0
     assert panel.confirm_button.visibleRegion().boundingRect() == panel.confirm_button.rect()
     assert panel.width() > usual

@@ -41,7 +41,7 @@ def test_a_click_is_gated_asked_and_journalled_and_no_decider_hears_it(person, v
     click(view, 8.0, 1.0)
     assert asked_end(person)[:2] == pytest.approx((8.0, 1.0), abs=0.05)
     click(view, 1.65, 1.55)
-    person.reads("Drive to the door?")
+    person.reads("Drive to the door, ")
     person.read_question()
     assert base.true_pose.distance_to(1.0, 1.5) == 0
 

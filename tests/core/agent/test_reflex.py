@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -5,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.commands import SUITES
 from benchmarks.speech_answers import NEAR_MISSES
 from core.agent.reflex import Reflex, handle_reflex
 from core.agent.utterance import MAX_CHARACTERS, Utterance, begin_utterance
@@ -192,3 +194,28 @@ def test_the_talk_key_halts_a_moving_robot_and_typing_does_not(base_on, source, 
     utterance = begin_utterance(runtime.dispatcher, source)
     assert utterance.interrupted == halts == (runtime.dispatcher.snapshot.running is None)
     assert utterance.stops == runtime.dispatcher.stops
+
+
+@pytest.mark.parametrize(("asking", "moving"), [(False, False), (True, False), (False, True)])
+def test_words_for_the_window_neither_answer_nor_stop(asking, moving):
+    for text in phrases(
+        "Zoom in. | zoom the map out, please | show me the arm | switch to the safety log | unmute"
+        "| show the whole map | bigger text | make the text smaller | mute | turn the sound on"
+        "| open the warehouse site | open recent site 2 | open the demo"
+    ):
+        assert heard(text, asking, moving) == ("window", []), text
+    assert heard("What's left?", asking, moving) == ("left", [])
+    assert heard("What happened?", asking, moving) == ("happened", [])
+    assert heard("Details.", asking, moving) == ("details" if asking else None, [])
+
+
+def test_they_shadow_no_command_and_no_reply_to_the_interpreter():
+    suites = (path.read_text(encoding="utf-8").splitlines() for path in SUITES.glob("*.jsonl"))
+    lines = [json.loads(line) for suite in suites for line in suite]
+    texts = {text for line in lines for text in (line["text"], *line["before"])}
+    assert len(texts) > 800
+    for text in texts | {
+        *phrases("go to the map | open the gripper | open the arm | bigger | left | the map"),
+        *phrases("what is left of the red cube | turn left | show me the table | zoom in and go"),
+    }:
+        assert heard(text)[0] not in ("window", "left", "details", "happened"), text

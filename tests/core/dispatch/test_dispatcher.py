@@ -363,6 +363,30 @@ class TestCountdown:
         rig.dispatcher.pause_countdown(False)
         assert rig.question.seconds_left(rig.now + 5) == 45
 
+    def test_it_waits_while_the_question_is_spoken_but_not_for_ever(self, rig):
+        hold = rig.dispatcher.hold_countdown
+        hold(1, 20)
+        rig.ask()
+        hold(rig.question.id + 1, 20)
+        rig.now += 2
+        hold(rig.question.id, 20)
+        assert [rig.question.seconds_left(rig.now + s) for s in (0, 20, 25)] == [28, 28, 23]
+        rig.now += 5
+        hold(rig.question.id, 0)
+        assert rig.question.seconds_left(rig.now + 1) == 27
+        hold(rig.question.id, 10_000)
+        assert rig.question.seconds_left(rig.now + 301) == 27
+
+    def test_the_talk_key_and_speech_hold_it_each_for_itself(self, rig):
+        rig.ask()
+        rig.dispatcher.hold_countdown(rig.question.id, 20)
+        rig.dispatcher.pause_countdown(True)
+        rig.dispatcher.hold_countdown(rig.question.id, 0)
+        rig.now += 100
+        rig.dispatcher.hold_countdown(rig.question.id, 20)
+        rig.dispatcher.pause_countdown(False)
+        assert rig.question.seconds_left(rig.now + 21) == 29
+
     def test_it_is_never_longer_than_five_minutes(self, rig):
         assert not rig.dispatcher.more_time()
         rig.dispatcher.question_time_s = 1000

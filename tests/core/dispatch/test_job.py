@@ -147,7 +147,7 @@ def test_a_blocked_way_is_waited_out_on_the_same_route(base_on):
     runtime.fire(Event(obstacle=Obstacle(3.6, 2.0, 0.1)))  # and the patience begins anew
     wait(runtime, 7)
     runtime.clear_faults()
-    assert come_to_rest(runtime).text == "I visited the point (4, 2) and arrived at the dock."
+    assert come_to_rest(runtime).text == "I visited a marked spot and arrived at the dock."
     assert runtime.sim_base.collisions == 0
     assert len(journalled(runtime, "action")) == 4
 

@@ -32,7 +32,7 @@ def wait(runtime, seconds):
 def test_a_trip_arrives_facing_the_way_asked(base_on):
     runtime = base_on(room(*door(0.9)))
     ending = drive(runtime, to((6, 3), yaw=-2.0))
-    assert (ending.outcome, ending.text) == ("done", "I arrived at the point (6, 3).")
+    assert (ending.outcome, ending.text) == ("done", "I arrived at the marked spot.")
     pose = runtime.sim_base.true_pose
     assert pose.distance_to(6, 3) < 0.05
     assert pose.yaw == pytest.approx(-2.0, abs=0.05)
@@ -52,7 +52,7 @@ def test_one_question_covers_several_stops_and_the_base_rests_at_each(base_on):
     runtime = base_on(room())
     offer = set_off(runtime, to((3, 2), (1, 2), (3, 2)))
     assert offer.prompt.title.count("then") == 2
-    assert come_to_rest(runtime).text.startswith("I visited the point (3, 2) and the point (1, 2)")
+    assert come_to_rest(runtime).text.startswith("I visited 2 marked spots")
     x, speed = speeds(runtime)
     assert speed.size > np.count_nonzero(speed) + 2
     assert np.count_nonzero(np.diff(x > 2)) == 3

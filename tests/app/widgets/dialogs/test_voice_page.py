@@ -1,10 +1,15 @@
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
+import huggingface_hub
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from adapters import keys
 from adapters.settings import Settings
+from app.widgets.dialogs.voice_download import VoiceDownload
 from app.widgets.dialogs.voice_page import VoiceSettingsPage
+from tests.support.model_hub import MockHub
 from tests.support.virtual_audio import virtual_room
 from tests.support.voices import require
 
@@ -35,3 +40,18 @@ def test_the_key_goes_to_the_keyring_and_never_into_the_settings(qtbot, monkeypa
     assert page.save_key() is False  # tests have no keyring
     assert keys.get_key("deepgram") == "dummy-key"
     assert "dummy-key" not in repr(page.values())
+
+
+def test_a_missing_voice_is_fetched_only_by_its_button(qtbot, monkeypatch, tmp_path):
+    monkeypatch.setenv("SAYSO_CACHE", str(tmp_path / "cache"))
+    with closing(MockHub(tmp_path / "no voices")) as hub:
+        fetch = partial(huggingface_hub.hf_hub_download, endpoint=hub.url)
+        monkeypatch.setattr(huggingface_hub, "hf_hub_download", fetch)
+        page = VoiceSettingsPage(Settings())
+        qtbot.addWidget(page)
+        offer = page.findChild(VoiceDownload)
+        assert not hub.requests
+        offer.button.click()
+        qtbot.waitUntil(lambda: "could not be fetched" in offer.status.text())
+        assert hub.requests
+        assert offer.button.isEnabled()
