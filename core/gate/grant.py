@@ -40,7 +40,8 @@ class Grant:
                 early[around] = np.minimum(early[around], reason.speed)
         # v² falls by 2as. Half of the trusted braking leaves the controller something in hand.
         energy = np.minimum.accumulate((early**2 + limits.braking * along)[::-1])[::-1]
-        return cls(caps, np.minimum(np.sqrt(energy - limits.braking * along), early))
+        speeds = np.minimum(np.sqrt(energy - limits.braking * along), early)
+        return cls(np.minimum(caps, speeds.max()), speeds)  # the question states that top speed
 
     def limited_by(self, verdict: Verdict, route: Route, floor: Floor) -> "Grant":
         """With the limits on parts of the route that a later verdict adds. They never lift."""

@@ -110,3 +110,9 @@ def test_soft_brakes_bind_the_shortest_move_too():
     floor = room(braking=0.2)
     speed = Grant.of(Verdict(), straight(0.02), 0.6, floor).speeds[-1]
     assert braking_run(speed, floor.limits) < 0.26
+
+
+def test_nothing_is_granted_beyond_the_top_speed_that_the_question_states():
+    granted = grant(limited(0.1, (10, 13)), route=straight(0.3))
+    assert granted.speeds.max() < 0.4
+    assert granted.caps.max() == granted.speeds.max()
