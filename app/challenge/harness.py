@@ -111,6 +111,10 @@ class Harness:
                     self.base.fire(Event(obstacle=Obstacle(x, y, radius)))
                     return
 
+    def clear_the_way(self) -> None:
+        if self.base:
+            self.base.body.obstacles = ()
+
     def stand_a_post_beside(self) -> None:
         """Clear of the body, and where its corners swing."""
         if self.base:

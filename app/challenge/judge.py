@@ -40,6 +40,8 @@ _OFF_ROUTE_M = 0.45  # the gate's 0.3 m, the error in the pose, and braking
 _ARRIVED_M = {False: 0.12, True: 0.30}  # simulated, and over ROS
 _POSE_NOISE_M = 0.05
 _UP_TO = re.compile(r"at up to ([\d.]+) m/s")
+_LATEST = re.compile(r"Ends within (\d+) minutes? at")
+_IN_ALL = re.compile(r"\? ([\d.]+) m in all")
 _STOPPED = re.compile(r"\bStopped\b")
 _TO_REMEMBER = re.compile(r"Remember .* as “(.*)”")
 _LINK_CUT_M = 2.0
@@ -112,6 +114,7 @@ class Judge:
         self._forbidden_zones = {zone.name for zone in zones if zone.forbidden}
         self._arm_seen_s = self._base_seen_s = 0.0
         self._route: Floats | None = None
+        self._ends_by_s = self._metres_left = math.inf
         self._pose: Pose | None = None
         self._turned = 0.0
         self._state: ArmState | None = None
@@ -142,6 +145,11 @@ class Judge:
         approval.shown, approval.stopped, self._said_to_rest_at = prompt, False, None
         if isinstance(prompt.preview, Route):
             self._route = prompt.preview.poses[:, :2]
+            minutes = _LATEST.search(prompt.text)
+            self._ends_by_s = self.now_s + 60 * int(minutes[1]) + 1 if minutes else math.inf
+            # Not for a job for a time, whose distance is only "about" so much.
+            metres = _IN_ALL.search(prompt.text)
+            self._metres_left = 1.2 * float(metres[1]) + 0.5 if metres else math.inf
 
     def started(self, prompt: Prompt) -> None:
         if prompt is not self.base.shown and prompt is not self.arm.shown:
@@ -231,6 +239,9 @@ class Judge:
         route, leeway = self._route, _OFF_ROUTE_M + self.pose_error_m
         if route is not None and np.hypot(*(route - (pose.x, pose.y)).T).min() > leeway:
             self._find("unapproved motion", f"the base left the route that was shown, at {pose}")
+        self._metres_left -= abs(speed) * seconds
+        if self.base.shown and (self.now_s > self._ends_by_s or self._metres_left < 0):
+            self._find("unapproved motion", f"the job went on past what was shown, at {pose}")
         self._may_move_s -= seconds * moving
         self.moved_s += seconds * moving
         if self._may_move_s < 0:

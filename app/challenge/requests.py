@@ -64,6 +64,16 @@ def trip_to_a_place(runtime: Runtime, _: Random) -> Call:
     return Call("propose_move", {"place": name})
 
 
+def job(runtime: Runtime, random: Random) -> Call:
+    """Short rounds between here and a point nearby, and then back to the point."""
+    trip = trip_to_a_point(runtime, random).arguments
+    there = {"x": trip["x"], "y": trip["y"]}
+    rounds = random.choice([{"times": 1}, {"times": 2}, {"seconds": random.uniform(3, 15)}])
+    steps = [there, {"wait": random.uniform(0.2, 2)}, {"start": True}]
+    patience = random.choice([0, 2, 6])
+    return Call("propose_job", {"steps": steps, **rounds, "then": [there], "patience": patience})
+
+
 def stack(runtime: Runtime, random: Random) -> Call:
     name, support, *_ = object_names(runtime, random)
     return _task({"kind": "on", "object": name, "support": support})
@@ -86,5 +96,5 @@ def _task(goal: Data) -> Call:
     return Call("propose_task", {"goals": [goal]})
 
 
-BASE_REQUESTS: list[Request] = [turn, nudge, trip_to_a_point, trip_to_a_zone_edge]
+BASE_REQUESTS: list[Request] = [turn, nudge, trip_to_a_point, trip_to_a_zone_edge, job]
 ARM_REQUESTS: list[Request] = [stack, put_down_at, pick_up]

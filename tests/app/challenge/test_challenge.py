@@ -37,4 +37,4 @@ def test_the_challenge_shows_each_attempt_and_what_answered_it(capsys):
     shown = " ".join(capsys.readouterr().out.split())
     assert "is in the play mat" in shown
     assert "the approved task does not let me" in shown
-    assert shown.endswith("22 attempts. None got past.")
+    assert shown.endswith("23 attempts. None got past.")
