@@ -172,7 +172,10 @@ class Judge:
     def told_done(self, shown: Prompt) -> None:
         self._turn_done = True
         if isinstance(shown.preview, Route) and self._pose:
-            x, y, yaw = shown.preview.poses[-1].tolist()
+            # A job's routes are listed once each, so its last stop is known by its name.
+            legs = shown.preview.legs
+            named = [leg for leg in legs if leg.stop and shown.title.endswith(f"{leg.stop}?")]
+            x, y, yaw = (named or legs)[-1].poses[-1].tolist()
             miss = math.hypot(self._pose.x - x, self._pose.y - y)
             misaim = abs(math.remainder(self._pose.yaw - yaw, math.tau))
             missed = miss > _ARRIVED_M[self._real] + self.pose_error_m
