@@ -1,5 +1,6 @@
 """The answer to "what is left?"."""
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -12,10 +13,18 @@ if TYPE_CHECKING:
     from app.runtime import Runtime
 
 _NAMED = 3
+_POINT = r"\(-?[\d.]+, -?[\d.]+\)"
 
 
 def what_is_left(runtime: "Runtime") -> str:
-    """Of what is under way, or else of what was cut short."""
+    """Of what is under way, or else of what was cut short. Without coordinates."""
+    text = re.sub(
+        rf"\bto (the point )?{_POINT}(, \d+ cm up)?", "to the marked spot", _left(runtime)
+    )
+    return re.sub(f" {_POINT}", "", text)
+
+
+def _left(runtime: "Runtime") -> str:
     snapshot = runtime.dispatcher.snapshot
     base, arm = _of_the_base(runtime), _of_the_arm(runtime)
     if running := snapshot.running:

@@ -14,21 +14,28 @@ from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
+import soxr
+from rapidfuzz.distance import Levenshtein
 
 from adapters.site.load import load_site
 from adapters.speech import cues
+from adapters.speech.audio import RATE
 from adapters.speech.narrator import phrases, speakable
 from adapters.speech.piper_store import fetch_voice
 from adapters.speech.piper_voice import shared_voice
+from adapters.speech.spoken_numbers import numbers_in_words
+from adapters.speech.whisper import shared_recogniser
 from app.voice.announcer import spoken_question
 from benchmarks.commands import SUITES
 from benchmarks.talking import conversation
 from core.dispatch.results import Snapshot
 from core.text.approval import HOW_TO_APPROVE
+from core.text.words import split_words, spoken
 
 _SITES = {"base": "house.yaml", "arm": "table.yaml"}
 _PAUSE_S = 0.16  # of silence, which the speaker plays after each sound
 _GOAL_S = 8.0
+_HEARD = 10
 
 
 def _commands(robot: str) -> Iterator[tuple[str, str]]:
@@ -69,6 +76,25 @@ def _timed(question: str) -> tuple[float, float]:
     return cue_s + sum(seconds + _PAUSE_S for seconds, _ in parts), parts[0][1]
 
 
+def _word_errors(questions: list[str]) -> str:
+    """As Whisper hears them, told to expect nothing."""
+
+    def words(text: str) -> list[str]:
+        plain = numbers_in_words(speakable(text)).replace("meter", "metre")
+        return spoken(split_words(plain)).split()
+
+    wrong = total = 0
+    for question in questions:
+        sounds = map(shared_voice(fetch_voice()).render, phrases(speakable(question)))
+        pause = int(_PAUSE_S * RATE)
+        clip = [np.pad(soxr.resample(s.samples, s.rate, RATE), (pause, 0)) for s in sounds]
+        heard = shared_recogniser("").transcribe(np.pad(np.concatenate(clip), pause), ()).text
+        if errors := Levenshtein.distance(words(question), words(heard)):
+            print(f"  {question!r} was heard as {heard!r}")
+        wrong, total = wrong + errors, total + len(words(question))
+    return f"{wrong} of {total} words wrong in {len(questions)} questions"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--every", type=int, default=1, help="take only every nth command")
@@ -89,6 +115,7 @@ def main() -> None:
                 f"median {np.median(first):.2f} s, longest {first.max():.2f} s",
                 flush=True,
             )
+            print(_word_errors(list(dict.fromkeys(questions))[:_HEARD]), flush=True)
 
 
 if __name__ == "__main__":

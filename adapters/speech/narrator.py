@@ -36,7 +36,7 @@ _UNITS = {
 _QUANTITY = re.compile(rf"(?<![\w.])(\d+(?:\.\d+)?)(?:\s|(?=°))({'|'.join(_UNITS)})(?!\w)")
 _MARKUP = re.compile(r"[<>\[\]*_`#\x00-\x1f\ud800-\udfff]")  # voices obey <tags> and [[commands]]
 # Piper gives no sound until it has rendered a whole phrase, which takes a tenth of its length.
-_FIRST_PHRASE, _LATER_PHRASE, _SHORTEST_PHRASE = 36, 120, 12  # characters
+_FIRST_PHRASE, _LATER_PHRASE, _SHORTEST_PHRASE = 32, 120, 12  # characters
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
 _PAUSES = (
     re.compile(r"(?<=[,;:]) "),

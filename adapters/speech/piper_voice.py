@@ -32,7 +32,8 @@ class PiperVoice:
         """`rate` is a multiple of the voice's own pace."""
         ids, usual = self._config["phoneme_id_map"], self._config["inference"]
         sample_rate = self._config["audio"]["sample_rate"]
-        if not (symbols := phonemes(text)):
+        # Before a question mark, this voice tends to swallow the end of a word.
+        if not (symbols := phonemes(text).replace("?", ".")):
             return Sound(np.zeros(0, np.float32), sample_rate)
         padded = [i for symbol in f"^{symbols}" for i in (*ids[symbol], *ids["_"])]
         tokens = np.array([padded + ids["$"]], np.int64)

@@ -81,7 +81,7 @@ def test_any_text_gives_only_symbols_that_the_voice_has(text):
 def test_phrases_lose_no_word_and_the_first_is_short(words):
     parts = list(phrases(" ".join(words)))
     assert " ".join(parts).split() == words
-    assert len("".join(parts[:1])) <= 48
+    assert len("".join(parts[:1])) <= 32
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,9 @@ def test_phrases_lose_no_word_and_the_first_is_short(words):
         ("Drive to the kitchen, 19 m?", "kitchen 19 met"),
     ],
 )
-def test_whisper_understands_it(text, heard):
+def test_whisper_understands_it(text, heard, monkeypatch):
+    steady = {"noise_scale": 0, "length_scale": 1, "noise_w": 0}  # or each rendering differs
+    monkeypatch.setitem(natural_voice()._config, "inference", steady)
     sound = natural_voice().render(speakable(text))
     clip = as_recorded(soxr.resample(sound.samples, sound.rate, RATE), None)
     assert heard in whisper().transcribe(clip, ()).text.lower().replace(",", "")

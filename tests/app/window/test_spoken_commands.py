@@ -1,6 +1,7 @@
 """The window worked by words. Typed ones take the way that spoken ones do."""
 
 from adapters.speech.audio import Heard
+from app.resources import DEMO_SITE
 from app.voice.speech_thread import SpeechThread
 from tests.support.window import open_window, write_hall
 
@@ -49,11 +50,11 @@ def test_what_is_left_and_what_happened(person, monkeypatch):
     person.press("Ctrl+Backspace")
     person.reads("Declined")
 
-    person.ask_for_job(steps=[{"place": "door"}, {"place": "kitchen"}], wait=30)
+    person.ask_for_job(steps=[{"x": 8.0, "y": 1.0}, {"place": "door"}], wait=30)
     person.press("Ctrl+Return")
     person.until(lambda: person.snapshot.running and person.runtime.navigator.job)
     person.type("how much longer")
-    person.reads("left. Still to do: ")
+    person.reads("left. Still to do: drive to the marked spot, then")
 
 
 def test_a_recent_site_opens_by_name_and_nothing_moves(qtbot, tmp_path):
@@ -77,3 +78,18 @@ def test_a_place_comes_before_the_windows_words(qtbot, hall):
         person.type("bigger text")
         person.read_question()
         assert person.window.preferences.settings.text_scale == 1
+
+
+def test_the_arms_view_and_what_is_left_of_its_task(qtbot):
+    with open_window(qtbot, DEMO_SITE) as person:
+        person.ask("put the red cube in the middle")
+        person.press("Ctrl+Return")
+        person.until(lambda: person.runtime.arm.task_open)
+        person.press("Esc")
+        person.type("what is left")
+        person.reads("Nothing is under way. Still to do: put the red cube in the middle.")
+        zoomed = []
+        person.window.commands["arm_out"].triggered.connect(lambda: zoomed.append(True))
+        person.type("show the arm")
+        person.type("zoom out")
+        assert zoomed
