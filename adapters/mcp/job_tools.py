@@ -91,7 +91,7 @@ class JobProposalResult(MoveProposalResult):
 
 
 def add_job_tools(toolbox: Toolbox, workplace: Workplace, navigator: Navigator) -> None:
-    @toolbox.add("proposes")
+    @toolbox.add("proposes", unlisted=() if workplace.arm else ["goals"])
     def propose_job(call: Call, arguments: JobArguments) -> JobProposalResult:
         """Plan several trips and waits as one question, and get the gate's verdict. Moves nothing.
 

@@ -4,7 +4,7 @@ import asyncio
 import inspect
 import json
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar, get_type_hints
 
@@ -75,19 +75,23 @@ class Toolbox(MCPServer[None]):
         self._outside = outside
         self._entries: dict[str, _Entry] = {}
 
-    def add(self, effect: Effect) -> Callable[[Handler], Handler]:
+    def add(self, effect: Effect, unlisted: Sequence[str] = ()) -> Callable[[Handler], Handler]:
         """Register `def name(call: Call, arguments: SomeArguments) -> SomeModel`.
 
         Its docstring describes the tool. It runs on a worker thread, so it may block, and the
-        text of a SaysoError that it raises reaches the client.
+        text of a SaysoError that it raises reaches the client. `unlisted` arguments are of no use
+        on this site, and would only lengthen a model's prompt.
         """
 
         def register(handler: Handler) -> Handler:
             hints = get_type_hints(handler)
+            schema = flattened(hints["arguments"].model_json_schema())
+            for name in unlisted:
+                del schema["properties"][name]
             tool = Tool(
                 name=handler.__name__,
                 description=inspect.getdoc(handler),
-                input_schema=flattened(hints["arguments"].model_json_schema()),
+                input_schema=schema,
                 output_schema=hints["return"].model_json_schema(mode="serialization"),
                 annotations=ToolAnnotations(
                     read_only_hint=effect in ("reads", "proposes"),

@@ -68,7 +68,8 @@ def job(runtime: Runtime, random: Random) -> Call:
     """Short rounds between here and a point nearby, and then back to the point."""
     trip = trip_to_a_point(runtime, random).arguments
     there = {"x": trip["x"], "y": trip["y"]}
-    rounds = random.choice([{"times": 1}, {"times": 2}, {"seconds": random.uniform(3, 15)}])
+    times, seconds = random.randint(1, 2), random.uniform(3, 15)
+    rounds: Data = {"seconds": seconds} if random.random() < 0.3 else {"times": times}
     steps = [there, {"wait": random.uniform(0.2, 2)}, {"start": True}]
     patience = random.choice([0, 2, 6])
     return Call("propose_job", {"steps": steps, **rounds, "then": [there], "patience": patience})

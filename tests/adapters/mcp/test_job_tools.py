@@ -162,7 +162,9 @@ def test_a_faulty_job_gets_an_error_that_says_why(arguments, words):
 def test_another_client_runs_a_job_but_has_no_reminders(runtime):
     approve_everything(runtime.dispatcher)
     with assistant_of(runtime, "http") as assistant:
-        assert "set_reminder" not in assistant.tools()
+        tools = assistant.tools()
+        assert "set_reminder" not in tools
+        assert "goals" not in tools["propose_job"].input_schema["properties"]  # it has no arm
         offer = assistant.call("propose_job", steps=[{"forward": 0.3}, {"wait": 2}], times=2)
         assert assistant.call("confirm_move", token=offer["token"])["status"] == "started"
         assistant.call("wait", seconds=1)
