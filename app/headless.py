@@ -30,6 +30,8 @@ def chosen_site(path: str | PathLike[str] | None) -> SiteFile:
     site_file = load_site(DEMO_SITE if path is None else Path(path))
     for warning in site_file.warnings:
         tell(f"Warning: {warning}")
+    if site_file.site.brief:
+        tell(site_file.site.brief)
     return site_file
 
 

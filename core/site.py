@@ -209,3 +209,5 @@ class Site:
     arrangements: tuple[Arrangement, ...] = ()
     rules: tuple[str, ...] = ()  # the added ones that it does not open without
     assistant_names: tuple[str, ...] = ()  # remembered names that the person did not say
+    brief: str = ""  # for whoever opens it
+    intended_warnings: tuple[str, ...] = ()  # word for word; these are not shown

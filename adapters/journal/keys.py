@@ -57,6 +57,8 @@ KEYS: dict[type, list[Key]] = {
         *_keys("name floor table simulation routines arrangements"),
         Key("rules", absent=[]),
         Key("assistant_names", absent=[]),
+        Key("brief", absent=""),
+        Key("intended_warnings", absent=[]),
     ],
     Floor: [*_keys("grid limits places zones"), Key("doubt", absent=None), Key("rules", absent=[])],
     OccupancyGrid: _keys("cells resolution origin_x origin_y"),

@@ -52,8 +52,8 @@ class SiteFile:
     ros: RosSettings | None = None
     warnings: tuple[str, ...] = ()
     content: bytes = field(default=b"", repr=False)  # as read, to notice another program's edit
-    map_warnings: tuple[str, ...] = ()  # those of `warnings` that are about the map
-    doubts: tuple[str, ...] = ()  # and those about numbers that were set aside
+    map_warnings: tuple[str, ...] = ()  # those about the map, intended or not
+    doubts: tuple[str, ...] = ()  # those about numbers that were set aside
     profile: str = "generic"  # the kind of robot, also while it has no address
     base_keys: tuple[str, ...] = ()  # those that the file itself gives under `base`
     map_files: tuple[Fingerprint, ...] = ()
@@ -130,7 +130,8 @@ def build_site(file: YamlFile, same_map: SiteFile | None = None) -> SiteFile:
     )
     site = with_masks(site, masks)
     doubted = tuple(doubt.warning for doubt in doubts)
-    warnings = (*doubted, *notes, *mask_warnings(site, masks), *site_warnings(site))
+    found = (*notes, *mask_warnings(site, masks), *site_warnings(site))
+    warnings = (*doubted, *(text for text in found if text not in site.intended_warnings))
     path = file.path.absolute()
     keys = tuple(key for key, value in entry.base.items() if value is not None)
     return SiteFile(

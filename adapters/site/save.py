@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,15 +11,15 @@ from adapters.atomic_file import sole_writer, unused_path, write_atomically
 from adapters.paths import home_dir
 from adapters.site.document import document_of
 from adapters.site.load import SiteFile, build_site
+from adapters.site.map_files import ChosenMap, copy_map, lies_within, name_in, place_for, reference
 from adapters.site.masks import MASK_KEYS, Mask, Masks
-from adapters.site.nav2_map import MapSettings, image_path, load_map, map_fingerprints, named_path
+from adapters.site.nav2_map import load_map, load_mask, map_fingerprints, named_path
 from adapters.site.schema import MAX_NAME_LENGTH, VERSION
-from adapters.site.validation import validate
 from adapters.site.yaml_file import YamlFile, parse_yaml, read_yaml
 from adapters.site.yaml_patch import lines_text, patched, without_aliases
 from core.errors import InputError, SaysoError
-from core.limits import SIZE_KEYS
-from core.site import Site
+from core.limits import SIZE_KEYS, BaseLimits
+from core.site import Floor, Site
 
 SHOWN_LIMITS = (*SIZE_KEYS, "max_speed")  # those that the editor has a field for
 _BUILT_IN = (Path(__file__).parents[2] / "app" / "resources").resolve()
@@ -39,19 +39,25 @@ def save_site(
     path: Path | None = None,
     robot: Mapping[str, str] | None = None,
     masks: Masks | None = None,
+    new_map: ChosenMap | None = None,
 ) -> SiteFile:
     """Write `site` over the file, or to `path`. A built-in site is saved as the user's own copy.
 
+    A `path` must be new, and its folder gets all that the site needs.
     `robot` sets the `url` and `profile` of `base.ros`; without a url, the base is simulated.
-    `masks` take the place of the file's own.
+    `masks` and `new_map` take the place of the file's own.
     """
     target = (path or site_file.path).absolute()
     own_copy = is_built_in(target)
-    with sole_writer(sites_dir() / target.name if own_copy else target):
+    with sole_writer(sites_dir() / target.name if own_copy else target), ExitStack() as undo:
         if own_copy:
             target = unused_path(sites_dir() / target.parent.name) / target.name
         elif target.resolve() == site_file.path.resolve():
             refuse_to_overwrite(site_file)
+        elif os.path.lexists(target):
+            raise SaysoError(f"{target} exists already, and is left as it is. Choose another name.")
+        if new_map:
+            site_file = _with_map(site_file, new_map)
         file = parse_yaml(site_file.path, site_file.content)
         old, new = document_of(site_file.site), document_of(site)
         if robot is not None and site.floor:
@@ -63,24 +69,26 @@ def save_site(
         own_masks, named = site_file.masks, _named_files(file, site_file.masks)
         site_file = site_file if masks is None else replace(site_file, masks=masks)
         wanted = _named_files(file, site_file.masks)
-        old |= {key: _naming(_name_in(file, key), own_masks.get(key)) for key in named}
+        old |= {key: _naming(name_in(file, key), own_masks.get(key)) for key in named}
         copies = {}
         for key, source in wanted.items():
-            if source == named.get(key) and target.parent == site_file.path.parent:
-                name = _name_in(file, key)
+            chosen = source != named.get(key) or (key == "map" and new_map)
+            if not (path or own_copy or chosen):
+                name = name_in(file, key)
             else:
-                if own_copy or not _near(source, target):
-                    copies[key] = _place_for(key, source, target)
-                name = _reference(copies.get(key, source), target)
+                if not lies_within(source, target.parent):
+                    copies[key] = place_for(key, source, target)
+                name = reference(copies.get(key, source), target)
             new[key] = _naming(name, site_file.masks.get(key))
         if target.stem != site_file.path.stem and not file.root.value.get("name"):
             old["name"] = None  # it came from the file's name
 
         saved = _rewritten(site_file, replace(file, path=target), old, new)
         for key, copy in copies.items():
-            _copy_map(wanted[key], copy)
+            copy_map(wanted[key], copy, undo)
             saved = _watching(saved, key, copy)
         write_atomically(target, saved.content)
+        undo.pop_all()
     return saved
 
 
@@ -90,12 +98,29 @@ def create_site(map_file: Path) -> Path:
     # Nav2 calls a map "map" unless told otherwise, and then its folder says more.
     stem = map_file.stem if map_file.stem != "map" else map_file.resolve().parent.name or "site"
     name = " ".join(stem.replace("_", " ").split()).capitalize()[:MAX_NAME_LENGTH]
-    with sole_writer(sites_dir() / stem):
+    with sole_writer(sites_dir() / stem), ExitStack() as undo:
         path = unused_path(sites_dir() / stem) / f"{stem}.yaml"
-        _copy_map(map_file, map_copy := _place_for("map", map_file, path))
-        values = {"version": VERSION, "name": name, "map": _reference(map_copy, path)}
+        copy_map(map_file, map_copy := place_for("map", map_file, path), undo)
+        values = {"version": VERSION, "name": name, "map": reference(map_copy, path)}
         write_atomically(path, lines_text(values).encode())
+        undo.pop_all()
     return path
+
+
+def locate(site_path: Path, key: str, found: Path) -> None:
+    """Have a site that does not open name `found` as its map, or as the mask under `key`."""
+    with sole_writer(site_path), ExitStack() as undo:
+        file = read_yaml(site_path)
+        if not os.access(site_path, os.W_OK):
+            raise SaysoError(f"{site_path} is read-only. Copy it to a folder of your own first.")
+        (load_map if key == "map" else load_mask)(found)
+        if not lies_within(found, site_path.parent):
+            copy_map(found, copy := place_for(key, found, site_path), undo)
+            found = copy
+        old, new = file.root.value[key], reference(found, site_path)
+        renamed = old | {"file": new} if isinstance(old, dict) else new
+        write_atomically(site_path, patched(file, {key: old}, {key: renamed}))
+        undo.pop_all()
 
 
 def refuse_to_overwrite(site_file: SiteFile) -> None:
@@ -111,6 +136,15 @@ def refuse_to_overwrite(site_file: SiteFile) -> None:
         f"{path} was changed by another program since Sayso opened it. "
         "Open the site again, or save it under another name."
     )
+
+
+def _with_map(site_file: SiteFile, chosen: ChosenMap) -> SiteFile:
+    """In memory. A site that had no map gets a base with the default limits."""
+    file = parse_yaml(site_file.path, site_file.content)
+    content = patched(file, {"map": file.root.value.get("map")}, {"map": str(chosen.path)})
+    on_it = replace(site_file.site, floor=Floor(chosen.grid, BaseLimits()))
+    known = replace(site_file, site=on_it, map_warnings=chosen.warnings, map_files=chosen.files)
+    return build_site(parse_yaml(file.path, content), known)
 
 
 def _with_robot(site_file: SiteFile, file: YamlFile, robot: Mapping[str, str]) -> SiteFile:
@@ -167,21 +201,11 @@ def _checked_patch(
     return attempt(parse_yaml(file.path, without_aliases(file)))
 
 
-def _near(map_file: Path, site_path: Path) -> bool:
-    """Whether the two would be moved together."""
-    return map_file.parent.resolve().is_relative_to(site_path.parent.resolve().parent)
-
-
 def _named_files(file: YamlFile, masks: Masks) -> dict[str, Path]:
     """The map and the masks, by their keys."""
     name = file.root.value.get("map")
     paths = {key: mask.path for key, mask in masks.items()}
     return {"map": named_path(file, name), **paths} if name else paths
-
-
-def _name_in(file: YamlFile, key: str) -> str:
-    value = file.root.value[key]
-    return str(value["file"] if isinstance(value, dict) else value)
 
 
 def _naming(name: str, mask: Mask | None) -> object:
@@ -201,21 +225,3 @@ def _watching(saved: SiteFile, key: str, copy: Path) -> SiteFile:
         return replace(saved, map_files=map_fingerprints(copy))
     mask = replace(saved.masks[key], files=map_fingerprints(copy))
     return replace(saved, masks={**saved.masks, key: mask})
-
-
-def _place_for(key: str, map_file: Path, site_path: Path) -> Path:
-    return unused_path(site_path.with_name(key)) / map_file.name
-
-
-def _reference(map_file: Path, site_path: Path) -> str:
-    target = map_file.parent.resolve() / map_file.name
-    return Path(os.path.relpath(target, site_path.parent.resolve())).as_posix()
-
-
-def _copy_map(map_file: Path, copy: Path) -> None:
-    """With its image beside it, wherever that was."""
-    file = read_yaml(map_file)
-    settings = validate(MapSettings, file.root.value, file)
-    image = image_path(file, settings)
-    write_atomically(copy.with_name(image.name), image.read_bytes())
-    write_atomically(copy, patched(file, {"image": settings.image}, {"image": image.name}))

@@ -51,6 +51,7 @@ MAX_TIMES = 10_000
 MAX_ZONES = 200
 MAX_CORNERS = 500
 MAX_NAME_LENGTH = 200
+MAX_BRIEF_LENGTH = 2000
 OBJECT_SIZES_M = (0.01, 0.3)
 BASE_SIZES_M = (0.01, plausible.MAX_BASE_SIZE_M)
 FULL_HEIGHT_M = 1.5  # above anything that the arm can reach
@@ -73,6 +74,12 @@ def check_name(name: str) -> str:
     if any(c < " " or "\x7f" <= c <= "\x9f" for c in name):
         raise ValueError("a name cannot hold line breaks or control characters")
     return name
+
+
+def check_brief(text: str) -> str:
+    if len(text := text.strip()) > MAX_BRIEF_LENGTH:
+        raise ValueError(f"a brief is limited to {MAX_BRIEF_LENGTH:,} characters")
+    return text
 
 
 def _pair(corner: Any) -> Any:
@@ -332,6 +339,7 @@ class SiteEntry(Entry):
     describes = (Site, Floor)
     version: int = VERSION
     name: Name | None = None
+    brief: Annotated[str, AfterValidator(check_brief)]
     map: FileName | None = None
     keepout_mask: FileName | None = None
     speed_mask: Annotated[SpeedMaskEntry, BeforeValidator(_of_bare_name)] | None = None
@@ -346,3 +354,4 @@ class SiteEntry(Entry):
     rules: Listed[Name]
     simulation: SimulationEntry
     assistant_names: Listed[Name]
+    intended_warnings: Listed[str]

@@ -13,6 +13,12 @@ from adapters.site.yaml_file import Node, YamlFile
 _INDENT = "  "
 
 
+class _OneLineDumper(yaml.SafeDumper):
+    def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
+        """Only double quotes spell a line break out."""
+        return super().represent_scalar(tag, value, style if value.isprintable() else '"')
+
+
 def patched(file: YamlFile, old: dict[str, Any], new: dict[str, Any]) -> bytes:
     """The file with what differs between `old` and `new` written into it.
 
@@ -33,8 +39,13 @@ def without_aliases(file: YamlFile) -> bytes:
 
 def flow_text(value: object) -> str:
     """On one line, and quoted so that it is also right between brackets."""
-    text: str = yaml.safe_dump(
-        [value], default_flow_style=True, sort_keys=False, allow_unicode=True, width=math.inf
+    text: str = yaml.dump(
+        [value],
+        Dumper=_OneLineDumper,
+        default_flow_style=True,
+        sort_keys=False,
+        allow_unicode=True,
+        width=math.inf,
     )
     return text.strip()[1:-1]
 
@@ -76,7 +87,9 @@ class _Patch:
             return
         alike = type(node.value) is type(old) is type(new)
         if not (alike and node.children and (new or node.block)) or _merges(node):
-            self.edits.append((node.start, node.end, flow_text(new)))
+            # Text under a `|` or `>` ends after its line breaks, which must stay.
+            end = node.start + len(self._text[node.start : node.end].rstrip(" \r\n"))
+            self.edits.append((node.start, end, flow_text(new)))
         elif isinstance(new, dict):
             self._mapping(node, old, new)
         else:

@@ -52,3 +52,6 @@ table:
 simulation:
   start: {x: 3.2, y: 3.0, yaw: 0.0}
   battery_v: 12.4
+
+intended_warnings:
+  - The place 'treadmill' is in the forbidden zone 'gym corner'.

@@ -134,7 +134,7 @@ def test_an_edit_keeps_the_masks_and_writes_none_of_their_zones(lab):
 def test_save_as_takes_the_masks_along(lab, tmp_path, keys):
     site_file = opened(lab, keys)
     near = save_site(site_file, site_file.site, lab.parent / "other" / "near.yaml")
-    assert b"keepout_mask: ../lab/keepout.yaml" in near.content
+    assert b"keepout_mask: keepout_mask/keepout.yaml" in near.content
     far = save_site(near, near.site, tmp_path / "far" / "away" / "far.yaml")
     shutil.rmtree(lab.parent)
     again = save_site(far, far.site, tmp_path / "yet" / "further" / "lab.yaml")

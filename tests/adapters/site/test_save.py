@@ -16,12 +16,25 @@ import yaml
 from adapters.site import save
 from adapters.site.document import document_of
 from adapters.site.load import load_site
-from adapters.site.save import create_site, save_site
+from adapters.site.map_files import ChosenMap, missing_file
+from adapters.site.save import create_site, locate, save_site
 from app.resources import DEMO_SITE
 from core.errors import InputError, SaysoError
 from core.geometry import Pose
-from core.site import Arrangement, Event, Obstacle, Pause, Place, Repeat, Routine, Waypoint, Zone
-from tests.support.site_files import SITE, TABLE, write_map, write_site
+from core.limits import BaseLimits
+from core.site import (
+    Arrangement,
+    Event,
+    Floor,
+    Obstacle,
+    Pause,
+    Place,
+    Repeat,
+    Routine,
+    Waypoint,
+    Zone,
+)
+from tests.support.site_files import SITE, TABLE, write_map, write_mask, write_site
 
 PANTRY = Place("pantry", 1.0, 3.0)
 
@@ -292,3 +305,110 @@ def test_a_site_that_is_saved_with_a_copy_of_its_map_watches_the_copy(
     assert saved.changed_on_disk() == ("map" if changed_before else None)
     write_map(saved.path.with_name("map"), resolution=0.2)
     assert saved.changed_on_disk() == "map"
+
+
+def files_in(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("target", ["handout/lab.yaml", "lab/week 1/lab.yaml", "lab/copy.yaml"])
+@pytest.mark.parametrize("map_name", ["../maps/room.yaml", "own/room.yaml"])
+def test_save_as_makes_a_folder_that_opens_anywhere(tmp_path, target, map_name):
+    write_mask(tmp_path / "maps" / "keepout.yaml", (4, 2, 5, 3, 0))
+    (own := tmp_path / "lab" / "own").mkdir(parents=True)
+    write_map(tmp_path / "maps")
+    write_map(own, image="../../maps/room.pgm")
+    text = SITE.replace("room.yaml", map_name) + "keepout_mask: ../maps/keepout.yaml\n"
+    (path := tmp_path / "lab" / "lab.yaml").write_text(text)
+    lab = load_site(path)
+    saved = save_site(lab, lab.site, tmp_path / target).path
+    shutil.rmtree(tmp_path / "maps")
+    moved = load_site(saved.parent.rename(tmp_path / "moved") / saved.name)
+    assert (moved.site.floor.zones, moved.warnings) == (lab.site.floor.zones, ())
+
+
+@pytest.mark.parametrize("taken", ["room.yaml", "other/lab.yaml"])
+def test_save_as_replaces_no_file(lab, tmp_path, taken):
+    (theirs := tmp_path / "other" / "map").mkdir(parents=True)
+    write_map(theirs, resolution=0.1)
+    (tmp_path / "other" / "lab.yaml").write_text("somebody's")
+    before = files_in(tmp_path)
+    with pytest.raises(SaysoError, match="exists already"):
+        save_site(lab, lab.site, tmp_path / taken)
+    assert files_in(tmp_path) == before
+    saved = save_site(lab, lab.site, tmp_path / "other" / "new.yaml")
+    assert before.items() <= files_in(tmp_path).items()
+    assert load_site(saved.path).site.floor.grid.resolution == 0.05
+
+
+def test_a_save_as_that_fails_takes_back_only_its_own_copies(lab, tmp_path, monkeypatch):
+    def full(path, content):
+        raise SaysoError("No space left")
+
+    (folder := tmp_path / "other").mkdir()
+    (folder / "map").write_text("somebody's")
+    monkeypatch.setattr(save, "write_atomically", full)
+    with pytest.raises(SaysoError, match="No space"):
+        save_site(lab, lab.site, folder / "lab.yaml")
+    assert list(folder.iterdir()) == [folder / "map"]
+
+
+@pytest.mark.parametrize("text", [SITE, TABLE], ids=["another", "the first"])
+def test_a_chosen_map_is_copied_beside_the_site(tmp_path, text):
+    for name in ("lab", "maps"):
+        (tmp_path / name).mkdir()
+    lab = load_site(write_site(tmp_path / "lab", text))
+    chosen = ChosenMap.read(write_map(tmp_path / "maps", resolution=0.1))
+    floor = replace(lab.site.floor or Floor(chosen.grid, BaseLimits()), grid=chosen.grid)
+    saved = save_site(lab, replace(lab.site, floor=floor), robot={}, new_map=chosen)
+    line = "map: map/room.yaml"
+    expected = SITE.replace("map: room.yaml", line) if text is SITE else f"{TABLE}{line}\n"
+    assert (lab.path.read_text(), saved.changed_on_disk()) == (expected, None)
+    for site_file in (saved, load_site(lab.path)):
+        assert site_file.site.floor.grid.resolution == 0.1
+
+
+@pytest.mark.parametrize(
+    ("lost", "key"), [("room.yaml", "map"), ("room.pgm", "map"), ("slow.yaml", "speed_mask")]
+)
+def test_a_missing_map_or_mask_is_located(tmp_path, lost, key):
+    (folder := tmp_path / "lab").mkdir()
+    write_mask(folder / "slow.yaml", (1, 1, 2, 2, 0))
+    path = write_site(folder, SITE + "speed_mask: {file: slow.yaml, multiplier: -0.5}\n")
+    zones = load_site(path).site.floor.zones
+    assert missing_file(path) is None
+    found = shutil.copytree(folder, tmp_path / "spare") / lost
+    (folder / lost).unlink()
+    assert missing_file(path) == key
+    before = files_in(folder)
+    with pytest.raises(InputError):
+        locate(path, key, found.with_name("lab.yaml"))
+    assert files_in(folder) == before
+    locate(path, key, found.with_suffix(".yaml"))
+    shutil.rmtree(found.parent)
+    assert load_site(path).site.floor.zones == zones
+
+
+@pytest.mark.parametrize("written", ["", "brief: Go.\n", "brief: |\n  Go.\n\n  Stop.\n\n"])
+@pytest.mark.parametrize("brief", ["", "no", "1. Go: <b>#</b>\n\n\t2. “Stop”\u2028\x07 é🌱"])
+def test_any_brief_reads_back(tmp_path, written, brief):
+    lab = load_site(write_site(tmp_path, SITE.replace("map:", f"{written}map:")))
+    save_site(lab, replace(lab.site, brief=brief))
+    assert load_site(lab.path).site.brief == brief
+    lines = lab.path.read_text(encoding="utf-8").split("\n")
+    assert [line for line in lines if line and not line.startswith("brief: ")] == [
+        line for line in SITE.split("\n") if line
+    ]
+
+
+def test_an_intended_warning_hides_no_other(lab):
+    def warnings(*places):
+        site = replace(with_floor(lab.site, places=places), routines=())
+        intended = ("The place 'trap' is in the forbidden zone 'rug'.",)
+        lab.path.write_text(SITE)
+        return save_site(lab, replace(site, intended_warnings=intended)).warnings
+
+    assert warnings(Place("trap", 2.5, 1)) == ()
+    assert warnings(Place("trap", 2.5, 1), Place("desk", 2.5, 1.5)) == (
+        "The place 'desk' is in the forbidden zone 'rug'.",
+    )
