@@ -113,10 +113,18 @@ KEYS: dict[type, list[Key]] = {
     Route: _keys("legs"),
     Leg: _keys("kind poses stop"),
     # What the arm's gate was given
-    ArmSituation: _keys("age_s moves mandate collapse"),
+    ArmSituation: [
+        *_keys("age_s moves mandate collapse"),
+        Key("obstacles", absent=[]),
+        Key("faults", absent=[]),
+    ],
     Move: _keys("step phase scene joints openings"),
     Step: _keys("action object on x y z seconds other_grasp"),
     Scene: _keys("items held"),
-    SceneObject: _keys("name shape color size position quaternion"),
+    SceneObject: [
+        *_keys("name shape color size position quaternion"),
+        Key("uncertainty", absent=0.0),
+        Key("hidden", absent=False),
+    ],
     Mandate: [*_keys("objects steps actions_left required regrasps"), Key("limits", absent=[])],
 }

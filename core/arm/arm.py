@@ -32,4 +32,10 @@ class Arm:
         state = ArmState.at(self.model, measured.joints, measured.opening, seen.scene)
         # An age that makes no sense has to reach the gate, so it counts as the older.
         age_s = max(measured.age_s, seen.age_s, key=lambda age: age if age >= 0 else math.inf)
-        return replace(state, settled=measured.settled and seen.settled, age_s=age_s)
+        return replace(
+            state,
+            settled=measured.settled and seen.settled,
+            age_s=age_s,
+            obstacles=seen.obstacles,
+            faults=tuple(filter(None, (measured.fault, seen.fault))),
+        )

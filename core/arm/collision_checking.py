@@ -100,6 +100,7 @@ class CollisionChecker:
         self._halves = np.array([item.size / 2 for item in self.items])
         self._rotations = np.array([item.rotation for item in self.items]).reshape(-1, 3, 3)
         self._shapes = np.array([item.shape for item in self.items])
+        self._doubts = np.array([item.uncertainty for item in self.items])
         self._body = body = _body(model)
         points = load.points if load else np.empty((0, 3))
         centres = np.vstack([body.centres, points])
@@ -134,7 +135,7 @@ class CollisionChecker:
         least = np.full((len(centres), len(self.items)), _NEAR)
         if not self.items:
             return least
-        bounds = self._halves * np.sqrt(3)
+        bounds = self._halves * np.sqrt(3) + self._doubts
         reach = (bounds + _NEAR)[:, None]
         low, high = (self._positions - reach).min(axis=0), (self._positions + reach).max(axis=0)
         among = np.ones(centres.shape[:2], dtype=bool)
@@ -146,6 +147,9 @@ class CollisionChecker:
         rows, spheres = rows[near], spheres[near]
         offsets = points[near] - self._positions[items]
         local = np.einsum("kij,ki->kj", self._rotations[items], offsets)
+        if self._doubts.any():  # only sideways, as its height is that of what it rests on
+            level = np.sqrt(np.maximum(1 - self._rotations[items, 2] ** 2, 0))
+            local = np.maximum(np.abs(local) - self._doubts[items, None] * level, 0)
         distances = _signed_distances(local, self._halves[items], self._shapes[items]) - radii[near]
         for index in self._straddled:
             around = np.hypot(*(tool_spots - self._positions[index, :2]).T) <= self._straddle_m

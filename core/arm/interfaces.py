@@ -6,7 +6,7 @@ from typing import Protocol
 
 from core.arm.scene import Scene, SceneObject
 from core.geometry import Floats
-from core.site import Table
+from core.site import Table, Zone
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,8 @@ class JointState:
     opening: float  # between the fingers
     settled: bool
     age_s: float
+    squeezing: bool = False  # the gripper is told to close further than it has
+    fault: str | None = None  # a clause that says why the arm must not move
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class Observation:
     scene: Scene
     settled: bool  # no object is moving
     age_s: float
+    obstacles: tuple[Zone, ...] = ()  # whatever is over the table and is not in the scene
+    fault: str | None = None  # a clause that says why none of this can be relied on
 
 
 @dataclass(frozen=True, eq=False)

@@ -35,6 +35,8 @@ class SceneObject:
     size: float
     position: Point  # of the centre
     quaternion: tuple[float, float, float, float] = (1.0, 0.0, 0.0, 0.0)  # w, x, y, z
+    uncertainty: float = 0.0  # how far to any side of `position` it may really be
+    hidden: bool = False  # the camera has no clear view of it, so its pose is remembered
 
     @cached_property
     def rotation(self) -> Floats:

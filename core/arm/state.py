@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from core.arm.robot_model import RobotModel
 from core.arm.scene import Point, Scene
 from core.geometry import Floats
+from core.site import Zone
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,8 @@ class ArmState:
     scene: Scene
     settled: bool = True  # neither the arm nor any object is moving
     age_s: float = 0.0
+    obstacles: tuple[Zone, ...] = ()  # seen, but not recognised
+    faults: tuple[str, ...] = ()  # of the driver and of perception, as clauses
 
     @classmethod
     def at(

@@ -37,7 +37,7 @@ class TrajectoryExecution:
         joints = np.vstack([state.joints, plan.joints[self._row + 1 :]])
         openings = np.append(state.opening, plan.openings[self._row + 1 :])
         move = Move(plan.step, plan.phase, state.scene, joints, openings)
-        situation = ArmSituation(state.age_s, (move,), self._mandate)
+        situation = ArmSituation.of(state, (move,), self._mandate)
         decision = Decision("arm", judge_arm(situation, self._table), situation)
         stops = {reason.rule for reason in decision.verdict.reasons if reason.level == Level.STOP}
         if stops and stops <= _RECOVERABLE:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from core.arm.robot_models import robot_model
 from core.gate.added_rules import added_reasons
-from core.gate.arm_rules import LIMIT_SPEED, RULES, state_age
+from core.gate.arm_rules import LIMIT_SPEED, RULES, health, state_age
 from core.gate.arm_situation import ArmSituation
 from core.gate.arm_sweep import ArmGeometry, Sweep
 from core.gate.verdict import Level, Reason, Verdict
@@ -13,7 +13,8 @@ from core.site import Table
 
 def judge_arm(situation: ArmSituation, table: Table) -> Verdict:
     model = robot_model(table)
-    if unusable := list(state_age(situation, ArmGeometry(model))):
+    bare = ArmGeometry(model)
+    if unusable := [*health(situation, bare), *state_age(situation, bare)]:
         return Verdict.of(unusable)
     sweeps = [Sweep.of(model, move, table.zones) for move in situation.moves if len(move.joints)]
     geometry = ArmGeometry(model, sweeps)

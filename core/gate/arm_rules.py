@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from core.arm.collision_checking import CollisionChecker
 from core.arm.robot_model import EndEffector, RobotModel, TableTop
 from core.arm.scene import Scene, SceneObject
 from core.gate.arm_situation import ArmSituation, Move
@@ -18,6 +19,9 @@ from core.names import listed, the
 MAX_AGE_S = 0.5
 ZONE_STOP_M = 0.005
 ZONE_NEAR_M = 0.05
+OBSTACLE_STOP_M = 0.02
+OBSTACLE_NEAR_M = 0.06
+MAX_UNCERTAINTY_M = 0.008  # of what is gripped or built on
 LIMIT_SPEED = 0.25
 MAX_FALL_M = 0.006  # when the gripper lets go
 MAX_OFF_CENTRE_M = 0.01  # on another object
@@ -28,11 +32,17 @@ SINKING_M = 0.01
 Rule: TypeAlias = Callable[[ArmSituation, ArmGeometry], Iterator[Reason]]
 
 
+def health(situation: ArmSituation, _: ArmGeometry) -> Iterator[Reason]:
+    for fault in situation.faults:
+        yield _stop("health", fault)
+
+
 def state_age(situation: ArmSituation, geometry: ArmGeometry) -> Iterator[Reason]:
     if not 0 <= situation.age_s <= MAX_AGE_S:
         text = f"the arm's state is {situation.age_s:.1f} s old"
         yield _stop("state_age", text, age_s=situation.age_s, limit_s=MAX_AGE_S)
-    if not all(map(_finite, situation.moves)):
+    outlines = (np.append(zone.polygon, zone.height or 0.0) for zone in situation.obstacles)
+    if not (all(map(_finite, situation.moves)) and all(np.isfinite(o).all() for o in outlines)):
         yield _stop("state_age", "the arm's state holds something that is not a number")
     count = len(geometry.model.joints)
     if any(move.joints.shape[1] != count for move in situation.moves):
@@ -78,6 +88,21 @@ def zones(_: ArmSituation, geometry: ArmGeometry) -> Iterator[Reason]:
             elif gaps.min() < ZONE_NEAR_M:
                 text = f"the arm {'is leaving' if inside else 'comes near'} {name}"
                 yield _limit("zones", text, gaps, ZONE_NEAR_M, zone.max_speed or LIMIT_SPEED)
+
+
+def obstacle(situation: ArmSituation, geometry: ArmGeometry) -> Iterator[Reason]:
+    """It may hang anywhere in its outline, so there is no safe way out from inside that."""
+    name = "something that I do not recognise"
+    for sweep in geometry.sweeps if situation.obstacles else ():
+        checker = CollisionChecker(geometry.model, Scene(), situation.obstacles, sweep.checker.load)
+        for gaps in checker.measure(sweep.move.joints, sweep.move.openings).zones.T:
+            least = gaps.min()
+            if least <= 0 or (least < OBSTACLE_STOP_M and not _gets_out(gaps, OBSTACLE_STOP_M)):
+                yield _stop(
+                    "obstacle", f"{name} is in the way", gap_m=least, limit_m=OBSTACLE_STOP_M
+                )
+            elif least < OBSTACLE_NEAR_M:
+                yield _limit("obstacle", f"the arm comes near {name}", gaps, OBSTACLE_NEAR_M)
 
 
 def grasp(situation: ArmSituation, geometry: ArmGeometry) -> Iterator[Reason]:
@@ -133,11 +158,21 @@ def mandate(situation: ArmSituation, _: ArmGeometry) -> Iterator[Reason]:
             yield _stop("mandate", text, regrasps=approved.regrasps, limit=MAX_REGRASPS)
 
 
-RULES: tuple[Rule, ...] = (state_age, reach, collision, zones, grasp, stability, mandate)
+RULES: tuple[Rule, ...] = (
+    health,
+    state_age,
+    reach,
+    collision,
+    zones,
+    obstacle,
+    grasp,
+    stability,
+    mandate,
+)
 
 
 def _finite(move: Move) -> bool:
-    poses = [(*item.position, *item.quaternion, item.size) for item in move.scene.items]
+    poses = [(*i.position, *i.quaternion, i.size, i.uncertainty) for i in move.scene.items]
     target = [value or 0.0 for value in (move.step.x, move.step.y, move.step.z)]
     return all(
         np.isfinite(numbers).all() for numbers in (move.joints, move.openings, poses, target)
@@ -177,6 +212,7 @@ def _ungraspable(item: SceneObject, scene: Scene, gripper: EndEffector) -> Itera
     if item.mass > heaviest:
         text = f"{name} weighs {item.mass:.1f} kg, and I can lift {heaviest:g} kg"
         yield _stop("grasp", text, mass_kg=item.mass, limit_kg=heaviest)
+    yield from _unsure("grasp", item)
     if above := scene.above(item.name):
         yield _stop("grasp", f"{name} is under {listed([the(other.name) for other in above])}")
 
@@ -197,6 +233,14 @@ def _unsupported(item: SceneObject, move: Move, top: TableTop) -> Iterator[Reaso
         and math.dist(support.spot, item.spot) <= MAX_OFF_CENTRE_M
     ):
         yield _stop("stability", f"{name} would not sit squarely on {the(wanted)}")
+    elif support:
+        yield from _unsure("stability", support)
+
+
+def _unsure(rule: str, item: SceneObject) -> Iterator[Reason]:
+    if item.uncertainty > MAX_UNCERTAINTY_M:
+        text = f"I cannot see {the(item.name)} well enough"
+        yield _stop(rule, text, uncertainty_m=item.uncertainty, limit_m=MAX_UNCERTAINTY_M)
 
 
 def sinks(model: RobotModel, joints: Floats, zone_gaps: Floats) -> bool:

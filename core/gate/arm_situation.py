@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from core.arm.scene import Scene
+from core.arm.state import ArmState
 from core.arm.steps import Step
 from core.gate.verdict import Reason
 from core.geometry import Floats
+from core.site import Zone
 
 # A pick is reach, grip and lift; a place is carry and release.
 Phase: TypeAlias = Literal["reach", "grip", "lift", "carry", "release", "travel", "fingers"]
@@ -43,3 +45,15 @@ class ArmSituation:
     moves: tuple[Move, ...]
     mandate: Mandate | None = None  # None in a proposal
     collapse: str | None = None  # why nothing of the request stood in the rehearsal
+    obstacles: tuple[Zone, ...] = ()
+    faults: tuple[str, ...] = ()
+
+    @classmethod
+    def of(
+        cls,
+        state: ArmState,
+        moves: tuple[Move, ...],
+        mandate: Mandate | None = None,
+        collapse: str | None = None,
+    ) -> "ArmSituation":
+        return cls(state.age_s, moves, mandate, collapse, state.obstacles, state.faults)

@@ -11,6 +11,7 @@ from core.arm.interfaces import JointState, Observation
 from core.arm.panda import PANDA
 from core.arm.scene import Scene, SceneObject
 from core.arm.state import ArmState
+from core.site import Zone
 
 STRAIGHT_UP = JointState((0.0,) * 7, 0.04, settled=True, age_s=0.0)
 SEEN = Observation(Scene((SceneObject("a", "cube", "red", 0.05, (0.5, 0, 0.025)),)), True, 0.0)
@@ -40,6 +41,13 @@ def test_the_worse_age_counts_whichever_part_has_it(worse, better):
 def test_it_is_settled_only_if_both_are():
     assert not arm_with(measured=replace(STRAIGHT_UP, settled=False)).state.settled
     assert not arm_with(seen=replace(SEEN, settled=False)).state.settled
+
+
+def test_the_faults_of_both_parts_and_the_obstacles_reach_the_state():
+    mug = Zone("obstacle", ((0.4, 0.0), (0.5, 0.0), (0.5, 0.1)), height=0.1)
+    seen = replace(SEEN, obstacles=(mug,), fault="the camera is covered")
+    state = arm_with(replace(STRAIGHT_UP, fault="a joint is hot"), seen).state
+    assert (state.faults, state.obstacles) == (("a joint is hot", "the camera is covered"), (mug,))
 
 
 def test_the_state_is_the_same_object_until_a_part_changes():

@@ -10,53 +10,32 @@ import pytest
 
 from core.arm.collision_checking import Clearances
 from core.arm.panda import PANDA
-from core.arm.robot_model import pointing_down
 from core.arm.robot_models import ROBOT_MODELS
-from core.arm.scene import Scene, SceneObject
+from core.arm.scene import Scene
 from core.arm.steps import Step
 from core.gate import arm_rules as rules
-from core.gate.arm_gate import judge_arm
 from core.gate.arm_situation import ArmSituation, Mandate, Move
 from core.gate.arm_sweep import ArmGeometry, Sweep
 from core.gate.verdict import Level, Reason
-from core.site import Table, Zone
+from core.site import Zone
+from tests.support.arm_moves import (
+    BLUE,
+    HOVER,
+    PICK,
+    RED,
+    STACK,
+    TRAVEL,
+    at,
+    holding,
+    judge,
+    level,
+    move,
+)
 
 ALLOW, LIMIT, STOP = Level
 E = 1e-5
-RED = SceneObject("red cube", "cube", "red", 0.05, (0.5, 0.0, 0.025))
-BLUE = SceneObject("blue cube", "cube", "blue", 0.05, (0.5, 0.25, 0.025))
 NOT_FOR_VERDICTS = ["core/arm/panda_planning.py"]
-EMPTY = Scene()
-TRAVEL = Step("move", x=0.5, y=0.0, z=0.3)
-PICK = Step("pick", RED.name)
-STACK = Step("place", RED.name, on=BLUE.name)
 MUG = Zone("mug", ((0.45, 0.2), (0.55, 0.2), (0.55, 0.3), (0.45, 0.3)), "hot", height=0.15)
-
-
-def move(*points, step=TRAVEL, phase="travel", scene=EMPTY, opening=0.066):
-    way = np.vstack([points[0], *map(np.linspace, points, points[1:])])
-    joints = np.array([PANDA.upright_posture(pointing_down(point, 0.0)) for point in way])
-    return Move(step, phase, scene, joints, np.full(len(joints), opening))
-
-
-HOVER = move((0.5, 0.0, 0.3))
-
-
-def judge(*moves, zones=(), age_s=0.0, **more):
-    return judge_arm(ArmSituation(age_s, moves, **more), Table(zones=zones))
-
-
-def level(rule, verdict):
-    return max((r.level for r in verdict.reasons if r.rule == rule), default=ALLOW)
-
-
-def at(item, x, y, z):
-    return replace(item, position=(x, y, z))
-
-
-def holding(x, y, z, *others, step=STACK, phase="release"):
-    scene = Scene((at(RED, x, y, z), *others), RED.name)
-    return move((x, y, z + 0.005), step=step, phase=phase, scene=scene, opening=0.05)
 
 
 def with_gaps(rule, table=(0.07,), zone=None, gaps=None):
