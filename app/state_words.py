@@ -31,6 +31,8 @@ def state_words(snapshot: Snapshot) -> str:
         return "Not at rest yet" if snapshot.stop_pending else "Stopped"
     if is_held(snapshot):
         return "Way blocked" if way_is_blocked(snapshot) else "Step refused"
+    if snapshot.held_up:
+        return "Way clear"
     return {
         Light.WAITING: "Waiting for you",
         Light.MOVING: "Moving",

@@ -6,7 +6,7 @@ from typing import cast
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QKeySequenceEdit, QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QKeySequenceEdit, QLineEdit, QMenuBar, QWidget
 
 from app.widgets.keys import used_for_typing
 from app.window.actions import Actions
@@ -25,6 +25,14 @@ def _sequence(event: QKeyEvent) -> QKeySequence:
     return QKeySequence((event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier).value | code)
 
 
+def _in_a_menu_or_dialog() -> bool:
+    return (
+        QApplication.activePopupWidget() is not None
+        or isinstance(QApplication.focusWidget(), QMenuBar)
+        or isinstance(QApplication.activeWindow(), QDialog)
+    )
+
+
 @dataclass
 class _Hold:
     key: int = 0
@@ -35,7 +43,7 @@ class _Hold:
 class KeyFilter(QObject):
     """Sees every key event of the application before any widget does."""
 
-    stop_pressed = Signal(str)  # the key's name
+    stop_pressed = Signal(str, bool)  # the key's name, and whether it also closes something
     talk_pressed = Signal()
     talk_released = Signal()
     confirm_pressed = Signal(float)  # when the key first went down
@@ -114,7 +122,8 @@ class KeyFilter(QObject):
         if not (self._just_stopped or event.isAutoRepeat()):
             self._just_stopped = True
             QTimer.singleShot(0, self, self._rearm_stop)
-            self.stop_pressed.emit(QKeySequence(event.key()).toString())
+            closes = event.key() == Qt.Key.Key_Escape and _in_a_menu_or_dialog()
+            self.stop_pressed.emit(QKeySequence(event.key()).toString(), closes)
 
     def _rearm_stop(self) -> None:
         self._just_stopped = False

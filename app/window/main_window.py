@@ -133,7 +133,9 @@ class MainWindow(QMainWindow):
 
     def _connect(self) -> None:
         keys, panel, application = self._keys, self.confirm, _application()
-        keys.stop_pressed.connect(lambda name: self.sites.stop(f"the {name} key"))
+        keys.stop_pressed.connect(
+            lambda name, closes: self.sites.stop(f"the {name} key", incidental=closes)
+        )
         keys.confirm_pressed.connect(partial(self._confirm, "key"))
         keys.decline_pressed.connect(partial(self._decline, "key"))
         keys.talk_pressed.connect(partial(self._talk_key, True))

@@ -71,12 +71,12 @@ class SiteSwitcher(QObject):
         )
         self._list_recent()
 
-    def stop(self, by: str, *, only_if_active: bool = False) -> None:
+    def stop(self, by: str, *, only_if_active: bool = False, incidental: bool = False) -> None:
         """Safe from any thread."""
         if site := self.current:
             dispatcher = site.dispatcher
             if not (only_if_active and dispatcher.idle and not dispatcher.snapshot.question):
-                dispatcher.stop(by)
+                dispatcher.stop(by, incidental=incidental)
 
     def open(self, path: Path | None = None) -> None:
         """None is the demo. A file that cannot be read leaves the present site open."""

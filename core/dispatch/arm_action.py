@@ -42,7 +42,7 @@ class Action:
     ) -> None:
         self._arm, self._task, self._dispatcher, self._loop = arm, task, dispatcher, loop
         self._step, self._why = step, why
-        self._began = False
+        self._began = self._withdrawing = False
         self._verdict = Verdict()
 
     def run(self, advice: Advice) -> Outcome:
@@ -52,12 +52,7 @@ class Action:
         mandate = replace(mandate, limits=task.limits)
         if step.action != "pick":  # a target that a model has rounded is the approved one
             self._step = step = next(filter(step.fulfils, mandate.steps), step)
-        try:
-            failure = self._attempt(mandate)
-        except JournalError as error:
-            text = f"I can't move without a record of it. {error}"
-            self._dispatcher.finish(task, Ending("stopped", text))
-            failure = None
+        failure = self._attempt_on_record(mandate)
         moved = self._began and step.action != "wait"
         if task.ending:
             return Outcome("stopped", task.ending.text, moved, verdict=self._verdict)
@@ -73,6 +68,20 @@ class Action:
         task.note = text = sentence(failure.text) if self._began else f"I can't: {failure.text}."
         status: Literal["failed", "refused"] = "failed" if self._began else "refused"
         return Outcome(status, text, moved, failure.kind, self._verdict)
+
+    def withdraw(self) -> None:
+        """The move that ends a task. It is no action of the decider's, and no goal needs it."""
+        task = self._task
+        self._withdrawing = True
+        self._attempt_on_record(Mandate((), (self._step,), task.actions_left, limits=task.limits))
+
+    def _attempt_on_record(self, mandate: Mandate) -> Failure | None:
+        try:
+            return self._attempt(mandate)
+        except JournalError as error:
+            text = f"I can't move without a record of it. {error}"
+            self._dispatcher.finish(self._task, Ending("stopped", text))
+            return None
 
     def _attempt(self, mandate: Mandate) -> Failure | None:
         for phase in PHASES[self._step.action]:
@@ -112,7 +121,8 @@ class Action:
 
     def _authorise(self, decision: Decision, execution: TrajectoryExecution) -> bool:
         self._verdict = verdict = decision.verdict
-        if self._dispatcher.authorise(self._task, decision, partial(self._start, execution)):
+        start = partial(self._start, execution)
+        if self._dispatcher.authorise(self._task, decision, start, needed=not self._withdrawing):
             return True
         if ("state_age", Level.STOP) in verdict.gist:
             ending = Ending("stopped", f"I stopped: {verdict.why}.", "state_age")
@@ -121,7 +131,9 @@ class Action:
 
     def _start(self, execution: TrajectoryExecution) -> None:
         task = self._task
-        if not self._began:
+        if self._withdrawing:
+            task.action, task.why = "Move the hand clear.", self._why
+        elif not self._began:
             task.actions += 1
             task.action, task.why = sentence(self._step.text), self._why
         self._began = True

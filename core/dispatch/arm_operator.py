@@ -136,6 +136,8 @@ class ArmOperator:
         """Measure every goal. The task ends if there is nothing more to do, or on request."""
         with self._working_on(key) as task:
             advice = self._advice(task)
+            if not give_up and advice.step is None:
+                self._withdraw(task)
             if give_up or advice.step is None:
                 self._stand(task)
                 advice = self._advice(task)
@@ -208,6 +210,11 @@ class ArmOperator:
         task.keep_remainder()
         self._close(task, "I have to move something else, and must ask for that")
         return Outcome("ok", "The new plan moves other objects, so the person must be asked.")
+
+    def _withdraw(self, task: Task) -> None:
+        step = task.plan.withdrawal
+        if step and task.actions and not self.state.scene.held:
+            Action(self.arm, task, self._dispatcher, self._loop, step, "").withdraw()
 
     def _stand(self, task: Task) -> None:
         self._loop.run_until(lambda: task.ending is not None, _STANDING_S)

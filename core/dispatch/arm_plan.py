@@ -20,13 +20,14 @@ from core.geometry import path_lengths
 from core.site import Table
 from core.tabletop import short_wording, wording
 from core.tabletop.goal_list import GoalList
-from core.tabletop.goals import Fixed, HandAt
-from core.tabletop.ik_selection import IkSelector
+from core.tabletop.goals import Fixed, Gripper, HandAt, Held
+from core.tabletop.ik_selection import IkSelector, rest_posture
 from core.tabletop.recovery import MAX_REPLANS, REPLAN_AFTER
 from core.tabletop.rehearsal import Rehearsal
 from core.tabletop.task_planning import plan_task
 
 _ATTEMPTS = REPLAN_AFTER * (MAX_REPLANS + 1)
+_WITHDRAWAL = "Then the hand moves clear."
 _LOCAL_RULES = ("zones", "collision")  # their limits go with a place, and are found on every path
 
 
@@ -63,6 +64,7 @@ class ProposedTask:
         # Room for every failure that recovery allows, and for building everything once more.
         spare = 2 * _ATTEMPTS if self.goal_list.objects else 1
         self.budget = 2 * len(self._task_plan.moves) + spare
+        self.withdrawal = self._back_to_rest(goals)
 
     @property
     def already_done(self) -> bool:
@@ -84,6 +86,7 @@ class ProposedTask:
             *wording.details(
                 self.goal_list, self.marks, steps, self.budget, self._crawl_s(verdict)
             ),
+            *([_WITHDRAWAL] if self.withdrawal else []),
             *map(_in_words, verdict.reasons),
         ]
         return Prompt(
@@ -98,6 +101,15 @@ class ProposedTask:
 
     def motion(self, shown: Decision) -> Motion:
         return self._open_task(self, _task_limits(shown.verdict))
+
+    def _back_to_rest(self, goals: Sequence[Fixed]) -> Step | None:
+        """Where the hand hides nothing, unless the person has said what it is to do."""
+        if not self.goal_list.objects or any(isinstance(g, HandAt | Held | Gripper) for g in goals):
+            return None
+        model = self._arm.model
+        joints = rest_posture(model, self._task_plan.end.scene, self.table.zones)
+        x, y, z = model.tool_pose(joints)[:3, 3].round(3).tolist()
+        return Step("move", x=x, y=y, z=z)
 
     def _crawl_s(self, verdict: Verdict) -> float:
         """The time that the way from step to step takes, under a limit on the whole task."""

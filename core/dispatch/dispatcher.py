@@ -171,18 +171,24 @@ class Dispatcher:
             held = secrets.compare_digest(key.encode(errors="replace"), self._motion_key.encode())
             return self._motion if held else None
 
-    def authorise(self, motion: Motion, decision: Decision, start: Callable[[], None]) -> bool:
-        """Journal one step of a task or a job, then start it unless refused or overtaken."""
+    def authorise(
+        self, motion: Motion, decision: Decision, start: Callable[[], None], *, needed: bool = True
+    ) -> bool:
+        """Journal one step of a task or a job, then start it unless refused or overtaken.
+
+        The refusal of a step that is not `needed` is only journalled.
+        """
         self._journal.write(_decided("action", decision))
         verdict = decision.verdict
         with self._lock:
             if verdict.level == Level.STOP:
-                self._shared.show_refusal(f"I can't: {verdict.why}.", verdict)
+                if needed:
+                    self._shared.show_refusal(f"I can't: {verdict.why}.", verdict)
                 return False
             if self._motion is not motion:
                 return False
             start()
-            self._shared.show(verdict=verdict, refused=False)
+            self._shared.show(verdict=verdict, refused=False, held_up=False)
             return True
 
     def finish(self, motion: Motion, ending: Ending) -> None:
@@ -197,9 +203,14 @@ class Dispatcher:
             self._journal.note(notice := Record("notice", text))
             self._shared.show(notice=notice)
 
-    def stop(self, by: str) -> None:
-        """Halt everything. `by` completes "Stopped by ...". Safe from any thread."""
+    def stop(self, by: str, *, incidental: bool = False) -> None:
+        """Halt everything. `by` completes "Stopped by ...". Safe from any thread.
+
+        An `incidental` one, such as the Esc that closes a menu, does all the same. It only leaves
+        the light as it is, if there was nothing to stop.
+        """
         with self._lock:
+            under_way = self._motion or self.snapshot.question
             self.stops += 1
             self._tokens.discard_all()
             self._asker.hold_off_outsiders()
@@ -211,7 +222,10 @@ class Dispatcher:
             self._asker.close(Confirmation("declined", f"{text} Nothing moved."), "Stop")
             data = {"by": by, **self._whereabouts()}
             self._journal.note(Record("stop", self.snapshot.worded(text), data))
-            self._shared.show_refusal(text, Verdict())
+            if incidental and not (under_way or self._halter.moving or self.snapshot.stop_pending):
+                self._shared.show()  # for those who watch the count of Stops
+            else:
+                self._shared.show_refusal(text, Verdict())
 
     # What the application does.
 
@@ -265,6 +279,7 @@ class Dispatcher:
         if decision.may_wait:
             if changed:
                 self._halter.halt(under_way=True)
+                self._shared.show(held_up=True)
             return True
         text = f"I stopped: {verdict.why}."
         self._end(motion, Ending("stopped", text, verdict.reasons[0].rule))
@@ -311,7 +326,7 @@ class Dispatcher:
         if then and ending.outcome == "done":
             self._motion, self._done_so_far = then.plan.motion(then.shown), ending.text
             self._journal.note(Record("notice", ending.text, self._whereabouts()))
-            self._shared.show(running=then.prompt, verdict=then.shown.verdict)
+            self._shared.show(running=then.prompt, verdict=then.shown.verdict, held_up=False)
             return
         if then:
             ending = replace(ending, text=f"{ending.text} The {then.prompt.robot} has not begun.")
@@ -320,7 +335,7 @@ class Dispatcher:
             ending = Ending(outcome, f"{self._done_so_far} {ending.text}", ending.rule)
         data = {"outcome": ending.outcome, "rule": ending.rule, **self._whereabouts()}
         self._journal.note(Record("outcome", self.snapshot.worded(ending.text), data))
-        self._shared.show(running=None, ending=ending)
+        self._shared.show(running=None, ending=ending, held_up=False)
 
     def _barred(self) -> Verdict | None:
         """Not under the lock, as an objection may read a file."""

@@ -59,6 +59,7 @@ class Snapshot:
     refused: bool = False  # the refusal is the latest thing that happened
     stop_pending: str | None = None  # why a halted robot cannot yet be said to have stopped
     alarm: str | None = None  # a fault in Sayso itself, after which nothing may move
+    held_up: bool = False  # a job's way was blocked, and it has not set off again
 
     def worded(self, text: str) -> str:
         """A report of a stop, which claims no more than has been measured."""

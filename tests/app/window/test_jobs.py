@@ -40,6 +40,9 @@ def test_a_job_is_followed_on_the_checklist_and_the_map_through_a_blocked_way(pe
     assert "then goes on" in panel.findChild(QScrollArea).accessibleDescription()
 
     person.runtime.clear_faults()
+    person.until(lambda: "Way blocked" not in panel.state.text())
+    assert "Way clear" in panel.state.text()
+    person.until(lambda: "Moving" in panel.state.text())
     person.until(lambda: person.task_rows()[0].startswith("✓"))
     assert window.header.blocked.isHidden()
     assert 0 < task.meter.value() < 50

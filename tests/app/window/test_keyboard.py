@@ -195,3 +195,20 @@ def test_the_talk_button_toggles(person):
     person.until(conversation.meter.isVisible)
     person.click(conversation.talk_button)
     person.until(conversation.meter.isHidden)
+
+
+def test_esc_that_closes_a_menu_shows_a_stop_only_if_there_was_something_to_stop(person):
+    def esc_in_a_menu():
+        person.press("Alt+V")
+        person.until(QApplication.activePopupWidget)
+        esc_stops(person, "a menu")
+        person.come_back()
+        if person.window.menuBar().hasFocus():
+            esc_stops(person, "the menu bar")
+        person.let_pass(0.1)
+        return person.window.light_bar.accessibleDescription()
+
+    assert esc_in_a_menu() == "Ready"
+    person.ask("go to the kitchen")
+    assert esc_in_a_menu() == "Stopped"
+    assert person.snapshot.question is None

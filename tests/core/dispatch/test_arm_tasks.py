@@ -368,3 +368,84 @@ def test_an_edited_site_brings_its_zones_and_only_changed_objects_reset(arm_rig)
         rig.operator.arrangement()
     edit(objects=THREE)
     assert (rig.scene.names, rig.scene.held) == ([RED, GREEN, BLUE], None)
+
+
+def placed_but_not_finished(rig):
+    """Where the tool then is."""
+    advice = rig.begin(STACK)
+    while advice.step:
+        advice = rig.act(advice.step).advice
+    return rig.arm.state.tool
+
+
+def last_action(rig):
+    """The gate's last decision on a step, as it replays from the journal."""
+    journal = rig.runtime.journal
+    journal.recent(1)  # waits for what is queued
+    with closing(JournalReader(journal.path)) as reader:
+        replayed = list(replay_run(reader, journal.run))
+    assert not any(one.differs for one in replayed)
+    return replayed[-1].then
+
+
+def test_the_hand_moves_clear_as_the_question_said(arm_rig):
+    rig = arm_rig()
+    rest = rig.arm.state.tool
+    for goals in ([RAISE], [g.Held(object=RED)], [STACK, RAISE]):
+        assert "moves clear" not in rig.propose(*goals)[0].prompt.text
+    assert "Then the hand moves clear." in rig.propose(STACK)[0].prompt.text
+    assert math.dist(placed_but_not_finished(rig), rest) > 0.2
+    assert rig.finish().task.ending.outcome == "done"
+    assert math.dist(rig.arm.state.tool, rest) < 0.005
+    assert last_action(rig).situation.moves[0].step.action == "move"
+
+
+def test_the_hand_moves_clear_of_a_zone_where_it_would_rest(arm_rig):
+    rig = arm_rig(objects=FAR_LEFT, zones=[box("lamp", 0.42, 0.12, 0.03, 0.08, 0.5)])
+    rest = rig.arm.state.tool
+    assert math.dist(rest, rig.arm.model.planning.rest) > 0.1
+    assert rig.do(g.At(object=RED, x=0.55, y=-0.25)).outcome == "done"
+    assert math.dist(rig.arm.state.tool, rest) < 0.005
+
+
+@pytest.mark.parametrize(
+    "why", ["a Stop", "a Stop while it is journalled", "no journal", "given up"]
+)
+def test_the_hand_does_not_move_clear_after(arm_rig, monkeypatch, why):
+    def write(record):
+        if why == "no journal":
+            raise JournalError("The disk is full.")
+        rig.dispatcher.stop("me")
+
+    rig = arm_rig()
+    above = placed_but_not_finished(rig)
+    if why == "a Stop":
+        rig.dispatcher.stop("me")
+        with pytest.raises(InputError, match="No task is open"):
+            rig.finish()
+    elif why == "given up":
+        rig.finish(give_up=True)
+    else:
+        monkeypatch.setattr(rig.runtime.journal, "write", write)
+        assert rig.finish().task.ending.outcome == "stopped"
+    rig.wait(1)
+    assert math.dist(rig.arm.state.tool, above) < 0.002
+
+
+def test_a_stop_ends_the_move_clear(arm_rig):
+    rig = arm_rig()
+    above = placed_but_not_finished(rig)
+    rig.when(lambda: math.dist(rig.arm.state.tool, above) > 0.01, lambda: rig.dispatcher.stop("me"))
+    assert rig.finish().task.ending.text == "Stopped by me."
+    rig.wait(2)
+    assert math.dist(rig.arm.state.tool, above) < 0.1
+
+
+def test_the_hand_stays_where_the_gate_would_not_let_it_move_clear(arm_rig):
+    rig = arm_rig()
+    above = placed_but_not_finished(rig)
+    rig.reports[-1].task.plan.withdrawal = Step("move", x=2.0, y=0.0, z=0.4)
+    assert rig.finish().task.ending.outcome == "done"
+    assert math.dist(rig.arm.state.tool, above) < 0.005
+    assert not rig.dispatcher.snapshot.refused
+    assert last_action(rig).verdict.level == Level.STOP

@@ -550,6 +550,20 @@ class TestTask:
         assert not rig.dispatcher.authorise(rig, Decision("arm", ALLOW, ""), pytest.fail)
 
 
+@pytest.mark.parametrize("state", ["idle", "asking", "approved", "rolling", "in doubt"])
+def test_an_incidental_stop_is_a_whole_stop_that_shows_if_there_was_something_to_stop(state):
+    rig = Rig()
+    token = rig.propose().token
+    {"asking": rig.ask, "approved": rig.start}.get(state, lambda: None)()
+    rig.moving, rig.stop_pending = state == "rolling", "No link." if state == "in doubt" else None
+    rig.dispatcher.stop("you", incidental=True)
+    dispatcher, snapshot = rig.dispatcher, rig.dispatcher.snapshot
+    assert (dispatcher.stops, rig.halts, snapshot.running, snapshot.question) == (1, 1, None, None)
+    assert "stop" in [record.kind for record in rig.records]
+    assert dispatcher.confirm(token, Caller(1), rig.gone).status == "unknown"
+    assert snapshot.light == (Light.LISTENING if state == "idle" else Light.REFUSED)
+
+
 def test_no_stop_is_claimed_until_the_robot_is_measured_at_rest():
     rig = Rig()
     rig.stop_pending = "The robot is still moving."
