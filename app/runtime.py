@@ -28,6 +28,7 @@ from core.dispatch.reminders import Reminder, Reminders
 from core.errors import InputError
 from core.gate.verdict import Level, Reason
 from core.geometry import Pose
+from core.names import the
 from core.navigation.search import road_map_of
 from core.site import Event, Floor, Site
 
@@ -130,10 +131,12 @@ class Runtime:
 
     def fire(self, event: Event) -> None:
         """Make something go wrong in the simulators."""
-        what = [name for name, value in vars(event).items() if name != "at" and value]
-        self.journal.note(Record("notice", f"Simulated event: {', '.join(what) or 'battery_v'}"))
+        self.note_event(event)
         for simulator in self._simulators:
             simulator.fire(event)
+
+    def note_event(self, event: Event) -> None:
+        self.journal.note(Record("notice", f"Simulated event: {_in_words(event)}"))
 
     def clear_faults(self) -> None:
         self.journal.note(Record("notice", "Simulated faults cleared"))
@@ -232,3 +235,16 @@ class Runtime:
         if self.navigator:
             self.navigator.read()
             self.navigator.base.show(self.dispatcher.snapshot.light)
+
+
+def _in_words(event: Event) -> str:
+    sensor = {"pose": "position sensor", "battery": "battery sensor"}.get(event.silence or "")
+    happenings = (
+        event.obstacle and "an obstacle appears",
+        event.silence and f"the {sensor or event.silence} falls silent",
+        event.lost and "the base loses its position",
+        event.battery_v is not None and f"the battery goes to {event.battery_v:.1f} V",
+        event.push and f"{the(event.push.object)} is pushed",
+        event.drop and "the load is knocked out of the gripper",
+    )
+    return ", ".join(words for words in happenings if isinstance(words, str))

@@ -77,6 +77,13 @@ class ArmSimulator:
             if event.push and name_key(event.push.object) in names:
                 self.push(event.push.object, event.push.x, event.push.y)
 
+    def knock_out_load(self) -> bool:
+        """At once, where an event waits for a load. Whether there was one."""
+        with self._lock:
+            if held := self.state.scene.held is not None:
+                self.servo.opening = self.model.gripper.max_opening
+            return held
+
     def clear_faults(self) -> None:
         self._will_drop = False
 

@@ -149,7 +149,7 @@ class OpenSite(QObject):
             "warnings": self._show_warnings,
             "outside_access": self.outside.show_dialog,
             **self.docks.commands(),
-            **what_ifs(self.runtime),
+            **what_ifs(self.runtime, self.conversation.say),
         }
         if self.runtime.navigator:
             commands["set_pose"] = self._ask_pose

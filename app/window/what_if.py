@@ -15,8 +15,11 @@ _OBSTACLE_RADIUS_M = 0.15
 _OBSTACLE_AHEAD_M = 1.2  # room to be seen and to brake
 
 
-def what_ifs(runtime: Runtime) -> dict[str, Callable[[], None]]:
-    """By the id of each menu entry. Empty for a real robot's base."""
+def what_ifs(runtime: Runtime, tell: Callable[[str], None]) -> dict[str, Callable[[], None]]:
+    """By the id of each menu entry. Empty for a real robot's base.
+
+    `tell` gets the reason why one cannot happen now.
+    """
     events: dict[str, Callable[[], Event]] = {}
     if runtime.sim_base and (navigator := runtime.navigator):
         events |= {
@@ -28,13 +31,20 @@ def what_ifs(runtime: Runtime) -> dict[str, Callable[[], None]]:
             "silence_pose": partial(Event, silence="pose"),
             "silence_battery": partial(Event, silence="battery"),
         }
-    if runtime.sim_arm:
-        events["drop"] = partial(Event, drop=True)
 
     def fire(event: Callable[[], Event]) -> None:
         runtime.fire(event())
 
     faults: dict[str, Callable[[], None]] = {n: partial(fire, e) for n, e in events.items()}
+    if arm := runtime.sim_arm:
+
+        def drop() -> None:
+            if arm.knock_out_load():
+                runtime.note_event(Event(drop=True))
+            else:
+                tell("The gripper holds nothing. Try this while the arm carries something.")
+
+        faults["drop"] = drop
     return faults | {"clear_faults": runtime.clear_faults} if faults else {}
 
 

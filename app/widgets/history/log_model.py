@@ -16,7 +16,7 @@ from PySide6.QtGui import QColor
 
 from adapters.journal.reader import Entry, JournalReader, Selection
 from app import theme
-from app.widgets.history.wording import allowed_step, kind_label
+from app.widgets.history.wording import allowed_step, entry_text, kind_label
 from app.widgets.plain import plain_tooltip
 from core.errors import JournalError
 from core.gate.verdict import Level
@@ -115,7 +115,7 @@ class LogModel(QAbstractTableModel):
             moment = entry.data.get("moment", "motion")
             step = self._step(entry.id) if moment == "action" else None
             return step or f"No rule objects to the {moment}."
-        text = entry.text.removeprefix(f"{entry.level}: ")
+        text = entry_text(entry).removeprefix(f"{entry.level}: ")
         return " ".join(text[:_LONGEST_TEXT].split())
 
 

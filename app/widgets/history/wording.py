@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Mapping
 from datetime import datetime
 
 from adapters.journal.reader import Entry, Run
@@ -20,9 +21,35 @@ _KINDS = {
     "notice": "Notice",
 }
 
+_UNITS = {"m": "m", "s": "s", "v": "V", "kg": "kg", "rad": "rad", "mps": "m/s"}  # as key endings
+_NAMED = {
+    "x": ("x", "m"),
+    "y": ("y", "m"),
+    "z": ("z", "m"),
+    "yaw": ("heading", "rad"),
+    "speed": ("speed", "m/s"),
+    "turn_rate": ("turning at", "rad/s"),
+    "outside": ("from another assistant", ""),
+}
+
 
 def kind_label(entry: Entry) -> str:
     return entry.level or _KINDS.get(entry.kind, entry.kind)
+
+
+def entry_text(entry: Entry) -> str:
+    """A tool call is journalled as its name and its arguments in JSON."""
+    if entry.kind != "tool_call":
+        return entry.text
+    name = _words(entry.text.partition(" ")[0]).capitalize()
+    if entry.data.get("outside"):
+        name += ", by another assistant"
+    written = str(entry.data.get("arguments", "{}"))
+    try:
+        arguments = _shown(json.loads(written))
+    except (ValueError, RecursionError):  # it was too long, and is cut short
+        arguments = written
+    return f"{name}: {arguments}" if arguments else name
 
 
 def run_label(run: Run) -> str:
@@ -33,17 +60,16 @@ def details(entry: Entry, decision: Decision | None) -> str:
     """Every rule that fired with its numbers, and what was measured."""
     when = f"Entry {entry.id}, {datetime.fromtimestamp(entry.time):%Y-%m-%d %H:%M:%S}"
     if decision is None:
-        facts = (
-            f"{key}: {_shown(value)}" for key, value in entry.data.items() if value is not None
-        )
-        return "\n".join([entry.text, *facts, when])
+        data = {} if entry.kind == "tool_call" else entry.data
+        facts = (_fact(key, value, ": ") for key, value in data.items() if value is not None)
+        return "\n".join([entry_text(entry), *(f[:1].upper() + f[1:] for f in facts), when])
     moment = entry.data.get("moment", "decision")
     lines = [f"{entry.level} for the {decision.robot}'s {moment}"]
     for reason in decision.verdict.reasons:
-        lines.append(f"Rule {reason.rule}, {reason.level.name}: {reason.text}")
+        lines.append(f"Rule {_words(reason.rule)}, {reason.level.name}: {reason.text}")
         numbers = reason.numbers | ({} if reason.speed is None else {"speed": reason.speed})
         if numbers:
-            lines.append("    " + ", ".join(f"{key} {value:.4g}" for key, value in numbers.items()))
+            lines.append(f"    {_shown(numbers)}")
     if not decision.verdict.reasons:
         lines.append("No rule fired.")
     if isinstance(decision.situation, BaseSituation):
@@ -91,5 +117,29 @@ def _aged(reading: str, age_s: float) -> str:
     return f"{reading}, {age_s:.2f} s old" if math.isfinite(age_s) else "never received"
 
 
+def _words(key: str) -> str:
+    return key.replace("_", " ")
+
+
+def _fact(key: str, value: object, between: str = " ") -> str:
+    """`gap_m` and 0.3 read "gap 0.3 m"."""
+    stem, _, ending = key.rpartition("_")
+    name, unit = (stem, _UNITS[ending]) if stem and ending in _UNITS else _NAMED.get(key, (key, ""))
+    is_key = key in ("rule", "kind", "action") and isinstance(value, str)
+    shown = _words(str(value)) if is_key else _shown(value)
+    return (
+        f"{_words(name)}{between}{shown} {unit if isinstance(value, int | float) else ''}".strip()
+    )
+
+
 def _shown(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    match value:
+        case bool():
+            return "yes" if value else "no"
+        case float():
+            return f"{round(value, 4) + 0.0:g}"
+        case Mapping():
+            return ", ".join(_fact(k, part) for k, part in value.items() if part is not None)
+        case list() | tuple():
+            return "; ".join(map(_shown, value))
+    return str(value)

@@ -170,3 +170,15 @@ def test_a_loss_after_the_task_is_told_in_the_conversation(person):
     person.reads("Done", "done")
     person.runtime.fire(Event(drop=True))
     person.reads("I am no longer holding the red cube.", "warning")
+
+
+def test_a_load_is_knocked_out_now_or_never(person):
+    arm = person.runtime.sim_arm
+    person.press("Ctrl+Shift+D")
+    person.reads("The gripper holds nothing")
+    person.ask("pick up the red cube")
+    person.press("Ctrl+Return")
+    person.until(lambda: person.snapshot.ending)
+    assert (arm.state.scene.held, person.runtime.arm.view.actions) == ("red cube", 1)
+    person.press("Ctrl+Shift+D")
+    person.reads("no longer holding the red cube")

@@ -105,3 +105,18 @@ def test_the_size_is_shown_and_leads_to_deleting_old_runs(log, qtbot):
     qtbot.waitUntil(lambda: "Deleted 1 run." in log.status.text())
     log.list_runs()
     assert (log.runs.count(), log.model.rowCount()) == (1, 4)
+
+
+def test_no_entry_shows_a_raw_key(log, journal):
+    base = {"x": 1.23456789, "turn_rate": -1e-9, "age_s": 0.02}
+    journal.note(Record("outcome", "I stopped.", {"rule": "state_age", "base": base}))
+    call = {"arguments": '{"goals": [{"kind": "hand_by", "dz": 0.1}]}', "outside": True}
+    journal.write(Record("tool_call", "propose_task {", call))
+    log.filter.setCurrentText("Everything")
+    shown = column(log, 2)
+    for row in range(log.model.rowCount()):
+        log.table.selectRow(row)
+        shown += log.details.toPlainText().splitlines()
+    assert [line for line in shown if set(line) & set('_{"')] == []
+    assert "Base: x 1.2346 m, turning at 0 rad/s, age 0.02 s" in shown
+    assert "Propose task, by another assistant: goals kind hand by, dz 0.1" in shown
