@@ -152,6 +152,8 @@ class AreaPage(QWidget):
 
     def _refresh(self) -> None:
         site, choice = self._draft.site, self._choice
+        if not self._area.is_in(site):
+            return
         with QSignalBlocker(self.tree):
             self._list_things()
             if choice:

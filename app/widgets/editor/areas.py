@@ -28,6 +28,9 @@ class Area:
     step_m: float  # of an arrow key; a drag snaps to half of it
     turned: bool  # the table is shown as its camera sees it, with the arm at the top
 
+    def is_in(self, site: Site) -> bool:
+        return bool(site.table if self.turned else site.floor)
+
     def to_view(self, points: object) -> Floats:
         array = np.reshape(np.asarray(points, float), (-1, 2))
         return array[:, ::-1] * (1, -1) if self.turned else array

@@ -7,11 +7,13 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from adapters.site.map_files import ChosenMap
 from adapters.site.masks import Masks, with_masks
 from app.widgets.editor import edits
 from app.widgets.editor.edits import Choice, Group, Thing
 from core.errors import InputError
-from core.site import Site
+from core.limits import BaseLimits
+from core.site import Floor, Site
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class _State:
     site: Site  # without the masks' zones, which cannot be edited
     robot: RobotAddress
     masks: Masks
+    new_map: ChosenMap | None = None
     choice: Choice | None = None
 
     @cached_property
@@ -58,6 +61,10 @@ class Draft(QObject):
     @property
     def masks(self) -> Masks:
         return self._now.masks
+
+    @property
+    def new_map(self) -> ChosenMap | None:
+        return self._now.new_map
 
     @property
     def robot(self) -> RobotAddress:
@@ -118,8 +125,14 @@ class Draft(QObject):
                 replace(choice, corner=max(corner - 1, 0)),
             )
 
-    def set_site(self, site: Site) -> None:
-        self._attempt(lambda: site, None)
+    def set_site(self, site: Site, gesture: Hashable = None) -> None:
+        self._attempt(lambda: site, None, gesture)
+
+    def set_map(self, chosen: ChosenMap, masks: Masks) -> None:
+        """With the masks as they are on that map. Places and zones stay where they are."""
+        floor = replace(self.site.floor or Floor(chosen.grid, BaseLimits()), grid=chosen.grid)
+        site = replace(self.site, floor=floor)
+        self._record(replace(self._now, site=site, masks=masks, new_map=chosen))
 
     def set_robot(self, robot: RobotAddress, site: Site) -> None:
         """With the site as it is for that robot, so that both are undone as one."""

@@ -8,7 +8,7 @@ from adapters.site.schema import MAX_CORNERS, MAX_NAME_LENGTH, MAX_PLACES, MAX_Z
 from core.arm.scene import MAX_OBJECTS, Spot, scene_of
 from core.errors import InputError
 from core.names import name_key
-from core.site import Arrangement, Place, Routine, Site, TableObject, Zone
+from core.site import Arrangement, Event, Place, Routine, Site, TableObject, Zone
 
 Thing: TypeAlias = Place | Zone | Routine | TableObject | Arrangement
 
@@ -76,6 +76,11 @@ def changed(site: Site, choice: Choice, new: Thing) -> Site:
     things[choice.index] = new
     if choice.group is OBJECTS:
         things = [replace(t, on_top_of=new.name) if t.on_top_of == old.name else t for t in things]
+        events = (
+            replace(e, push=replace(e.push, object=new.name)) if e.push and _pushes(e, old) else e
+            for e in site.simulation.events
+        )
+        site = with_simulation(site, events=tuple(events))
     site = choice.group.set(site, tuple(things))
     if choice.group is PLACES and (lost := _keys(old) - _keys(new)):
         routines = (
@@ -87,13 +92,25 @@ def changed(site: Site, choice: Choice, new: Thing) -> Site:
 
 
 def removed(site: Site, choice: Choice) -> Site:
-    """What stood on a removed object takes its place."""
+    """What stood on a removed object takes its place, and nobody pushes it any more."""
     old = choice.of(site)
     things = [thing for thing in choice.group.of(site) if thing is not old]
     if choice.group is OBJECTS:
         below = {"x": old.x, "y": old.y, "on_top_of": old.on_top_of}
         things = [replace(t, **below) if t.on_top_of == old.name else t for t in things]
+        events = (event for event in site.simulation.events if not _pushes(event, old))
+        site = with_simulation(site, events=tuple(events))
     return choice.group.set(site, tuple(things))
+
+
+def with_simulation(site: Site, **values: Any) -> Site:
+    return replace(site, simulation=replace(site.simulation, **values))
+
+
+def without_table(site: Site) -> Site:
+    """Nor anything else that is for an arm."""
+    events = tuple(event for event in site.simulation.events if not (event.push or event.drop))
+    return with_simulation(replace(site, table=None, arrangements=()), events=events)
 
 
 def points_of(site: Site, choice: Choice) -> tuple[Spot, ...]:
@@ -135,6 +152,10 @@ def without_corner(zone: Zone, corner: int) -> Zone:
     if len(zone.polygon) <= 3:
         raise InputError("A zone needs at least three corners.")
     return replace(zone, polygon=(*zone.polygon[:corner], *zone.polygon[corner + 1 :]))
+
+
+def _pushes(event: Event, thing: TableObject) -> bool:
+    return event.push is not None and event.push.object == thing.name
 
 
 def _names(thing: Thing) -> tuple[str, ...]:

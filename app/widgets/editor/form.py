@@ -1,8 +1,10 @@
 """A form whose fields show the draft and write to it."""
 
+import math
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -10,11 +12,25 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QHBoxLayout,
     QLineEdit,
+    QPlainTextEdit,
     QPushButton,
+    QSizePolicy,
     QWidget,
 )
 
 from app.widgets.editor.draft import Draft
+from app.widgets.plain import plain_label
+from core.geometry import wrap_angle
+
+ANYWHERE_M = (-1e8, 1e8)
+
+
+class _Paragraphs(QPlainTextEdit):
+    left = Signal()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.left.emit()
 
 
 class Form(QWidget):
@@ -53,6 +69,50 @@ class Form(QWidget):
         self.add(label, field, update)
         return field
 
+    def paragraphs(
+        self, label: str, read: Callable[[], str], write: Callable[[str], object]
+    ) -> QPlainTextEdit:
+        field = _Paragraphs(tabChangesFocus=True)
+        field.setFixedHeight(9 * field.fontMetrics().height())
+
+        def commit() -> None:
+            if field.document().isModified():
+                field.document().setModified(False)
+                write(field.toPlainText().strip())
+
+        def update() -> None:
+            if not field.document().isModified() and field.toPlainText().strip() != read():
+                field.setPlainText(read())
+
+        field.left.connect(commit)
+        self.add(label, field, update)
+        return field
+
+    def note(self, label: str, read: Callable[[], str]) -> None:
+        text = plain_label(wrap=True)
+        self.rows.addRow(label, text)
+        self._updates.append((text, lambda: text.setText(read())))
+
+    def action(self, title: Callable[[], str], run: Callable[[], object]) -> QPushButton:
+        """A button whose words follow the draft."""
+        made = button(title(), run)
+        made.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.add("", made, lambda: _retitle(made, title()))
+        return made
+
+    def facing(self, read: Callable[[], float], write: Callable[[float], object]) -> QDoubleSpinBox:
+        """Radians, shown as degrees."""
+        field = self.number(
+            "Facing",
+            lambda: math.degrees(wrap_angle(read())) % 360,
+            lambda degrees: write(wrap_angle(math.radians(degrees))),
+            "°",
+            (0, 359),
+            15,
+        )
+        field.setWrapping(True)
+        return field
+
     def number(
         self,
         label: str,
@@ -73,7 +133,7 @@ class Form(QWidget):
 
     def tick(self, label: str, read: Callable[[], bool], write: Callable[[bool], object]) -> None:
         field = QCheckBox(label)
-        field.setAccessibleName(label)
+        field.setAccessibleName(label.replace("&", ""))
         field.toggled.connect(write)
         self.add("", field, lambda: field.setChecked(read()))
 
@@ -113,6 +173,10 @@ class Form(QWidget):
         self.rows.addRow(label, field)
         self._updates.append((field, update))
 
+    def add_wide(self, field: QWidget, update: Callable[[], object]) -> None:
+        self.rows.addRow(field)
+        self._updates.append((field, update))
+
     def show_if(self, field: QWidget, wanted: Callable[[], bool]) -> None:
         self._updates.append((field, lambda: self.rows.setRowVisible(field, wanted())))
 
@@ -122,8 +186,13 @@ class Form(QWidget):
 
 def button(text: str, action: Callable[[], object]) -> QPushButton:
     """Not the dialog's default: Enter in a field must finish that field and nothing more."""
-    made = QPushButton(text, autoDefault=False)
-    made.setAccessibleName(text.replace("&", "").rstrip("…"))
+    made = QPushButton(autoDefault=False)
+    _retitle(made, text)
     made.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
     made.clicked.connect(lambda: action())
     return made
+
+
+def _retitle(made: QPushButton, text: str) -> None:
+    made.setText(text)
+    made.setAccessibleName(text.replace("&", "").rstrip("…"))

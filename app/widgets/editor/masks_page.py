@@ -17,6 +17,7 @@ from app.widgets.editor.form import button
 from app.widgets.map.map_view import MapView
 from app.widgets.plain import plain_label
 from core.errors import SaysoError
+from core.occupancy_grid import OccupancyGrid
 
 _UNUSED = {
     KEEPOUT: "None. What is black in it would be forbidden.",
@@ -67,15 +68,17 @@ class MasksPage(QWidget):
         self._reading[key] = path
         self._refresh()
         scale = self._speed_scale if key == SPEED else None
-        read = partial(read_mask, path, self.view.floor.grid, scale)
-        finish = partial(self._finish, key, path)
+        read = partial(read_mask, path, grid := self.view.floor.grid, scale)
+        finish = partial(self._finish, key, path, grid)
         self._background.run(read, finish, finish)
 
-    def _finish(self, key: str, path: Path, result: Mask | SaysoError) -> None:
+    def _finish(self, key: str, path: Path, grid: OccupancyGrid, result: Mask | SaysoError) -> None:
         if self._reading.get(key) != path:
             return  # another was chosen meanwhile
         del self._reading[key]
-        if isinstance(result, Mask):
+        if grid is not self.view.floor.grid:
+            self.choose(key, path)  # its zones depend on the map's walls
+        elif isinstance(result, Mask):
             self._draft.set_masks({**self._draft.masks, key: result})
         else:
             self._refresh()
@@ -87,6 +90,9 @@ class MasksPage(QWidget):
         self._draft.set_masks({k: mask for k, mask in self._draft.masks.items() if k != key})
 
     def _refresh(self) -> None:
+        if not FLOOR.is_in(self._draft.site):
+            self._reading.clear()
+            return
         self.view.set_floor(floor := FLOOR.plan(self._draft.masked_site))
         for key, label in self.labels.items():
             mask, text = self._draft.masks.get(key), _UNUSED[key]

@@ -202,8 +202,11 @@ class PlanView(MapView):
             self.added.emit()
 
     def _follow_draft(self) -> None:
-        self.set_floor(self._area.plan(self._draft.masked_site))
-        self._refresh()
+        if self._area.is_in(self._draft.site):
+            self.set_floor(self._area.plan(self._draft.masked_site))
+            self._refresh()
+        else:
+            self.begin_adding(None)
 
     def _refresh(self) -> None:
         self._overlay.update()

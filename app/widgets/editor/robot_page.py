@@ -1,4 +1,4 @@
-"""The site's name, and which base it is for."""
+"""Which base the site is for."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -7,7 +7,7 @@ from adapters.ros.profiles import profile_named, profile_names
 from adapters.ros.settings import bridge_url
 from adapters.site.plausible import MAX_SPEED
 from adapters.site.save import SHOWN_LIMITS
-from adapters.site.schema import BASE_SIZES_M, MAX_NAME_LENGTH
+from adapters.site.schema import BASE_SIZES_M
 from app.widgets.editor.draft import Draft
 from app.widgets.editor.form import Form
 from app.widgets.plain import plain_label
@@ -20,16 +20,7 @@ class RobotPage(Form):
         """`given` are the keys that the file has under `base`."""
         super().__init__(draft)
         self._given = given
-        name = self.text("Site name", lambda: draft.site.name, self._rename)
-        name.setMaxLength(MAX_NAME_LENGTH)
-        self.first_field = name
-        if draft.site.floor:
-            self._add_base()
-        draft.changed.connect(self.refresh)
-        self.refresh()
-
-    def _add_base(self) -> None:
-        draft, profiles = self.draft, profile_names()
+        profiles = profile_names()
         self.first_field = self.text("Robot address", lambda: draft.robot.url, self._set_address)
         self.first_field.setPlaceholderText("ws://ROBOT:9090")
         note = (
@@ -43,10 +34,16 @@ class RobotPage(Form):
             lambda row: self._set_profile(profiles[row]),
         )
         self.enable_if(profile, lambda: bool(draft.robot.url))
-        if draft.site.floor and not draft.site.floor.limits.footprint:
+        if not self._limits.footprint:
             self._add_limit("Width", "width", " m", BASE_SIZES_M)
             self._add_limit("Length", "length", " m", BASE_SIZES_M)
         self._add_limit("Top speed", "max_speed", " m/s", (0.01, MAX_SPEED))
+        draft.changed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        if self.draft.site.floor:
+            super().refresh()
 
     @property
     def _limits(self) -> BaseLimits:
@@ -67,9 +64,6 @@ class RobotPage(Form):
             self.draft.set_site(self._with(self._limits.stating(**{key: max(value, span[0])})))
 
         field = self.number(label, read, write, unit, span, 0.01)
-
-    def _rename(self, name: str) -> None:
-        self.draft.set_site(replace(self.draft.site, name=name or self.draft.site.name))
 
     def _set_address(self, typed: str) -> None:
         """The simulator's default size is not a real robot's, and the simulator needs one."""

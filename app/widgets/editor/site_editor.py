@@ -2,49 +2,55 @@
 
 from __future__ import annotations
 
+import itertools
+import math
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QDialog,
     QHBoxLayout,
-    QListWidget,
+    QLabel,
     QMessageBox,
+    QPushButton,
     QTabWidget,
     QVBoxLayout,
     QWidget,
 )
 
 from adapters.site.keepout import export_keepout
-from adapters.site.masks import mask_warnings
-from adapters.site.review import object_fault, site_warnings
 from adapters.site.save import is_built_in, save_site
 from adapters.site.waypoints import read_waypoints
 from adapters.site.yaml_file import read_yaml
 from app.widgets.dialogs.files import YAML_FILES, Chosen, ask_to_open, ask_to_save
 from app.widgets.editor import edits
 from app.widgets.editor.area_page import AreaPage
-from app.widgets.editor.areas import FLOOR, TABLE
+from app.widgets.editor.areas import FLOOR, TABLE, Area
 from app.widgets.editor.draft import Draft, RobotAddress
 from app.widgets.editor.form import button
+from app.widgets.editor.general_page import GeneralPage
 from app.widgets.editor.masks_page import MasksPage
 from app.widgets.editor.robot_page import RobotPage
+from app.widgets.editor.simulation_page import SimulationPage
+from app.widgets.editor.warning_list import WarningList
+from app.widgets.layouts import holder, row
 from app.widgets.plain import plain_label, set_tone
-from core.arm.robot_models import robot_model
 from core.errors import SaysoError
+from core.site import Site
 
 if TYPE_CHECKING:
     from app.runtime import Runtime
 
-_REVIEW_PAUSE_MS = 150
+_DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
+_BY_TAB = Qt.FocusPolicy.StrongFocus
 
 
 class SiteEditor(QDialog):
     saved = Signal(Path)
-    reopen_needed = Signal(Path)  # the saved site has another robot, so it must be opened anew
+    reopen_needed = Signal(Path)  # the saved site has other robots or starts otherwise
 
     def __init__(self, runtime: Runtime, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -52,37 +58,39 @@ class SiteEditor(QDialog):
         site, ros = self._file.site, self._file.ros
         self._robot = RobotAddress(ros.url if ros else "", self._file.profile)
         self.draft = draft = Draft(site, self._robot, self._file.masks, self)
-        areas = [area for area, part in ((FLOOR, site.floor), (TABLE, site.table)) if part]
-        self.pages = {area: AreaPage(draft, area) for area in areas}
-        if runtime.navigator:
-            self.pages[FLOOR].view.show_base(runtime.navigator.state.pose)
-        self.masks_page = MasksPage(draft, self._ask_for_file) if site.floor else None
-        self.robot_page = RobotPage(draft, self._file.base_keys)
+        pose = runtime.navigator.state.pose if runtime.navigator else None
+        self._standing = pose if pose and math.isfinite(pose.x + pose.y + pose.yaw) else None
+        self.pages: dict[Area, AreaPage] = {}
+        self.masks_page: MasksPage | None = None
+        map_name = self._file.map_files[0].path.name if self._file.map_files else ""
+        self.general_page = GeneralPage(draft, map_name, self._ask_for_file)
+        self.simulation_page = SimulationPage(draft, self._standing)
+        self._pages: dict[str, QWidget] = {  # by their tabs' titles, once they have been needed
+            "Simu&lation": self.simulation_page,
+            "Ge&neral": _half_wide(self.general_page),
+        }
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Parts of the site")
-        self.warnings = QListWidget()
-        self.warnings.setAccessibleName("Warnings")
-        self.warnings.setWordWrap(True)
+        self.warnings = WarningList(draft, self._file)
+        self._export = button("Export &keepout mask…", self._choose_mask)
         self.message = plain_label(wrap=True)
         self._undo, self._redo = button("&Undo", draft.undo), button("R&edo", draft.redo)
         self._lay_out()
 
-        self._review = QTimer(self, singleShot=True, interval=_REVIEW_PAUSE_MS)
-        self._review.timeout.connect(self._list_warnings)
         keys = QKeySequence.StandardKey
         for key, slot in ((keys.Undo, draft.undo), (keys.Redo, draft.redo), (keys.Save, self.save)):
             QShortcut(key, self).activated.connect(slot)
         draft.changed.connect(self._refresh)
         draft.refused.connect(self._complain)
         self._refresh()
-        self._list_warnings()
+        self.tabs.setCurrentIndex(0)
 
     def save(self, path: Path | None = None) -> None:
         """Save, put into effect and close; or say why not and keep the edits."""
         self._finish_typing()
-        draft, before = self.draft, self._file.site.floor
-        if self.masks_page and self.masks_page.reading:
-            self._complain("A mask is still being read. Save again in a moment.")
+        draft, before = self.draft, self._file.site
+        if self.general_page.reading or (self.masks_page and self.masks_page.reading):
+            self._complain("A map or mask is still being read. Save again in a moment.")
             return
         if not (draft.can_undo or path):
             self.accept()
@@ -96,10 +104,12 @@ class SiteEditor(QDialog):
         try:
             with self._runtime.dispatcher.editing():
                 pass  # refuses during motion, before the file is touched
-            self._file = save_site(self._file, draft.site, path, asdict(draft.robot), draft.masks)
-            after = self._file.site.floor
-            reopen = draft.robot != self._robot or (
-                before and after and before.limits != after.limits
+            site, robot = self.warnings.site_to_save(), asdict(draft.robot)
+            self._file = save_site(self._file, site, path, robot, draft.masks, draft.new_map)
+            reopen = (
+                draft.new_map
+                or draft.robot != self._robot
+                or _fixed_at_opening(before) != _fixed_at_opening(self._file.site)
             )
             if not reopen:
                 self._runtime.apply(self._file)
@@ -146,24 +156,13 @@ class SiteEditor(QDialog):
 
     def _lay_out(self) -> None:
         self.setWindowTitle(f"Edit site: {self._file.site.name}")
-        for area, page in self.pages.items():
-            self.tabs.addTab(page, f"&{area.title}")
-        if self.masks_page:
-            self.tabs.addTab(self.masks_page, "&Masks")
-            self.pages[FLOOR].add_tool(button("&Import waypoints…", self._choose_waypoints))
-        holder = QWidget()
-        row = QHBoxLayout(holder)
-        row.addWidget(self.robot_page, 1)
-        row.addStretch(1)
-        self.tabs.addTab(holder, "Ro&bot" if FLOOR in self.pages else "&Name")
-        em = self.fontMetrics().height()
-        self.warnings.setFixedHeight(round(3.6 * em))
-        self.warnings.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        heading = QLabel("&Warnings. Tick one that is intended, and the site opens without it.")
+        heading.setProperty("role", "muted")
+        heading.setBuddy(self.warnings)
         buttons = QHBoxLayout()
         buttons.addWidget(self._undo)
         buttons.addWidget(self._redo)
-        if FLOOR in self.pages:
-            buttons.addWidget(button("Export &keepout mask…", self._choose_mask))
+        buttons.addWidget(self._export)
         buttons.addStretch()
         buttons.addWidget(button("Cancel", self.reject))
         buttons.addWidget(button("Sa&ve as…", self._choose_path))
@@ -172,26 +171,51 @@ class SiteEditor(QDialog):
         buttons.addWidget(save)
         layout = QVBoxLayout(self)
         layout.addWidget(self.tabs, 1)
+        layout.addWidget(heading)
         layout.addWidget(self.warnings)
         layout.addWidget(self.message)
         layout.addLayout(buttons)
-        room = self.screen().availableSize() * 0.92
+        self._below_the_tabs = [self.warnings, *self.findChildren(QPushButton, options=_DIRECT)]
+        em, room = self.fontMetrics().height(), self.screen().availableSize() * 0.92
         self.resize(min(70 * em, room.width()), min(42 * em, room.height()))
 
     def _refresh(self) -> None:
         self._undo.setEnabled(self.draft.can_undo)
         self._redo.setEnabled(self.draft.can_redo)
         self._say("")
-        self._review.start()
+        self._export.setVisible(FLOOR.is_in(self.draft.site))
+        self._show_tabs()
 
-    def _list_warnings(self) -> None:
-        site, masks = self.draft.masked_site, self.draft.masks
-        warnings = [*self._file.doubts, *mask_warnings(site, masks), *site_warnings(site)]
-        top = robot_model(site.table).table_top
-        if site.table and (fault := object_fault(site.table.objects, top)):
-            warnings.insert(0, f"'{fault[0]}' cannot be saved there: {fault[1]}.")
-        self.warnings.clear()
-        self.warnings.addItems([f"⚠  {text}" for text in warnings] or ["No warnings."])
+    def _show_tabs(self) -> None:
+        """Those for the robots that the draft now has."""
+        has_floor, has_table = (area.is_in(self.draft.site) for area in (FLOOR, TABLE))
+        if has_floor and FLOOR not in self.pages:
+            self._pages["&Floor"] = self.pages[FLOOR] = page = AreaPage(self.draft, FLOOR)
+            page.view.show_base(self._standing)
+            page.add_tool(button("&Import waypoints…", self._choose_waypoints))
+            self._pages["&Masks"] = self.masks_page = MasksPage(self.draft, self._ask_for_file)
+            self.robot_page = RobotPage(self.draft, self._file.base_keys)
+            self._pages["Ro&bot"] = _half_wide(self.robot_page)
+        if has_table and TABLE not in self.pages:
+            self._pages["&Table"] = self.pages[TABLE] = AreaPage(self.draft, TABLE)
+        wanted = {"&Floor": has_floor, "&Table": has_table, "&Masks": has_floor}
+        wanted |= {"Simu&lation": True, "Ge&neral": True, "Ro&bot": has_floor}
+        titles = [title for title, shown in wanted.items() if shown]
+        for title, page_shown in self._pages.items():
+            if title not in titles:
+                self.tabs.removeTab(self.tabs.indexOf(page_shown))
+        for index, title in enumerate(titles):
+            if self.tabs.indexOf(self._pages[title]) < 0:
+                self.tabs.insertTab(index, self._pages[title], title)
+                self._put_buttons_last()
+
+    def _put_buttons_last(self) -> None:
+        """For the Tab key, which would reach a new page only after them."""
+        last = self.previousInFocusChain()
+        while last and not (self.tabs.isAncestorOf(last) and last.focusPolicy() == _BY_TAB):
+            last = last.previousInFocusChain()
+        for first, second in itertools.pairwise([last or self.tabs, *self._below_the_tabs]):
+            self.setTabOrder(first, second)
 
     def _finish_typing(self) -> None:
         """A shortcut does not take the focus from a field, which is what commits it."""
@@ -218,18 +242,17 @@ class SiteEditor(QDialog):
         box.show()
 
     def _choose_path(self) -> None:
-        self._ask_path("Save the site as", self._file.path.name, self.save)
+        suggested = self._folder / self._file.path.name
+        ask_to_save(self, "Save the site as", suggested, YAML_FILES, self.save, replacing=False)
 
     def _choose_mask(self) -> None:
         self._finish_typing()
         name = f"{self._file.path.stem}_keepout.yaml"
-        self._ask_path("Export the keepout mask", name, self.export_mask)
+        title = "Export the keepout mask"
+        ask_to_save(self, title, self._folder / name, YAML_FILES, self.export_mask)
 
     def _choose_waypoints(self) -> None:
         self._ask_for_file("Choose waypoints that RViz saved", self.import_waypoints)
-
-    def _ask_path(self, title: str, name: str, chosen: Chosen) -> None:
-        ask_to_save(self, title, self._folder / name, YAML_FILES, chosen)
 
     def _ask_for_file(self, title: str, chosen: Chosen) -> None:
         ask_to_open(self, title, self._folder, chosen)
@@ -237,3 +260,14 @@ class SiteEditor(QDialog):
     @property
     def _folder(self) -> Path:
         return Path.home() if is_built_in(self._file.path) else self._file.path.parent
+
+
+def _fixed_at_opening(site: Site) -> tuple[object, ...]:
+    """What the robots are built from, and cannot take on later."""
+    return site.floor and site.floor.limits, site.table and site.table.arm, site.simulation
+
+
+def _half_wide(form: QWidget) -> QWidget:
+    layout = row(form, None, margin=9)
+    layout.setStretch(0, 1)
+    return holder(layout)

@@ -1,6 +1,5 @@
 """A form for each kind of thing in a site. With them, all of editing can be done by typing."""
 
-import math
 from dataclasses import replace
 from typing import get_args
 
@@ -10,12 +9,9 @@ from adapters.site.schema import MAX_NAME_LENGTH, OBJECT_SIZES_M
 from app.widgets.editor import edits
 from app.widgets.editor.areas import Area
 from app.widgets.editor.draft import Draft
-from app.widgets.editor.form import Form
-from core.geometry import wrap_angle
+from app.widgets.editor.form import ANYWHERE_M, Form
 from core.limits import BaseLimits
 from core.site import Shape
-
-_ANYWHERE_M = (-1e8, 1e8)
 
 
 class ThingForm(Form):
@@ -40,7 +36,7 @@ class ThingForm(Form):
             shift = value - read()
             self.draft.move(*((0, shift) if axis else (shift, 0)))
 
-        self.number(label, read, write, " m", _ANYWHERE_M, self.area.step_m)
+        self.number(label, read, write, " m", ANYWHERE_M, self.area.step_m)
 
 
 class PlaceForm(ThingForm):
@@ -61,15 +57,7 @@ class PlaceForm(ThingForm):
             lambda: draft.thing.yaw is not None,
             lambda on: draft.edit(yaw=0.0 if on else None),
         )
-        heading = self.number(
-            "Facing",
-            lambda: math.degrees(wrap_angle(draft.thing.yaw or 0.0)) % 360,
-            lambda degrees: draft.edit(yaw=wrap_angle(math.radians(degrees))),
-            "°",
-            (0, 359),
-            15,
-        )
-        heading.setWrapping(True)
+        heading = self.facing(lambda: draft.thing.yaw or 0.0, lambda yaw: draft.edit(yaw=yaw))
         self.show_if(heading, lambda: draft.thing.yaw is not None)
 
 

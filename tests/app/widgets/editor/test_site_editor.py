@@ -15,7 +15,7 @@ from app.widgets.editor.site_editor import SiteEditor
 from core.dispatch.results import Caller
 from core.geometry import Pose
 from core.navigation.requests import Destination, Request, Visit
-from core.site import Pause, Place, Repeat, Waypoint
+from core.site import Event, Obstacle, Pause, Place, Push, Repeat, Simulation, Waypoint
 from tests.support import site_files
 
 Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
@@ -310,6 +310,8 @@ def pick(person, button, path):
     person.press(Key.Key_Space)
     [dialog] = [each for each in person.editor.findChildren(QFileDialog) if each.isVisible()]
     name = dialog.findChild(QLineEdit, "fileNameEdit")
+    dialog.activateWindow()
+    QApplication.processEvents()
     name.setText(str(path))
     QTest.keyClick(name, Key.Key_Return)
     person.editor.activateWindow()
@@ -376,3 +378,121 @@ def test_waypoints_become_a_routine_that_can_wait_and_repeat(edit, tmp_path):
         Waypoint(4, 3, 0),
         Repeat(seconds=1200),
     )
+
+
+def go_to(person, qtbot, key, page):
+    person.press(key, holding=Qt.KeyboardModifier.AltModifier)
+    qtbot.waitUntil(page.isVisible)
+
+
+def titles(person):
+    tabs = person.editor.tabs
+    return [tabs.tabText(index).replace("&", "") for index in range(tabs.count())]
+
+
+def saved_and_reopened(person, qtbot):
+    with qtbot.waitSignal(person.editor.reopen_needed):
+        return person.save()
+
+
+def test_a_start_a_battery_faults_and_a_brief_by_keyboard(edit, qtbot):
+    person = edit()
+    go_to(person, qtbot, Key.Key_L, person.editor.simulation_page)
+    person.use("Start at a set position")  # where the base stands, at the dock
+    fill_in(person, {"y": "3", "Facing": "90", "Battery": "11.5"})
+    person.use("Add fault")
+    fill_in(person, {"When": "2.5", "Obstacle's x": "4", "Obstacle's y": "3", "Radius": "0.3"})
+    for downs in (1, 4, 5):
+        person.use("Add fault")
+        person.press(*[Key.Key_Down] * downs)
+    fill_in(person, {"Drops to": "0"})
+    person.field("Faults").setCurrentRow(2)
+    person.use("Delete")
+    go_to(person, qtbot, Key.Key_N, person.editor.general_page)
+    person.field("Brief")
+    person.type("1. Go to <b>the desk</b>.")
+    QTest.keyClicks(QApplication.focusWidget(), "2. Why did it stop?")
+    site = saved_and_reopened(person, qtbot)
+    assert site.brief == "1. Go to <b>the desk</b>.\n2. Why did it stop?"
+    events = Event(2.5, Obstacle(4, 3, 0.3)), Event(5, silence="laser"), Event(5, battery_v=0)
+    assert site.simulation == Simulation(Pose(0.5, 3, 1.5708), 11.5, 0, events)
+
+
+def test_a_table_is_added_and_a_push_follows_its_object(edit, qtbot):
+    person = edit()
+    go_to(person, qtbot, Key.Key_N, person.editor.general_page)
+    person.use("Add a table")
+    assert titles(person) == ["Floor", "Table", "Masks", "Simulation", "General", "Robot"]
+    person.press(Key.Key_Z, holding=CTRL)
+    assert "Table" not in titles(person)
+    person.use("Redo")
+    go_to(person, qtbot, Key.Key_T, person.editor.pages[TABLE])
+    person.editor.tabs.tabBar().setFocus()
+    person.press(Key.Key_Tab, Key.Key_Space, Key.Key_Down, Key.Key_Return)  # Add object
+    go_to(person, qtbot, Key.Key_L, person.editor.simulation_page)
+    person.use("Add fault")
+    person.press(*[Key.Key_Down] * 6)
+    go_to(person, qtbot, Key.Key_T, person.editor.pages[TABLE])
+    person.draft.choose(Choice(edits.OBJECTS, 0))
+    person.use("Delete")
+    assert person.draft.site.simulation.events == ()
+    person.use("Undo")
+    fill_in(person, {"Name": "brick"})
+    site = saved_and_reopened(person, qtbot)
+    assert [thing.name for thing in site.table.objects] == ["brick"]
+    assert site.simulation.events == (Event(5, push=Push("brick", 0.5, 0)),)
+
+
+def test_a_table_is_removed_with_its_faults(edit, qtbot):
+    faults = "simulation:\n  events:\n    - {drop: true}\n    - {lost: true}\n"
+    person = edit(site_files.SITE + site_files.TABLE + faults)
+    go_to(person, qtbot, Key.Key_N, person.editor.general_page)
+    person.use("Remove the table")
+    site = saved_and_reopened(person, qtbot)
+    assert (site.table, site.simulation.events) == (None, (Event(lost=True),))
+
+
+@pytest.mark.parametrize(
+    ("text", "button"),
+    [
+        (site_files.SITE + "keepout_mask: keepout.yaml\n", "Change the map"),
+        (site_files.TABLE, "Choose a map"),
+    ],
+    ids=["another", "the first"],
+)
+def test_a_map_is_chosen_and_that_can_be_undone(edit, qtbot, tmp_path, text, button):
+    site_files.write_mask(tmp_path / "keepout.yaml", (3.5, 2, 4.5, 3, 0))
+    person = edit(text)
+    (tmp_path / "new").mkdir()
+    page, before = person.editor.general_page, (titles(person), person.draft.masked_site)
+    go_to(person, qtbot, Key.Key_N, page)
+    pick(person, button, tmp_path / "lab.yaml")
+    qtbot.waitUntil(lambda: "lab.yaml: image: this is required" in person.editor.message.text())
+    pick(person, button, site_files.write_map(tmp_path / "new", resolution=0.1))
+    qtbot.waitUntil(lambda: not page.reading)
+    person.use("Undo")
+    assert (titles(person), person.draft.masked_site) == before
+    person.use("Redo")
+    assert person.editor.pages[FLOOR].view.floor.grid.resolution == 0.1
+    floor = saved_and_reopened(person, qtbot).floor
+    assert (floor.grid.resolution, floor.zones) == (0.1, person.draft.masked_site.floor.zones)
+
+
+def test_a_warning_is_ticked_as_intended_and_the_tick_goes_with_it(edit, qtbot):
+    person = edit(site_files.SITE.replace("x: 5.0, y: 1.0", "x: 2.5, y: 1.0"))
+    person.press(Key.Key_W, holding=Qt.KeyboardModifier.AltModifier)
+    person.press(Key.Key_Space)
+    assert person.save().intended_warnings == ("The place 'desk' is in the forbidden zone 'rug'.",)
+    assert person.runtime.site_file.warnings == ()
+    person = edit(person.runtime.site_file.path.read_text())
+    assert person.editor.warnings.item(0).checkState() == Qt.CheckState.Checked
+    person.drag((2.5, 1.0), (4.5, 1.5))
+    assert person.save().intended_warnings == ()
+
+
+def test_save_as_over_the_map_is_refused_and_keeps_the_edits(edit, tmp_path):
+    person = edit()
+    person.drag((5.0, 1.0), (4.5, 1.5))
+    pick(person, "Save as", tmp_path / "room.yaml")
+    assert "exists already" in person.editor.message.text()
+    assert person.save().floor.places[1].x == 4.5
