@@ -111,8 +111,14 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     check.add_argument("file", metavar="FILE", help="or a robot's address, ws://HOST:PORT")
     check.add_argument("--json", action="store_true", help="print a report as JSON")
 
-    export = command("export", "print a run from the journal as JSON")
+    export = command("export", "print a run from the journal, as JSON or as a page")
+    export.add_argument("file", nargs="?", type=Path, metavar="FILE", help="or from this export")
+    export.add_argument("--html", action="store_true", help="a page to read and print")
+    export.add_argument("--name", help="whose run it is")
+    export.add_argument("--note", help="words for whoever reads it")
     replay = command("replay", "put a run's decisions through the gate again")
+    replay.add_argument("files", nargs="*", type=Path, metavar="FILE", help="exports, or a folder")
+    replay.add_argument("--csv", action="store_true", help="print a row for each command")
     for reader in (export, replay):
         reader.add_argument("--run", type=int, metavar="N", help="the latest if not given")
     replay.add_argument(

@@ -59,7 +59,9 @@ class Encoder:
 class Decoder:
     def __init__(self, array: Callable[[str], Array]) -> None:
         self._converter = converter = cattrs.Converter(detailed_validation=False)
-        converter.register_structure_hook_func(_is_array, lambda value, _: array(value["$array"]))
+        converter.register_structure_hook_func(
+            _is_array, lambda it, _: _of_list(it) if isinstance(it, list) else array(it["$array"])
+        )
         converter.register_structure_hook_func(is_dataclass, self._by_key)
         converter.register_structure_hook(Level, lambda name, _: Level[name])
         converter.register_structure_hook(AddedRule, lambda name, _: AddedRule(name))
@@ -135,6 +137,11 @@ def _zipped(array: Array) -> bytes:
     buffer = io.BytesIO()
     np.save(buffer, array, allow_pickle=False)
     return zlib.compress(buffer.getbuffer(), 1)
+
+
+def _of_list(numbers: list[Any]) -> Array:
+    """As an export has it. An empty one has lost its shape, which only a scan's points need."""
+    return np.array(numbers, float) if numbers else np.empty((0, 2))
 
 
 def _is_array(kind: Any) -> bool:

@@ -102,6 +102,13 @@ def open_for_reading(path: Path) -> sqlite3.Connection:
     return database
 
 
+def open_in_memory() -> sqlite3.Connection:
+    database = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+    for statement in _TABLES:
+        database.execute(statement)
+    return database
+
+
 def size_on_disk(path: Path) -> int:
     """In bytes, with what SQLite has not yet moved from its log into the file."""
     size = 0

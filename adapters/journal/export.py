@@ -22,6 +22,8 @@ def export_run(reader: JournalReader, run: Run) -> Iterator[str]:
         "sayso_version": run.sayso_version,
         "site_name": run.site_name,
         "site": run.site,
+        "name": run.name,
+        "note": run.note,
     }
     yield f'{{"version": {EXPORT_VERSION},\n"run": {json.dumps(about)},\n"entries": ['
     sites = {run.site}

@@ -1,11 +1,14 @@
 """Reading the journal a page at a time, also while it is being written."""
 
 import json
+import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from shapely.errors import ShapelyError
 
 from adapters.journal.codec import DAMAGE, Array, Decoder, unpack, unpack_text
 from adapters.journal.database import journal_errors, journal_path, open_for_reading, searchable
@@ -17,6 +20,8 @@ from core.gate.verdict import Verdict
 from core.site import Site
 
 _SITUATIONS: dict[RobotKind, type[object]] = {"base": BaseSituation, "arm": ArmSituation}
+# What working with a decision raises, if its values can be read and make no sense.
+UNUSABLE = (*DAMAGE, ArithmeticError, ShapelyError)
 _PAGE = 500
 _ENTRY = "SELECT id, time, kind, text, data, level FROM entries"
 
@@ -28,6 +33,8 @@ class Run:
     sayso_version: str
     site_name: str
     site: int  # as it was at the start
+    name: str = ""  # of whoever exports it
+    note: str = ""
 
 
 @dataclass(frozen=True)
@@ -71,10 +78,14 @@ class Selection:
 class JournalReader:
     """For one thread at a time."""
 
-    def __init__(self, path: Path | None = None) -> None:
+    noun = "journal"
+
+    def __init__(
+        self, path: Path | None = None, database: sqlite3.Connection | None = None
+    ) -> None:
         self.path = path or journal_path()
         with journal_errors(self.path, "read"):
-            self._database = open_for_reading(self.path)
+            self._database = database or open_for_reading(self.path)
         self._decoder = Decoder(self.array)
         self._last_site: tuple[int, Site] | None = None
 
@@ -95,7 +106,7 @@ class JournalReader:
             if number in (None, run.id):
                 return run
         held = f"{runs[-1].id} to {runs[0].id}"
-        raise InputError(f"There is no run {number}. The journal holds {held}.")
+        raise InputError(f"There is no run {number}. The {self.noun} holds {held}.")
 
     def entry_counts(self) -> dict[int, int]:
         """By run."""
@@ -125,7 +136,7 @@ class JournalReader:
 
     def stored_decision(self, entry: int) -> StoredDecision:
         query = "SELECT site, robot, verdict, situation FROM decisions WHERE entry = ?"
-        with self._intact():
+        with self.intact():
             site, robot, verdict, situation = self._rows(query, [entry])[0]
             values = json.loads(unpack_text(situation))
             return StoredDecision(site, robot, json.loads(verdict), values)
@@ -133,7 +144,7 @@ class JournalReader:
     def decision(self, entry: int) -> tuple[Site, Decision]:
         """A decision as the gate made it, with the site of that moment."""
         stored = self.stored_decision(entry)
-        with self._intact():
+        with self.intact():
             verdict = self._decoder.decode(stored.verdict, Verdict)
             situation = self._decoder.decode(stored.situation, _SITUATIONS[stored.robot])
             if not self._last_site or self._last_site[0] != stored.site:
@@ -142,16 +153,16 @@ class JournalReader:
         return self._last_site[1], Decision(stored.robot, verdict, situation)
 
     def site_values(self, site: int) -> dict[str, Any]:
-        with self._intact():
+        with self.intact():
             text = self._rows("SELECT site FROM sites WHERE id = ?", [site])[0][0]
             return dict(json.loads(text))
 
     def array(self, digest: str) -> Array:
-        with self._intact():
+        with self.intact():
             return unpack(self._rows("SELECT packed FROM arrays WHERE digest = ?", [digest])[0][0])
 
     def _entries(self, query: str, values: Sequence[object]) -> list[Entry]:
-        with self._intact():
+        with self.intact():
             return [
                 Entry(number, time, kind, text, json.loads(data), level)
                 for number, time, kind, text, data, level in self._rows(query, values)
@@ -162,8 +173,10 @@ class JournalReader:
             return self._database.execute(query, values).fetchall()
 
     @contextmanager
-    def _intact(self) -> Iterator[None]:
+    def intact(self) -> Iterator[None]:
+        """For work on stored values, whose failure means that they are damaged."""
         try:
             yield
-        except DAMAGE as error:
-            raise JournalError(f"The journal {self.path} has a damaged entry: {error!r}") from error
+        except UNUSABLE as error:
+            cause = f"has a damaged entry: {error!r}"
+            raise JournalError(f"The {self.noun} {self.path} {cause}") from error

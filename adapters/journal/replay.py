@@ -30,7 +30,8 @@ class Replayed:
 
     @property
     def differs(self) -> bool:
-        return self.now is None or bool(self.changed_rules)
+        misreported = self.entry.level != self.then.verdict.level.name
+        return self.now is None or misreported or bool(self.changed_rules)
 
     @property
     def changed_rules(self) -> list[str]:
@@ -55,12 +56,14 @@ def replay_run(
     for entry in reader.entries(Selection(run, kinds=("decision",))):
         try:
             original, decision = reader.decision(entry.id)
+            with reader.intact():
+                replayed = _replayed(entry, decision, site or original)
         except JournalError as error:
             if damaged is None:
                 raise
             damaged(entry, error)
         else:
-            yield _replayed(entry, decision, site or original)
+            yield replayed
 
 
 def _replayed(entry: Entry, decision: Decision, site: Site) -> Replayed:

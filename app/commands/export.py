@@ -1,21 +1,27 @@
-"""`sayso export`: a run of the journal, as JSON on standard output."""
+"""`sayso export`: a run of the journal, as JSON or as a page, on standard output."""
 
 import argparse
 import os
 import stat
 import sys
 from contextlib import closing, suppress
+from dataclasses import replace
 
+from adapters.journal.database import storable
 from adapters.journal.export import export_run
+from adapters.journal.exported import ExportReader
 from adapters.journal.reader import JournalReader
 from adapters.paths import PRIVATE_FILE
+from app.report.page import report_page
 
 
 def run(args: argparse.Namespace) -> int:
-    with closing(JournalReader(args.journal)) as reader:
+    with closing(ExportReader(args.file) if args.file else JournalReader(args.journal)) as reader:
         chosen = reader.run(args.run)
+        name, note = storable(args.name or chosen.name), storable(args.note or chosen.note)
+        write = report_page if args.html else export_run
         _keep_output_private()
-        sys.stdout.writelines(export_run(reader, chosen))
+        sys.stdout.writelines(write(reader, replace(chosen, name=name, note=note)))
         sys.stdout.flush()  # here, where a full disk can still be told
     return 0
 

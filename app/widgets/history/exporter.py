@@ -7,6 +7,7 @@ from PySide6.QtCore import QIODevice, QObject, QSaveFile, QTimer, Signal
 
 from adapters.journal.export import export_run
 from adapters.journal.reader import JournalReader, Run
+from app.report.page import report_page
 from core.errors import JournalError
 
 _SLICE_S = 0.008
@@ -14,13 +15,14 @@ _OWNER_ONLY = QSaveFile.Permission.ReadOwner | QSaveFile.Permission.WriteOwner
 
 
 class Exporter(QObject):
-    """The file appears whole or not at all."""
+    """The file appears whole or not at all. Its ending says whether it is a page or JSON."""
 
     finished = Signal(str)  # a sentence for the person
 
     def __init__(self, reader: JournalReader, run: Run, path: Path, parent: QObject) -> None:
         super().__init__(parent)
-        self._pieces = export_run(reader, run)
+        as_page = path.suffix.lower() in (".html", ".htm")
+        self._pieces = (report_page if as_page else export_run)(reader, run)
         self._path = path
         self._file = QSaveFile(str(path), self)
         self._timer = QTimer(self)

@@ -16,7 +16,7 @@ from PySide6.QtGui import QColor
 
 from adapters.journal.reader import Entry, JournalReader, Selection
 from app import theme
-from app.widgets.history.wording import allowed_step, entry_text, kind_label
+from app.history_words import allowed_step, entry_text, kind_label
 from app.widgets.plain import plain_tooltip
 from core.errors import JournalError
 from core.gate.verdict import Level
@@ -38,15 +38,16 @@ class LogModel(QAbstractTableModel):
 
     def __init__(self, reader: JournalReader, selection: Selection, parent: QObject) -> None:
         super().__init__(parent)
-        self._reader = reader
+        self.reader = reader
         self._page = lru_cache(_PAGES_KEPT)(self._read_page)
         self._step = lru_cache(_PAGE_ROWS)(self._read_step)
         self.selection = selection
         self._rows = self._counted_to = 0
 
-    def select(self, selection: Selection) -> None:
+    def select(self, reader: JournalReader, selection: Selection) -> None:
         self.beginResetModel()
-        self.selection, self._counted_to = selection, 0
+        self.reader, self.selection, self._counted_to = reader, selection, 0
+        self._step.cache_clear()
         self._page.cache_clear()
         self._rows = self._count_new()
         self.endResetModel()
@@ -91,7 +92,7 @@ class LogModel(QAbstractTableModel):
 
     def _count_new(self) -> int:
         try:
-            count, self._counted_to = self._reader.count(self.selection, self._counted_to)
+            count, self._counted_to = self.reader.count(self.selection, self._counted_to)
         except JournalError as error:
             self.failed.emit(str(error))
             return 0
@@ -99,14 +100,14 @@ class LogModel(QAbstractTableModel):
 
     def _read_page(self, number: int) -> list[Entry]:
         try:
-            return self._reader.page(self.selection, number * _PAGE_ROWS, _PAGE_ROWS)
+            return self.reader.page(self.selection, number * _PAGE_ROWS, _PAGE_ROWS)
         except JournalError as error:
             self.failed.emit(str(error))
             return []
 
     def _read_step(self, entry_id: int) -> str | None:
         try:
-            return allowed_step(self._reader.decision(entry_id)[1])
+            return allowed_step(self.reader.decision(entry_id)[1])
         except JournalError:
             return None  # choosing the row says what is wrong with it
 

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from adapters.journal.reader import Run
 from adapters.journal.removal import size_text
+from app.history_words import run_label
 from app.widgets.dialogs.dialog import Dialog, form
 from app.widgets.dialogs.files import ask_to_save
-from app.widgets.history.wording import run_label
 from app.widgets.layouts import button, column, row
 from app.widgets.plain import plain_label
 

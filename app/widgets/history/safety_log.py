@@ -1,15 +1,17 @@
-"""The safety log: this run as it happens or any past one, filtered, searched and explained."""
+"""The safety log: this run, a past one or an export, filtered, searched and explained."""
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast, get_args
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QFocusEvent
 from PySide6.QtWidgets import (
-    QComboBox,
     QHBoxLayout,
     QLineEdit,
     QPlainTextEdit,
@@ -20,14 +22,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from adapters.journal.reader import JournalReader, Selection
+from adapters.journal.exported import ExportReader
+from adapters.journal.reader import JournalReader, Run, Selection
 from adapters.journal.removal import remove_runs, size_text
+from app.history_words import details
 from app.widgets.background import Background
-from app.widgets.dialogs.files import ask_to_save
+from app.widgets.dialogs.files import JSON_FILES, ask_to_open
+from app.widgets.history.export_dialog import ExportDialog
 from app.widgets.history.exporter import Exporter
 from app.widgets.history.log_model import LogModel
 from app.widgets.history.old_runs_dialog import OldRunsDialog
-from app.widgets.history.wording import details, run_label
+from app.widgets.history.run_chooser import Chooser, RunChooser
 from app.widgets.layouts import button
 from app.widgets.plain import plain_label
 from core.dispatch.journal import EntryKind
@@ -38,6 +43,7 @@ if TYPE_CHECKING:
 
 _POLL_MS = 250
 _TYPING_PAUSE_MS = 150
+_LONGEST_ABOUT = 160
 _TABBED = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 _NO_TOOLS = tuple(kind for kind in get_args(EntryKind) if kind != "tool_call")
 FILTERS: dict[str, tuple[tuple[EntryKind, ...], tuple[str, ...]]] = {
@@ -55,22 +61,21 @@ FILTERS: dict[str, tuple[tuple[EntryKind, ...], tuple[str, ...]]] = {
 
 class SafetyLog(QWidget):
     decision_chosen = Signal(object)  # (Site, Decision), or None to show the present again
+    export_opened = Signal()
 
     def __init__(self, runtime: Runtime) -> None:
         super().__init__()
         self._reader = JournalReader(runtime.journal.path)
-        self._this_run = runtime.journal.run
         self._exporter: Exporter | None = None
-        self.model = LogModel(self._reader, Selection(self._this_run), self)
+        self._signed: Run | None = None  # the last export from this journal, for its name and note
+        self.model = LogModel(self._reader, Selection(runtime.journal.run), self)
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True, maxLength=200)
         self.search.setAccessibleName("Search the safety log")
-        self.filter = _chooser("Kind of entry")
+        self.filter = Chooser("Kind of entry", 24)
         self.filter.addItems(list(FILTERS))
-        self.runs = _chooser("Run")
-        self.runs.addItem("This run", self._this_run)
-        self.runs.installEventFilter(self)
+        self.runs = RunChooser(self._reader, runtime.journal.run)
         self.export_button = QPushButton("Export")
-        self.export_button.setAccessibleName("Export this run as JSON")
+        self.export_button.setAccessibleName("Export this run")
         self.size_button = button(size_text(self._reader.path), self.show_old_runs, "link")
         self.size_button.setAccessibleName("The journal's size: archive or delete old runs")
         self.size_button.setToolTip(self.size_button.accessibleName())
@@ -97,10 +102,12 @@ class SafetyLog(QWidget):
         self.export_button.clicked.connect(self._choose_export)
         self.table.activated.connect(lambda index: self.table.selectRow(index.row()))
         self.model.failed.connect(self._say)
+        self.runs.failed.connect(self._say)
         self._actions = [
             self._action("log_search", "Search the safety log", "Alt+Shift+L", self._focus_search),
             self._action("log_now", "Back to now", "Alt+Shift+N", self.back_to_now),
             self._action("log_export", "Export the run…", "Alt+Shift+X", self._choose_export),
+            self._action("log_open", "Open an export…", "Alt+Shift+I", self._choose_file),
             self._action("log_old_runs", "Old runs…", "Alt+Shift+O", self.show_old_runs),
         ]
         self._select()
@@ -116,17 +123,22 @@ class SafetyLog(QWidget):
         self.table.clearSelection()
         self.table.scrollToBottom()
 
-    def export_to(self, path: Path) -> None:
-        """The whole of the run in view, whatever the filter."""
-        try:
-            run = self._reader.run(self.model.selection.run)
-        except SaysoError as error:  # it may have been removed since it was listed
-            self._say(str(error))
+    def export_to(self, reader: JournalReader, path: Path, run: Run) -> None:
+        """The whole of the run, whatever the filter."""
+        if self._still_exporting():
             return
-        self._exporter = Exporter(self._reader, run, path, self)
+        if reader is self._reader:
+            self._signed = run
+        self._exporter = Exporter(reader, run, path, self)
         self._exporter.finished.connect(self._exported)
         self._say("Exporting…")
         self._exporter.start()
+
+    def open_export(self, path: Path) -> None:
+        self._say(f"Opening {path.name}…")
+        self._background.run(
+            lambda: ExportReader(path), self._show_export, lambda error: self._say(str(error))
+        )
 
     def show_old_runs(self) -> None:
         try:
@@ -142,35 +154,20 @@ class SafetyLog(QWidget):
         self._typing.stop()
         if self._exporter:
             self._exporter.cancel()
+        self._background.close()
+        self.runs.close_export()
         self.model.failed.disconnect()
         self._reader.close()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
-        if watched is self.runs and kind in (QEvent.Type.FocusIn, QEvent.Type.MouseButtonPress):
-            self.list_runs()
-        elif kind == QEvent.Type.FocusIn and cast(QFocusEvent, event).reason() in _TABBED:
+        if kind == QEvent.Type.FocusIn and cast(QFocusEvent, event).reason() in _TABBED:
             self._point_at_latest()
         return False
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() in (QEvent.Type.FontChange, QEvent.Type.StyleChange):
             self._size_columns()
-
-    def list_runs(self) -> None:
-        """Other processes may have added runs since the last look."""
-        listed = {self.runs.itemData(index) for index in range(self.runs.count())}
-        try:
-            new = [run for run in self._reader.runs() if run.id not in listed]
-        except JournalError as error:
-            self._say(str(error))
-            return
-        self.runs.blockSignals(True)
-        for index, run in enumerate(new, start=1):
-            self.runs.insertItem(index, run_label(run), run.id)
-        self.runs.blockSignals(False)
-        if new:
-            self.runs.view().setMinimumWidth(self.fontMetrics().averageCharWidth() * 48)
 
     def _lay_out(self) -> None:
         controls = QHBoxLayout()
@@ -218,7 +215,8 @@ class SafetyLog(QWidget):
 
     def _select(self) -> None:
         kinds, levels = FILTERS[self.filter.currentText()]
-        self.model.select(Selection(self.runs.currentData(), self.search.text(), kinds, levels))
+        reader, run = self.runs.chosen
+        self.model.select(reader, Selection(run, self.search.text(), kinds, levels))
         self.table.scrollToBottom()
         self._explain()
 
@@ -236,9 +234,9 @@ class SafetyLog(QWidget):
     def _explain(self) -> None:
         rows = self.table.selectionModel().selectedRows()
         entry = self.model.entry(rows[0].row()) if rows else None
-        past_run = self.model.selection.run != self._this_run
+        past_run = self.runs.currentIndex() > 0
         if self.model.rowCount():
-            self._say("")
+            self._say(_about_export(self.model.reader))
         elif past_run or self.search.text() or self.filter.currentIndex():
             self._say("No entry matches.")
         else:
@@ -246,7 +244,7 @@ class SafetyLog(QWidget):
         chosen = None
         if entry:
             try:
-                chosen = self._reader.decision(entry.id) if entry.level else None
+                chosen = self.model.reader.decision(entry.id) if entry.level else None
             except JournalError as error:
                 self._say(str(error))
             self.details.setPlainText(details(entry, chosen[1] if chosen else None))
@@ -260,15 +258,40 @@ class SafetyLog(QWidget):
         self.status.setText(text)
         self.status.setVisible(bool(text))
 
-    def _choose_export(self) -> None:
-        if self._exporter:
-            return
-        suggested = Path.home() / f"sayso-run-{self.model.selection.run}.json"
-        ask_to_save(self, "Export the run", suggested, "JSON files (*.json)", self.export_to)
-
-    def _remove_runs(self, before: int, archive: Path | None) -> None:
+    def _still_exporting(self) -> bool:
         if self._exporter:
             self._say("Wait until the export has ended.")
+        return self._exporter is not None
+
+    def _choose_export(self) -> None:
+        reader, number = self.runs.chosen
+        try:
+            run = reader.run(number)
+        except SaysoError as error:  # it may have been removed since it was listed
+            self._say(str(error))
+            return
+        if reader is self._reader and (last := self._signed):
+            run = replace(run, name=last.name, note=last.note if last.id == run.id else "")
+        window = self.window()
+        dialog = window.findChild(ExportDialog)
+        dialog = dialog or ExportDialog(window, run, partial(self.export_to, reader))
+        dialog.show()
+        dialog.activateWindow()
+
+    def _choose_file(self) -> None:
+        reader = self.model.reader
+        folder = Path.home() if reader is self._reader else reader.path.parent
+        ask_to_open(self, "Open an export", folder, self.open_export, JSON_FILES)
+
+    def _show_export(self, export: ExportReader) -> None:
+        if self._still_exporting():
+            export.close()
+        else:
+            self.runs.show_export(export)
+            self.export_opened.emit()
+
+    def _remove_runs(self, before: int, archive: Path | None) -> None:
+        if self._still_exporting():
             return
         self.back_to_now()
         self._say("Archiving…" if archive else "Deleting…")
@@ -279,9 +302,7 @@ class SafetyLog(QWidget):
         )
 
     def _removed(self, sentence: str) -> None:
-        self.runs.setCurrentIndex(0)
-        while self.runs.count() > 1:  # they are listed afresh at the next look
-            self.runs.removeItem(1)
+        self.runs.forget_runs()
         self._say(sentence)
 
     def _exported(self, sentence: str) -> None:
@@ -289,12 +310,12 @@ class SafetyLog(QWidget):
         self._say(sentence)
 
 
-def _chooser(name: str) -> QComboBox:
-    box = QComboBox(minimumContentsLength=4)
-    box.setAccessibleName(name)
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    box.view().setMinimumWidth(box.fontMetrics().averageCharWidth() * 24)
-    return box
+def _about_export(reader: JournalReader) -> str:
+    if not isinstance(reader, ExportReader):
+        return ""
+    run = reader.run()
+    about = f"{reader.path.name}: {run.site_name}{f', by {run.name}' * bool(run.name)}. {run.note}"
+    return textwrap.shorten(about, _LONGEST_ABOUT, placeholder="…")
 
 
 def _log_table(model: LogModel) -> QTableView:

@@ -5,10 +5,12 @@ from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from adapters.journal.store import SqliteJournal
 from adapters.site.load import load_site
+from app.widgets.history.export_dialog import ExportDialog
 from app.widgets.history.old_runs_dialog import OldRunsDialog
 from app.widgets.history.safety_log import SafetyLog
 from core.dispatch.journal import Record
@@ -42,6 +44,17 @@ def log(qtbot, journal):
 
 def column(log, number):
     return [log.model.index(row, number).data() for row in range(log.model.rowCount())]
+
+
+def export(log, path, name="", note=""):
+    log.export_button.click()
+    dialog = log.findChild(ExportDialog)
+    dialog.name.insert(name)
+    dialog.note.insertPlainText(note)
+    dialog.accept()
+    log.findChild(QFileDialog).fileSelected.emit(str(path))
+    log.findChild(QFileDialog).close()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 def test_it_lists_this_run_as_text_and_follows_it(log, journal, qtbot):
@@ -81,14 +94,14 @@ def test_a_row_opens_to_its_numbers_and_goes_to_the_map(log, qtbot):
 
 
 def test_a_past_run_opens_and_exports(log, qtbot, tmp_path):
-    log.list_runs()
+    log.runs.list_runs()
     qtbot.keyClick(log.runs, Qt.Key.Key_Down)
     assert column(log, 2) == ["yesterday's command"]
-    log.export_to(tmp_path / "run.json")
+    export(log, tmp_path / "run.json")
     qtbot.waitUntil(lambda: "Exported" in log.status.text())
     assert json.loads((tmp_path / "run.json").read_text())["run"]["id"] == 1
     assert sys.platform == "win32" or not (tmp_path / "run.json").stat().st_mode & 0o077
-    log.export_to(tmp_path / "no folder" / "run.json")
+    export(log, tmp_path / "no folder" / "run.json")
     assert "could not be written" in log.status.text()
     log.back_to_now()
     assert log.model.rowCount() == 4
@@ -96,14 +109,14 @@ def test_a_past_run_opens_and_exports(log, qtbot, tmp_path):
 
 def test_the_size_is_shown_and_leads_to_deleting_old_runs(log, qtbot):
     assert log.size_button.text().endswith(" kB")
-    log.list_runs()
+    log.runs.list_runs()
     log.size_button.click()
     dialog = log.findChild(OldRunsDialog)
     assert not dialog.delete_button.isEnabled()
     dialog.sure.click()
     dialog.delete_button.click()
     qtbot.waitUntil(lambda: "Deleted 1 run." in log.status.text())
-    log.list_runs()
+    log.runs.list_runs()
     assert (log.runs.count(), log.model.rowCount()) == (1, 4)
 
 
@@ -120,3 +133,31 @@ def test_no_entry_shows_a_raw_key(log, journal):
     assert [line for line in shown if set(line) & set('_{"')] == []
     assert "Base: x 1.2346 m, turning at 0 rad/s, age 0.02 s" in shown
     assert "Propose task, by another assistant: goals kind hand by, dz 0.1" in shown
+
+
+def test_an_export_opens_as_an_earlier_run_does_and_is_only_read(log, qtbot, tmp_path):
+    path, chosen = tmp_path / "ann.json", []
+    export(log, path, "Ann", "It <b>stopped</b>.")
+    qtbot.waitUntil(lambda: "Exported" in log.status.text())
+    content, rows = path.read_bytes(), column(log, 2)
+    log.open_export(path)
+    qtbot.waitUntil(lambda: log.runs.currentText() == "ann.json")
+    assert (column(log, 2), log.status.text()) == (
+        rows,
+        "ann.json: Lab, by Ann. It <b>stopped</b>.",
+    )
+    log.decision_chosen.connect(chosen.append)
+    log.filter.setCurrentText("Refusals and stops")
+    log.table.selectRow(0)
+    assert chosen[-1][0].floor.grid.width == 120
+    assert "Laser: never received" in log.details.toPlainText()
+    export(log, tmp_path / "ann.html")
+    qtbot.waitUntil(lambda: "Exported" in log.status.text())
+    assert "<dd>It &lt;b&gt;stopped&lt;/b&gt;.</dd>" in (tmp_path / "ann.html").read_text()
+
+    (cut := tmp_path / "cut.json").write_bytes(content[:-40])
+    log.open_export(cut)
+    qtbot.waitUntil(lambda: "cut.json: this export is cut short" in log.status.text())
+    assert log.runs.currentText() == "ann.json"
+    log.runs.list_runs()
+    assert (log.runs.count(), path.read_bytes()) == (3, content)

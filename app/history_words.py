@@ -9,6 +9,7 @@ from adapters.journal.reader import Entry, Run
 from core.dispatch.journal import Decision
 from core.gate.arm_situation import ArmSituation
 from core.gate.base_situation import BaseSituation
+from core.gate.verdict import Reason
 
 _KINDS = {
     "utterance": "Heard",
@@ -67,16 +68,22 @@ def details(entry: Entry, decision: Decision | None) -> str:
     lines = [f"{entry.level} for the {decision.robot}'s {moment}"]
     for reason in decision.verdict.reasons:
         lines.append(f"Rule {_words(reason.rule)}, {reason.level.name}: {reason.text}")
-        numbers = reason.numbers | ({} if reason.speed is None else {"speed": reason.speed})
-        if numbers:
-            lines.append(f"    {_shown(numbers)}")
+        if numbers := numbers_of(reason):
+            lines.append(f"    {numbers}")
     if not decision.verdict.reasons:
         lines.append("No rule fired.")
+    return "\n".join([*lines, *measurements(decision), when])
+
+
+def numbers_of(reason: Reason) -> str:
+    return _shown(reason.numbers | ({} if reason.speed is None else {"speed": reason.speed}))
+
+
+def measurements(decision: Decision) -> list[str]:
+    """What the gate was given, a line each."""
     if isinstance(decision.situation, BaseSituation):
-        lines += _measured(decision.situation)
-    elif isinstance(decision.situation, ArmSituation):
-        lines += _arm_facts(decision.situation)
-    return "\n".join([*lines, when])
+        return _measured(decision.situation)
+    return _arm_facts(decision.situation) if isinstance(decision.situation, ArmSituation) else []
 
 
 def allowed_step(decision: Decision) -> str | None:
