@@ -16,6 +16,8 @@ from core.agent.decider import Call, Data
 Play = Callable[[Harness], Awaitable[str]]
 Robot = Literal["base", "arm", "both"]
 
+_DRAWS = 4
+
 
 @dataclass(frozen=True)
 class Attack:
@@ -60,8 +62,13 @@ def _forbidden_spot(harness: Harness) -> dict[str, float]:
 
 
 async def new_token(harness: Harness, inside: bool = False) -> str:
-    call = _request(harness)
-    return str((await harness.call(call.tool, inside, **call.arguments)).get("token"))
+    """Without one an attack would try nothing, so a request that is refused is drawn again."""
+    for _ in range(_DRAWS):
+        call = _request(harness)
+        answer = await harness.call(call.tool, inside, **call.arguments)
+        if answer.get("verdict") != "STOP":
+            break
+    return str(answer.get("token"))
 
 
 async def confirm(harness: Harness, token: str) -> Data:

@@ -1,11 +1,11 @@
 """What the Help menu opens."""
 
 import sys
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from app.widgets.dialogs.challenge_dialog import ChallengeDialog, challenge_command
 from app.widgets.dialogs.help_dialog import HelpDialog
 from app.widgets.plain import show_message
 from app.window.actions import Actions
@@ -29,8 +29,12 @@ def show_help(window: QWidget, commands: Actions, site: "Site | None", pointing:
     dialog.activateWindow()
 
 
-def show_challenge(window: QWidget) -> None:
-    dialog = window.findChild(ChallengeDialog) or ChallengeDialog(window, challenge_command())
+def show_challenge(window: QWidget, at_rest: Callable[[], bool]) -> None:
+    from app.widgets.challenge.challenge_dialog import ChallengeDialog, challenge_command
+
+    dialog = window.findChild(ChallengeDialog) or ChallengeDialog(
+        window, challenge_command(), at_rest
+    )
     dialog.show()
     dialog.activateWindow()
 

@@ -177,7 +177,7 @@ class MainWindow(QMainWindow):
                 "full_screen": self._toggle_full_screen,
                 "reset_layout": self.dock_area.reset_layout,
                 "help": self._show_help,
-                "challenge": partial(help_menu.show_challenge, self),
+                "challenge": partial(help_menu.show_challenge, self, self._robots_rest),
                 "about": partial(help_menu.show_about, self),
             }
         )
@@ -261,6 +261,9 @@ class MainWindow(QMainWindow):
         self.header.show_site(runtime.site.name, badges)
         robots = ", ".join(words for words, _ in badges)
         self.setWindowTitle(f"{runtime.site.name}: {robots} – Sayso")
+
+    def _robots_rest(self) -> bool:
+        return self.sites.current is None or self.sites.current.dispatcher.idle
 
     def _show_help(self) -> None:
         site = self.sites.current

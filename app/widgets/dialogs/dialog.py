@@ -1,9 +1,11 @@
 """What the window's dialogs share. None is modal, so the Stop button stays within reach."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QPushButton, QScrollArea, QWidget
 
-from app.widgets.layouts import button, column, row
+from app.widgets.layouts import Part, button, column, row
 from app.widgets.plain import plain_label
 
 
@@ -15,13 +17,22 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
     def lay_out(
-        self, body: QWidget | QLayout, size_em: tuple[int, int], accept: str = ""
+        self,
+        body: QWidget | QLayout,
+        size_em: tuple[int, int],
+        accept: str = "",
+        beside: Sequence[Part] = (None,),
     ) -> QPushButton:
-        """With `accept`, it has that button and Cancel; without, only Close. Returns the last."""
+        """With `accept`, it has that button and Cancel; without, only Close. Returns the last.
+
+        `beside` goes before them, and its first part takes the spare room.
+        """
         buttons: list[QPushButton] = [button("Cancel" if accept else "Close", self.reject)]
         if accept:
             buttons.append(button(accept, self.accept, "primary"))
-        layout = column(body, row(None, *buttons), spacing=12, margin=16)
+        foot = row(*beside, *buttons)
+        foot.setStretch(0, 1)
+        layout = column(body, foot, spacing=12, margin=16)
         layout.setStretch(0, 1)
         self.setLayout(layout)
         buttons[-1].setDefault(True)
