@@ -88,6 +88,7 @@ class Agent:
             await asyncio.wait([task])
         finally:
             task.cancel()
+            self._dispatcher.await_rest(0)  # a Stop on another thread may be ending the motion
             if record.moving:
                 self._dispatcher.stop("the end of the command that asked for it")
             self._working = tuple(other for other in self._working if other is not work)

@@ -38,9 +38,9 @@ class Step:
             case "place" if self.on:
                 return f"put {name} on {the(self.on)}"
             case "place":
-                return f"put {name} at ({self.x:.2f}, {self.y:.2f})"
+                return f"put {name} at ({self.x:z.2f}, {self.y:z.2f})"
             case "move":
-                return f"move the hand to ({self.x:.2f}, {self.y:.2f}, {self.z:.2f})"
+                return f"move the hand to ({self.x:z.2f}, {self.y:z.2f}, {self.z:z.2f})"
             case "wait":
                 return f"wait {self.seconds:g} s"
             case "replan":

@@ -49,6 +49,7 @@ def test_a_stop_that_cannot_be_sent_raises_the_alarm(open_site, robot):
         panel = window.confirm
         person.until(lambda: "Stop has not reached the robot" in panel.details.text())
         person.reads("Stop asked for by the Esc key")
+        assert person.snapshot.refusal.text == "Stopped by the Esc key."
         said = [text for _, text in window.conversation.transcript.messages()]
         assert "Stopped" not in " ".join([*said, panel.state.text(), panel.details.text()])
         robot.faults.link_cut = False
