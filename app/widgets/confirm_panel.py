@@ -54,6 +54,7 @@ class ConfirmPanel(QFrame):
         self._clock = clock
         self._pressed_at = -math.inf
         self._announced = ""
+        self._compact = False
         self.setProperty("role", "card")
 
         self.state = plain_label(role="heading")
@@ -123,6 +124,8 @@ class ConfirmPanel(QFrame):
         self.stop_button.setText(f" Stop   {stop}")
         self.stop_button.setAccessibleName(f"Stop, {stop}")
         self._keys.setText(f"{confirm}   ·   {decline} or “no”")
+        self.confirm_button.setToolTip(confirm)
+        self.decline_button.setToolTip(decline)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         question, tone = snapshot.question, _TONES[snapshot.light]
@@ -152,6 +155,12 @@ class ConfirmPanel(QFrame):
             self._countdown.stop()
         self._announce(snapshot)
         self.reshaped.emit()
+
+    def set_compact(self, compact: bool) -> None:
+        """Where lines are few, they go to the question."""
+        self._compact = compact
+        self._keys.setVisible(not compact)
+        self._size_title()
 
     def wanted_height(self, outer_width: int) -> int:
         """With nothing to scroll."""
@@ -189,14 +198,18 @@ class ConfirmPanel(QFrame):
             rest += (sentence for sentence in part.details if sentence not in part.cautions)
             lines.append(" ".join([f"{part.robot.capitalize()}:"] * (len(parts) - 1) + rest))
         details = "\n".join(lines)
-        set_role(self.title, "title" if len(title) <= _LONGEST_LARGE_TITLE else "heading")
         _show(
             self.title,
             title
             if asking
             else shorten(title.rstrip("?"), _LONGEST_RUNNING_TITLE, placeholder="…"),
         )
+        self._size_title()
         _show(self.details, details if asking else "")
+
+    def _size_title(self) -> None:
+        large = not self._compact and len(self.title.text()) <= _LONGEST_LARGE_TITLE
+        set_role(self.title, "title" if large else "heading")
 
     def _show_rest(self, snapshot: Snapshot) -> None:
         self.title.hide()

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QWidget
 
 from app.widgets.battery_gauge import BatteryGauge, Reading
-from app.widgets.layouts import button, holder, row
+from app.widgets.layouts import button, column, holder, row
 from app.widgets.plain import plain_label
 
 _LONGEST_NAME_EM = 16
+_GAP_PX = 10
 
 
 class Header(QWidget):
@@ -18,7 +19,8 @@ class Header(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._name = plain_label("Sayso", "title")
+        self._site = "Sayso"
+        self._name = plain_label(self._site, "title")
         self._badges, self._pointers = row(spacing=6), row(spacing=0)
         self._pointer_box = holder(self._pointers)
         self._has_pointers = False
@@ -27,28 +29,22 @@ class Header(QWidget):
         self.outside = plain_label("Open to other assistants", "badge", tone="limit")
         self.blocked = plain_label("Way blocked: the job is waiting", "badge", tone="limit")
         self.battery = BatteryGauge()
-        self._facts = row(
-            self._name,
-            self.hands_free,
-            self._badges,
-            self.battery,
-            self.outside,
-            self.blocked,
-            spacing=10,
-        )
-        layout = row(self._facts, None, self._pointer_box)
+        self._facts = row(self._badges, self.battery, spacing=10)
+        self._states = holder(row(self.hands_free, self.outside, self.blocked, spacing=10))
+        self._first_line = row(self._name, self._facts, self._states, None, self._pointer_box)
+        self._first_line.setSpacing(_GAP_PX)
+        self._second_line = row(None)
+        layout = column(self._first_line, self._second_line, spacing=0)
         layout.setContentsMargins(4, 0, 0, 0)
         self.setLayout(layout)
-        self.setMinimumWidth(1)  # the pointers give way, and never widen the window
+        self.setMinimumWidth(1)  # the name and the pointers give way, and never widen the window
         for badge in (self.hands_free, self.outside, self.blocked):
-            self._facts.setAlignment(badge, Qt.AlignmentFlag.AlignVCenter)
+            badge.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
             badge.hide()
 
     def show_site(self, name: str, badges: Sequence[tuple[str, str]]) -> None:
         """Each badge is its words and its tone."""
-        metrics = self._name.fontMetrics()
-        room = _LONGEST_NAME_EM * metrics.height()
-        self._name.setText(metrics.elidedText(name, Qt.TextElideMode.ElideRight, room))
+        self._site = name
         while item := self._badges.takeAt(0):
             if isinstance(old := item.widget(), QLabel):
                 old.hide()
@@ -61,16 +57,12 @@ class Header(QWidget):
 
     def show_battery(self, reading: Reading | None) -> None:
         self.battery.show_reading(reading)
-        self._make_room()
 
     def show_hands_free(self, on: bool) -> None:
         self.hands_free.setVisible(on)
-        self._make_room()
 
     def show_blocked(self, blocked: bool) -> None:
-        if blocked == self.blocked.isHidden():
-            self.blocked.setVisible(blocked)
-            self._make_room()
+        self.blocked.setVisible(blocked)
 
     def show_pointers(self, pointers: Sequence[tuple[str, QAction]]) -> None:
         for old in self._pointer_box.findChildren(QPushButton):
@@ -85,11 +77,23 @@ class Header(QWidget):
         self._has_pointers = bool(pointers)
         self._make_room()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._make_room()
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self._make_room()
+        return handled
 
     def _make_room(self) -> None:
+        """First the pointers go, then the states take a second line, then the name is cut short."""
         for pointer in self._pointer_box.findChildren(QPushButton):
             pointer.ensurePolished()
-        needed = self._facts.sizeHint().width() + self._pointer_box.sizeHint().width()
-        self._pointer_box.setVisible(self._has_pointers and needed < self.width())
+        metrics, states = self._name.fontMetrics(), self._states.sizeHint().width()
+        room = self.width() - self._facts.sizeHint().width() - 4 * _GAP_PX
+        name = min(metrics.horizontalAdvance(self._site) + 2, _LONGEST_NAME_EM * metrics.height())
+        needed = name + states + self._pointer_box.sizeHint().width()
+        self._pointer_box.setVisible(self._has_pointers and needed < room)
+        line, place = (self._first_line, 2) if name + states < room else (self._second_line, 0)
+        if line.indexOf(self._states) < 0:
+            line.insertWidget(place, self._states)
+        elided = metrics.elidedText(self._site, Qt.TextElideMode.ElideRight, min(name, room))
+        self._name.setText(elided)

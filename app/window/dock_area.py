@@ -8,12 +8,14 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabBar, QTabWidget
 
 from app.widgets.confirm_panel import ConfirmPanel
 from app.widgets.dock import Caption, Dock
+from app.widgets.layouts import holder, row
 
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 _VIEWS = ("Map", "Arm", "Camera")
 _RIGHT_EM, _WIDEST_RIGHT = 24, 0.56
 _ROOMY_EM = 62  # any narrower, and the docks on the left share their room as tabs
+_TALL_EM = 26  # any lower, and the question does without its caption and its large title
 
 
 class DockArea(QMainWindow):
@@ -33,7 +35,8 @@ class DockArea(QMainWindow):
         self._confirm_dock = QDockWidget("Confirm")
         self._confirm_dock.setObjectName("Confirm")
         self._confirm_dock.setWidget(confirm)
-        self._confirm_dock.setTitleBarWidget(Caption("Confirm"))
+        self._captions = Caption("Confirm"), holder(row())  # the second is for a low window
+        self._confirm_dock.setTitleBarWidget(self._captions[0])
         for dock in (self._confirm_dock, conversation):
             dock.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
             dock.setAllowedAreas(_RIGHT)
@@ -73,6 +76,10 @@ class DockArea(QMainWindow):
     def _fit(self) -> None:
         if self._key() != self._layout_key:
             self._arrange()
+        low = self.height() < _TALL_EM * self.fontMetrics().height()
+        self._confirm.set_compact(low)
+        if self._confirm_dock.titleBarWidget() is not self._captions[low]:
+            self._confirm_dock.setTitleBarWidget(self._captions[low])
         self._fit_confirm()
 
     def _cramped(self) -> bool:
@@ -142,9 +149,8 @@ class DockArea(QMainWindow):
     def _widen(self, room: int) -> int:
         """For as long as the question would not fit otherwise. Returns the width that it gets."""
         right = self._conversation
-        usual = self._usual_widths or {
-            dock: dock.width() for dock in (*self.docks.values(), right) if not dock.isFloating()
-        }
+        docked = [d for d in self.docks.values() if not (d.isFloating() or d.isHidden())]
+        usual = self._usual_widths or {dock: dock.width() for dock in (*docked, right)}
         width, widest = usual[right], int(self.width() * _WIDEST_RIGHT)
         while (
             self._confirm.question and width < widest and self._confirm.wanted_height(width) > room

@@ -1,11 +1,13 @@
 """A real robot's link, watchdog and checklist, kept up to date."""
 
+from html import escape
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QScrollArea, QVBoxLayout, QWidget
 
 from adapters.ros.checklist import Check, checks
 from adapters.ros.link import Link
-from app.widgets.layouts import named
+from app.widgets.layouts import column, holder, named
 from app.widgets.plain import plain_label, set_tone
 
 _REFRESH_MS = 500
@@ -16,13 +18,12 @@ class RobotPanel(QWidget):
         super().__init__()
         self._link = link
         self._summary = plain_label(role="heading", wrap=True)
-        self._rows: list[tuple[QLabel, QLabel, QLabel]] = []
+        self._rows: list[tuple[QLabel, QLabel]] = []
 
-        rows = QWidget()
-        self._grid = QGridLayout(rows)
-        self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setColumnStretch(2, 1)
-        self._grid.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._grid = QGridLayout()
+        self._grid.setColumnStretch(1, 1)
+        self._grid.setHorizontalSpacing(12)
+        rows = holder(column(self._grid, None, spacing=0))
         self._list = named(QScrollArea(widgetResizable=True), "Robot checklist")
         self._list.setFrameShape(QFrame.Shape.NoFrame)
         self._list.setWidget(rows)
@@ -50,12 +51,12 @@ class RobotPanel(QWidget):
         for number, row in enumerate(self._rows):
             for label in row:
                 label.setVisible(number < len(found))
-        for (mark, name, detail), check in zip(self._rows, found, strict=False):
+        for (mark, advice), check in zip(self._rows, found, strict=False):
             word, tone = _grade(check)
             mark.setText(word)
             set_tone(mark, tone)
-            name.setText(check.name)
-            detail.setText(check.detail)
+            # One paragraph, since a column for the names leaves large text no room.
+            advice.setText(f"<b>{escape(check.name)}.</b> {escape(check.detail)}")
         lines = (f"{check.name}, {_grade(check)[0]}" for check in found)
         self._list.setAccessibleDescription("; ".join(lines))
 
@@ -74,11 +75,11 @@ class RobotPanel(QWidget):
         set_tone(self._summary, tone)
 
     def _add_row(self) -> None:
-        row = plain_label(), plain_label(), plain_label(role="muted", wrap=True)
-        row[2].setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        for column, label in enumerate(row):
+        row = plain_label(), QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        row[1].setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        for place, label in enumerate(row):
             label.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
-            self._grid.addWidget(label, len(self._rows), column)
+            self._grid.addWidget(label, len(self._rows), place)
         self._rows.append(row)
 
 

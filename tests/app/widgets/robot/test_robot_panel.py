@@ -27,7 +27,8 @@ def test_it_follows_the_robot_and_puts_what_needs_attention_first(qtbot, lockste
         heads("Ready · watchdog on")
         robot.fire(Event(battery_v=10.0))
         heads("Not ready: battery")
-        assert shown()[1:3] == ["Fix", "Battery"]
+        assert shown()[1] == "Fix"
+        assert shown()[2].startswith("<b>Battery.</b>")
         robot.restart_bridge(down_s=3600)
         heads("No link to the robot")
-        assert len(shown()) == 4
+        assert len(shown()) == 3
