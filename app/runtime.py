@@ -59,7 +59,9 @@ class Runtime:
         rehearsal: Rehearsal | None = None,
         clock: Callable[[], float] = time.monotonic,
         rules: Sequence[Rule] = (),
+        run: int | None = None,
     ) -> None:
+        """`run` is one of the journal's to go on with."""
         self._rules = rules
         self.site_file = site_file = with_rules(site_file, rules)
         self.watch_only = watch_only
@@ -80,7 +82,7 @@ class Runtime:
             self.sim_arm = simulator.ArmSimulator(site.table, site.simulation.seed)
             arm = simulated_arm(self.sim_arm)
             robots.append(arm.driver)
-        self.journal = SqliteJournal(site)
+        self.journal = SqliteJournal(site, run=run)
         if site.floor:
             road_map_of(site.floor)  # now, so that the first command does not wait for it
             self.navigator = Navigator(self._base(site.floor, rehearsal), site.floor)

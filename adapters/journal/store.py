@@ -45,7 +45,8 @@ class _Job:
 class SqliteJournal:
     """Begins a run. Other processes may write their own runs to the same file meanwhile."""
 
-    def __init__(self, site: Site, path: Path | None = None) -> None:
+    def __init__(self, site: Site, path: Path | None = None, run: int | None = None) -> None:
+        """With `run`, it goes on with that one instead, unless it has been removed."""
         self.path = path or journal_path()
         self._site = site
         self._encoder = Encoder()
@@ -57,9 +58,14 @@ class SqliteJournal:
         with journal_errors(self.path, "written"):
             self._database = open_for_writing(self.path)
             with closed_on_error(self._database), transaction(self._database):
-                self.run = self._insert(
-                    "runs (started, sayso_version, site_name, site)",
-                    (time.time(), __version__, storable(site.name), self._site_id(site)),
+                kept = self._database.execute("SELECT id FROM runs WHERE id = ?", (run,)).fetchone()
+                self.run: int = (
+                    kept[0]
+                    if kept
+                    else self._insert(
+                        "runs (started, sayso_version, site_name, site)",
+                        (time.time(), __version__, storable(site.name), self._site_id(site)),
+                    )
                 )
                 self._open_run = OpenRun(self.path, self.run)
         self._thread = threading.Thread(target=self._work, name="journal", daemon=True)

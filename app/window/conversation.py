@@ -18,7 +18,7 @@ from core.agent.reflex import Reflex, handle_reflex
 from core.agent.turn import Outcome, Turn
 from core.agent.turn_runner import CARRY_ON
 from core.agent.utterance import MAX_CHARACTERS, Source, Utterance, begin_utterance
-from core.dispatch.results import Snapshot
+from core.dispatch.results import Confirmation, Snapshot
 from core.language.examples import example_commands
 from core.text.words import split_words
 
@@ -86,6 +86,8 @@ class ConversationController(QObject):
             self._shown = question.id, self._dispatcher.clock() - question.opened_at
             asker = "Another assistant asks: " if question.outside else ""
             self._panel.transcript.add("reply", f"{asker}{question.prompt.line}")
+        if (unmet := snapshot.unmet) and unmet is not before.unmet:
+            self._show_unmet(unmet)
         if snapshot.notice and snapshot.notice is not before.notice:
             self._panel.add("warning", snapshot.notice.text)
         if snapshot.running and not before.running:
@@ -93,6 +95,13 @@ class ConversationController(QObject):
         if self._outside_asked and snapshot.ending and snapshot.ending is not before.ending:
             self._panel.add(_KINDS[snapshot.ending.outcome], snapshot.worded(snapshot.ending.text))
         self._show_thinking(self._thinking)
+
+    def _show_unmet(self, result: Confirmation) -> None:
+        """Once, however often it is tried in a row, or it would push the conversation away."""
+        kind: Kind = "refusal" if result.status == "refused" else "reply"
+        line = kind, f"To another assistant: {result.text}"
+        if line not in self._panel.transcript.messages()[-1:]:
+            self._panel.transcript.add(*line)
 
     def repeat(self, whole: bool = False) -> None:
         if question := self._dispatcher.snapshot.question:

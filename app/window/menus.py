@@ -25,6 +25,7 @@ MENUS: dict[str, tuple[Entry | None, ...]] = {
         Entry("new_site", "New site from a map…", "Ctrl+N"),
         Entry("edit_site", "Edit this site…", "Ctrl+E"),
         Entry("warnings", "Warnings…", "Ctrl+Shift+E"),
+        Entry("start_again", "Start the simulation again", "F3"),
         None,
         Entry("demo", "Open the demo", "Ctrl+D"),
         *(Entry(f"recent_{n}", f"Recent site {n}", f"Alt+{n}") for n in range(1, RECENT_SITES + 1)),

@@ -99,6 +99,10 @@ class OpenSite(QObject):
         waiting = self.runtime.reminders.waiting
         return listed([reminder.text for reminder in waiting]) if waiting else ""
 
+    @property
+    def has_unsaved_edits(self) -> bool:
+        return self._editor is not None and self._editor.has_edits()
+
     def apply(self, settings: Settings) -> None:
         self.dispatcher.question_time_s = settings.confirm_time_s
         self.conversation.apply(settings)
@@ -116,11 +120,15 @@ class OpenSite(QObject):
         if self._editor is None:
             self._editor = SiteEditor(self.runtime, self._window)
             self._editor.reopen_needed.connect(self.reopen_needed)
-            self._editor.saved.connect(self._show_saved)
+            self._editor.saved.connect(self.show_saved)
+            self._editor.saved.connect(lambda _: self.conversation.show_examples())
             self._editor.finished.connect(self._forget_editor)
         self._editor.show()
         self._editor.activateWindow()
         return self._editor
+
+    def show_saved(self, path: Path) -> None:
+        self._panel.add("note", f"Saved as {path}")
 
     def close(self) -> None:
         """Leaves the runtime, stopped, for its owner to close, since that can take seconds."""
@@ -175,10 +183,6 @@ class OpenSite(QObject):
         dialog = self._window.findChild(WarningsDialog) or WarningsDialog(self._window, warnings)
         dialog.show()
         dialog.activateWindow()
-
-    def _show_saved(self, path: Path) -> None:
-        self._panel.add("note", f"Saved as {path}")
-        self.conversation.show_examples()
 
     def _forget_editor(self) -> None:
         if self._editor:

@@ -44,7 +44,7 @@ class SiteDocks:
         self.arm: ArmView | None = None
         self.camera: CameraPanel | None = None
         self._question_id = 0
-        log = SafetyLog(runtime)
+        self.log = log = SafetyLog(runtime)
         if runtime.navigator:
             self.map = LiveMap(runtime)
             self.all.append(_map_dock(self.map))
@@ -61,7 +61,8 @@ class SiteDocks:
             self.camera = camera = camera_panel.CameraPanel(ros.url, ros.resolve(ros.topics.camera))
             self.all.append(dock := Dock("Camera", camera, camera.state, camera.switch, margin=3))
             camera.turned_on.connect(dock.reveal)
-        self.all.append(Dock("Safety log", log, log.now_button))
+        self.all.append(log_dock := Dock("Safety log", log, log.now_button))
+        log.export_opened.connect(log_dock.reveal)
         if runtime.navigator and runtime.navigator.base.real:
             from adapters.ros.base import RosBase
             from app.widgets.robot.robot_panel import RobotPanel
@@ -109,15 +110,14 @@ class SiteDocks:
         return ways
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
-        """A new question brings its robot's view to the front."""
+        """A new question brings its robot's view to the front, and every view to the present."""
         self.task.show_snapshot(snapshot)
         if self.map:
             self.map.show_snapshot(snapshot)
         question = snapshot.question
         if question and question.id != self._question_id:
             self._question_id = question.id
-            if self.arm:
-                self.arm.show_past(None)
+            self.log.back_to_now()
             wanted = self.map if question.prompt.robot == "base" else self.arm
             for dock in self.all:
                 if dock.body is wanted:

@@ -7,7 +7,7 @@ from operator import methodcaller
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QWidget
 
 from app.resources import DEMO_SITE
@@ -18,8 +18,10 @@ from app.widgets.keys import key_words
 from app.widgets.plain import menu_text, show_message
 from app.window.actions import Actions
 from app.window.menus import RECENT_SITES
+from app.window.missing_file import MissingFileError, offer_to_locate, read_site
 from app.window.preferences import Preferences
-from app.window.site_warnings import summary
+from app.window.site_warnings import news, summary
+from core.dispatch.journal import Record
 from core.errors import SaysoError
 
 if TYPE_CHECKING:
@@ -29,6 +31,8 @@ if TYPE_CHECKING:
 
     Then = Callable[[OpenSite], object]
 
+_AGAIN = "starting again"
+_ONCE = Qt.ConnectionType.SingleShotConnection
 _edit = methodcaller("edit_site")
 
 
@@ -161,6 +165,18 @@ class SiteSwitcher(QObject):
                 site_file, None if self.rehearsal else Rehearsal(pose, navigator.base.report)
             )
 
+    def start_again(self) -> None:
+        """In the same run, so that an export has every attempt."""
+        if not (site := self.current) or self.opening:
+            return
+        if site.has_unsaved_edits:
+            self._panel.add("note", "Save or cancel your edits first")
+            site.edit_site()
+            return
+        self.stop(_AGAIN, only_if_active=True)
+        site.runtime.journal.note(Record("notice", "The simulation starts again."))
+        self._swap(site.runtime.site_file, self.rehearsal, run=site.runtime.journal.run)
+
     def _remember(self) -> None:
         """The demo is stored as an empty name, since its path differs between installations."""
         assert self.current
@@ -189,7 +205,11 @@ class SiteSwitcher(QObject):
             rehearsed_sites=marked(preferences.settings.rehearsed_sites, bool(self.rehearsal)),
         )
 
-    def _reopen(self, site_file: "SiteFile") -> None:
+    def _open_saved(self, path: Path) -> None:
+        then = methodcaller("show_saved", path)
+        self._read(path, partial(self._reopen, then=then), self._complain)
+
+    def _reopen(self, site_file: "SiteFile", then: "Then" = lambda _: None) -> None:
         """In the mode that it was left in, so that no robot is live unexpectedly."""
         name, settings = str(site_file.path.resolve()), self._preferences.settings
         site, rehearsal = site_file.site, None
@@ -201,7 +221,7 @@ class SiteSwitcher(QObject):
             from app.runtime import Rehearsal
 
             rehearsal = Rehearsal(start_pose(site.floor, site.simulation))
-        self._swap(site_file, rehearsal)
+        self._swap(site_file, rehearsal, then)
 
     def _read(
         self,
@@ -209,26 +229,22 @@ class SiteSwitcher(QObject):
         done: Callable[["SiteFile"], None],
         failed: Callable[[SaysoError], None],
     ) -> None:
-        def read() -> "SiteFile":
-            from adapters.site.load import load_site
-
-            return load_site(path or DEMO_SITE)
-
         if not self.opening:
             self.opening = True
             self.stop("a change of site", only_if_active=True)
-            self._background.run(read, done, failed)
+            self._background.run(partial(read_site, path or DEMO_SITE), done, failed)
 
     def _swap(
         self,
         site_file: "SiteFile",
         rehearsal: "Rehearsal | None" = None,
         then: "Then" = lambda _: None,
+        run: int | None = None,
     ) -> None:
         if self._closed:
             return
         self.opening, self.rehearsal = True, rehearsal
-        old = self._close_current("a change of site")
+        old = self._close_current(_AGAIN if run else "a change of site")
         self.loading.emit(site_file.site.name)
         watch_only = self.watch_only and site_file.ros is not None
 
@@ -243,7 +259,7 @@ class SiteSwitcher(QObject):
             if old:
                 old.close()
             runtime = Runtime(
-                site_file, watch_only=watch_only, rehearsal=rehearsal, clock=self._clock
+                site_file, watch_only=watch_only, rehearsal=rehearsal, clock=self._clock, run=run
             )
             import_widgets_for(runtime)
             return runtime
@@ -260,10 +276,12 @@ class SiteSwitcher(QObject):
             return
         commands = self._commands
         site = OpenSite(self._window, runtime, self._preferences, commands, self._panel)
-        site.reopen_needed.connect(self.open)
+        site.reopen_needed.connect(self._open_saved)
         site.edited.connect(self._remember)
         self.current = site
         commands.offer({"connect_robot": self.connect_robot})
+        if not runtime.real:
+            commands.offer({"start_again": self.start_again})
         if runtime.site_file.ros:
             commands.offer(
                 {"rehearse": self.toggle_rehearsal, "watch_only": self.toggle_watch_only}
@@ -272,11 +290,15 @@ class SiteSwitcher(QObject):
         commands["rehearse"].setChecked(self.rehearsal is not None)
         site.conversation.show_examples()
         key = key_words(commands["warnings"].shortcut())
-        for warning in summary(self._news(runtime.site_file), key):
+        for warning in summary(
+            news(runtime.site_file, self._preferences.settings.recent_sites), key
+        ):
             self._panel.add("warning", warning)
         settings = self._preferences.settings
         if not (replacing or settings.muted or settings.voice or voice_folder()):
             self._panel.add("note", "For a natural voice, download it under Settings > Voice")
+        if runtime.site.brief:
+            self._panel.add("reminder", runtime.site.brief)
         if dropped := self._dropped:
             self._dropped = ""
             site.conversation.say(
@@ -289,13 +311,6 @@ class SiteSwitcher(QObject):
             self.replaced.emit()
         then(site)
 
-    def _news(self, site_file: "SiteFile") -> list[str]:
-        """A map's quirks are told once. The demo has a place in a forbidden zone on purpose."""
-        if site_file.path == DEMO_SITE:
-            return []
-        known = str(site_file.path) in self._preferences.settings.recent_sites
-        return [w for w in site_file.warnings if not (known and w in site_file.map_warnings)]
-
     def _close_current(self, by: str) -> "Runtime | None":
         site = self.current
         if site is None:
@@ -306,12 +321,21 @@ class SiteSwitcher(QObject):
         for dialog in self._window.findChildren(QDialog, options=direct):
             dialog.done(QDialog.DialogCode.Rejected)
         site.close()
-        self._commands.withdraw(("connect_robot", "rehearse", "watch_only"))
+        self._commands.withdraw(("connect_robot", "start_again", "rehearse", "watch_only"))
         return site.runtime
 
     def _complain(self, error: SaysoError) -> None:
         self.opening = False
-        show_message(self._window, "That site cannot be opened", str(error))
+        if isinstance(error, MissingFileError):
+            offer_to_locate(self._window, self._background, error, self._open_located)
+        else:
+            show_message(self._window, "That site cannot be opened", str(error))
+
+    def _open_located(self, path: Path) -> None:
+        if self.opening:  # the demo, in its place
+            self.opened.connect(lambda: QTimer.singleShot(0, self, partial(self.open, path)), _ONCE)
+        else:
+            self.open(path)
 
     def _fall_back(self, error: SaysoError) -> None:
         self._complain(error)

@@ -1,15 +1,25 @@
 """A site's warnings: the gravest in the conversation, and all of them in a dialog."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from app.widgets.dialogs.dialog import Dialog
 from app.widgets.layouts import named
 
+if TYPE_CHECKING:
+    from adapters.site.load import SiteFile
+
 _SHOWN = 3
 _ABOUT_A_ZONE = re.compile(r"[^']*\bzone\b")  # as its subject, so before any name
+
+
+def news(site_file: "SiteFile", recent_sites: Collection[str]) -> list[str]:
+    """A map's quirks are told once."""
+    known = str(site_file.path) in recent_sites
+    return [text for text in site_file.warnings if not (known and text in site_file.map_warnings)]
 
 
 def summary(warnings: Iterable[str], key: str) -> list[str]:

@@ -106,7 +106,7 @@ class Dispatcher:
         if busy := self.busy(caller):
             return Offer(Verdict(), busy=busy)
         if barred := self._barred():
-            self._refuse(f"I can't: {barred.why}.", barred)
+            self._shared.show_result(caller, self._refuse(f"I can't: {barred.why}.", barred))
             return Offer(barred)
         last_motion = self._motion_key
         try:
@@ -119,7 +119,8 @@ class Dispatcher:
         for decision in decisions:
             self._journal.note(_decided("proposal", decision))
         if verdict.level == Level.STOP:
-            self._shared.show_refusal(f"I can't: {verdict.why}.", verdict)
+            self._shared.show_refusal(text := f"I can't: {verdict.why}.", verdict)
+            self._shared.show_result(caller, Confirmation("refused", text, verdict))
             return Offer(verdict)
         ticket, *rest = (
             Ticket(plan, shown, self._annotate(plan.prompt(shown)), caller.outside, self.clock())
@@ -152,7 +153,8 @@ class Dispatcher:
             shown = _together([part.shown for part in (ticket, ticket.then) if part])
             asking = asker.open(ticket.prompt, shown, caller, self.question_time_s)
         with asker.holding(asking):
-            return asker.await_answer(asking, gone) or self._start(ticket, asking, caller, gone)
+            result = asker.await_answer(asking, gone) or self._start(ticket, asking, caller, gone)
+        return self._shared.show_result(caller, result)
 
     def ask(self, prompt: Prompt, caller: Caller, gone: threading.Event) -> Confirmation | None:
         """Ask about something that is no motion. None for a yes, or else why there was none."""
@@ -163,7 +165,8 @@ class Dispatcher:
                 self._annotate(prompt), Verdict(), caller, self.question_time_s
             )
         with self._asker.holding(asking):
-            return self._asker.await_answer(asking, gone)
+            no_yes = self._asker.await_answer(asking, gone)
+        return no_yes and self._shared.show_result(caller, no_yes)
 
     def motion(self, key: str) -> Motion | None:
         """The motion under way, for whoever holds its key."""

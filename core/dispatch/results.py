@@ -57,6 +57,7 @@ class Snapshot:
     notice: Record | None = None  # the latest that the person must be told
     refusal: Refusal | None = None
     refused: bool = False  # the refusal is the latest thing that happened
+    unmet: Confirmation | None = None  # the latest outside request that came to nothing
     stop_pending: str | None = None  # why a halted robot cannot yet be said to have stopped
     alarm: str | None = None  # a fault in Sayso itself, after which nothing may move
     held_up: bool = False  # a job's way was blocked, and it has not set off again

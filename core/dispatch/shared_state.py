@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from core.dispatch.results import Refusal, Snapshot
+from core.dispatch.results import Caller, Confirmation, Refusal, Snapshot
 from core.gate.verdict import Verdict
 
 Listener = Callable[[Snapshot], None]
@@ -36,6 +36,12 @@ class SharedState:
                     listener(snapshot)
                 except Exception:  # or one broken display could cut a Stop short
                     logging.getLogger(__name__).exception("A listener failed")
+
+    def show_result(self, caller: Caller, result: Confirmation) -> Confirmation:
+        """The person's own commands get a reply. Nobody else tells how an outsider's ended."""
+        if caller.outside and result.status != "started":
+            self.show(unmet=replace(result))  # a copy, since the same may happen twice
+        return result
 
     def show_refusal(self, text: str, verdict: Verdict) -> None:
         with self.lock:

@@ -122,6 +122,10 @@ class SiteEditor(QDialog):
         else:
             self.saved.emit(self._file.path)
 
+    def has_edits(self) -> bool:
+        self._finish_typing()
+        return self.draft.can_undo
+
     def export_mask(self, path: Path) -> None:
         floor = self.draft.masked_site.floor
         assert floor

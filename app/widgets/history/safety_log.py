@@ -121,6 +121,7 @@ class SafetyLog(QWidget):
             self.table.setFocus()
         self.runs.setCurrentIndex(0)
         self.table.clearSelection()
+        self.decision_chosen.emit(None)
         self.table.scrollToBottom()
 
     def export_to(self, reader: JournalReader, path: Path, run: Run) -> None:

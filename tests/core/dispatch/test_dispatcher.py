@@ -315,6 +315,25 @@ class TestOneAtATime:
         rig.now += 0.25
         assert rig.propose(outside=True).token
 
+    @pytest.mark.parametrize("outside", [False, True])
+    def test_only_an_outside_request_that_came_to_nothing_is_shown_as_unmet(self, rig, outside):
+        def unmet():
+            result = rig.dispatcher.snapshot.unmet
+            return result and result.status
+
+        rig.verdict = STOP
+        rig.propose(outside=outside)
+        assert unmet() == ("refused" if outside else None)
+        rig.verdict = ALLOW
+        asked = rig.ask(outside=outside)
+        rig.now += 31
+        asked.result(10)
+        rig.now += 3
+        asked = rig.ask(outside=outside)
+        rig.answer(True)
+        assert asked.result(10).status == "started"
+        assert unmet() == ("expired" if outside else None)
+
     def test_a_stop_with_no_question_also_holds_outside_clients_off(self, rig):
         rig.dispatcher.stop("you")
         rig.now += 2.75
