@@ -35,6 +35,8 @@ from core.site import Event, Floor, Site
 if TYPE_CHECKING:
     from mcp.server import MCPServer
 
+    from adapters.cameras.sight import Sight
+    from adapters.cameras.simulated import SimulatedCamera
     from adapters.mujoco_arm.simulator import ArmSimulator
     from core.dispatch.arm_operator import ArmOperator
 
@@ -70,6 +72,7 @@ class Runtime:
         self.sim_base: SimulatedBase | None = None
         self.arm: ArmOperator | None = None
         self.sim_arm: ArmSimulator | None = None
+        self.sight: Sight | None = None
         self._site_listeners: list[Callable[[], None]] = []
         site = site_file.site
         if watch_only and not site_file.ros:
@@ -81,6 +84,11 @@ class Runtime:
 
             self.sim_arm = simulator.ArmSimulator(site.table, site.simulation.seed)
             arm = simulated_arm(self.sim_arm)
+            if site.table.camera:
+                from adapters.cameras.sight import open_sight
+
+                self.sight = open_sight(site, arm.model, arm.driver, self.sim_arm)
+                arm = replace(arm, perception=self.sight.perception)
             robots.append(arm.driver)
         self.journal = SqliteJournal(site, run=run)
         if site.floor:
@@ -110,6 +118,10 @@ class Runtime:
     @property
     def site(self) -> Site:
         return self.site_file.site
+
+    @property
+    def sim_camera(self) -> "SimulatedCamera | None":
+        return self.sight.simulated if self.sight else None
 
     @property
     def real(self) -> bool:
@@ -185,13 +197,15 @@ class Runtime:
             parts.callback(self.journal.close)
             if self.navigator:
                 parts.callback(self.navigator.base.close)
+            if self.sight:
+                parts.callback(self.sight.close)
             parts.callback(self.loop.close)
             if not self.dispatcher.idle or self.dispatcher.snapshot.question:
                 self.stop_and_check("closing")  # so that the journal has where it came to rest
 
     @property
-    def _simulators(self) -> "list[SimulatedBase | ArmSimulator]":
-        return [simulator for simulator in (self.sim_base, self.sim_arm) if simulator]
+    def _simulators(self) -> "list[SimulatedBase | ArmSimulator | SimulatedCamera]":
+        return [one for one in (self.sim_base, self.sim_arm, self.sim_camera) if one]
 
     def _whereabouts(self) -> dict[str, object]:
         found: dict[str, object] = {}
@@ -234,6 +248,8 @@ class Runtime:
     def _advance(self, dt: float) -> None:
         for simulator in self._simulators:
             simulator.advance(dt)
+        if self.sight:
+            self.sight.perception.advance(dt)
         if self.navigator:
             self.navigator.read()
             self.navigator.base.show(self.dispatcher.snapshot.light)
@@ -248,5 +264,7 @@ def _in_words(event: Event) -> str:
         event.battery_v is not None and f"the battery goes to {event.battery_v:.1f} V",
         event.push and f"{the(event.push.object)} is pushed",
         event.drop and "the load is knocked out of the gripper",
+        event.camera and f"the camera is {event.camera}",
+        event.intruder and f"a {event.intruder.kind} appears over the table",
     )
     return ", ".join(words for words in happenings if isinstance(words, str))

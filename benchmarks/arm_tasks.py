@@ -20,7 +20,8 @@ from benchmarks.arm_scenes import SHAPES, beside_zone, free_spot, random_table, 
 from benchmarks.talking import conversation
 from core.agent.turn import Turn
 from core.names import listed
-from core.site import Event, Push, Simulation, Site, Table
+from core.site import Event, Push, Simulation, Site, Table, TableCamera
+from core.tick import TICK_S
 
 _STANDING_S = 5.0
 
@@ -81,6 +82,10 @@ def _tower(table: Table, count: int) -> Case:
     return Case(table, command, lambda poses: tower_stands(poses, names), names[1:])
 
 
+def tower_of_four(rng: random.Random) -> Case:
+    return _tower(random_table(rng, rng.choices(SHAPES[:2], k=6)), 4)
+
+
 def six_cubes(rng: random.Random) -> Case:
     return _tower(random_table(rng, ["cube"] * 6), 6)
 
@@ -126,6 +131,7 @@ def disturbed(rng: random.Random) -> Case:
 SUITES: dict[str, tuple[Callable[[random.Random], Case], int]] = {
     "pick_and_place": (pick_and_place, 200),
     "behind_a_zone": (behind_a_zone, 100),
+    "tower_of_four": (tower_of_four, 20),
     "six_cubes": (six_cubes, 20),
     "five_cylinders": (five_cylinders, 20),
     "reversed_stack": (reversed_stack, 20),
@@ -134,8 +140,9 @@ SUITES: dict[str, tuple[Callable[[random.Random], Case], int]] = {
 }
 
 
-async def run(case: Case) -> Trial:
-    site = Site("Trial", table=case.table, simulation=Simulation(events=case.events))
+async def run(case: Case, camera: bool = False, seed: int = 0) -> Trial:
+    table = replace(case.table, camera=TableCamera("simulated")) if camera else case.table
+    site = Site("Trial", table=table, simulation=Simulation(seed=seed, events=case.events))
     async with conversation(SiteFile(site, Path("trial.yaml"))) as talk:
         loop, arm = talk.runtime.loop, talk.runtime.sim_arm
         assert arm
@@ -148,7 +155,8 @@ async def run(case: Case) -> Trial:
         vars(loop)["tick"] = watched
         turn = await talk.say(case.command)
         motion_s = loop.motion_s
-        loop.run_until(lambda: False, _STANDING_S)
+        for _ in range(round(_STANDING_S / TICK_S)):
+            arm.advance(TICK_S)
         return Trial(case, turn, motion_s, arm.true_objects(), watcher)
 
 
@@ -175,6 +183,7 @@ def main() -> None:
     parser.add_argument("--suites", nargs="+", choices=SUITES, default=list(SUITES))
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--count", type=int, help="trials in each suite, instead of its own number")
+    parser.add_argument("--camera", action="store_true", help="know only what it sees")
     args = parser.parse_args()
     for suite in args.suites:
         make, count = SUITES[suite]
@@ -182,7 +191,9 @@ def main() -> None:
         for index in range(args.count or count):
             with tempfile.TemporaryDirectory() as home:
                 os.environ["SAYSO_HOME"] = home
-                trial = asyncio.run(run(make(random.Random(f"{suite} {args.seed} {index}"))))
+                rng = random.Random(f"{suite} {args.seed} {index}")
+                case = make(rng)
+                trial = asyncio.run(run(case, args.camera, rng.getrandbits(32) * args.camera))
             trials.append(trial)
             if not trial.succeeded:
                 print(f"  {suite} {index}: {trial.case.command}: {trial.turn.reply}", flush=True)

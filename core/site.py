@@ -15,7 +15,9 @@ from core.names import name_key
 from core.occupancy_grid import OccupancyGrid
 
 Shape: TypeAlias = Literal["cube", "cylinder", "sphere"]
-Sensor: TypeAlias = Literal["laser", "pose", "battery"]
+Sensor: TypeAlias = Literal["laser", "pose", "battery", "camera"]
+CameraSource: TypeAlias = Literal["simulated"]
+CameraFault: TypeAlias = Literal["covered", "frozen", "knocked"]
 
 _MAX_CORNERS_TO_UNTANGLE = 40  # the crossings grow with the square of the corners
 
@@ -115,6 +117,11 @@ class TableObject:
 
 
 @dataclass(frozen=True)
+class TableCamera:
+    source: CameraSource
+
+
+@dataclass(frozen=True)
 class Table:
     """The arm's world."""
 
@@ -123,6 +130,7 @@ class Table:
     zones: tuple[Zone, ...] = ()
     rules: tuple[AddedRule, ...] = ()
     arm: str = "panda"  # the name of its robot model, which also gives the table's size
+    camera: TableCamera | None = None  # with one, the arm knows only what it sees
 
 
 @dataclass(frozen=True)
@@ -140,6 +148,16 @@ class Push:
 
 
 @dataclass(frozen=True)
+class Intruder:
+    """Something for the table's camera to see that is none of its objects."""
+
+    kind: Literal["hand", "mug"]
+    x: float
+    y: float
+    z: float = 0.1  # of a hand
+
+
+@dataclass(frozen=True)
 class Event:
     """Fires once, `at` seconds after the first motion starts. One other field is set."""
 
@@ -150,6 +168,8 @@ class Event:
     battery_v: float | None = None
     push: Push | None = None
     drop: bool = False
+    camera: CameraFault | None = None
+    intruder: Intruder | None = None
 
 
 @dataclass(frozen=True)

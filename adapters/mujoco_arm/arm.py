@@ -5,6 +5,8 @@ from adapters.mujoco_arm.simulator import ArmSimulator
 from core.arm.arm import Arm
 from core.arm.interfaces import JointState, Observation, Trajectory
 
+_SQUEEZE_M = 0.003
+
 
 class SimulatedDriver:
     real = False
@@ -15,8 +17,10 @@ class SimulatedDriver:
 
     @property
     def joint_state(self) -> JointState:
-        state = self._simulator.state
-        return JointState(state.joints, state.opening, state.settled, state.age_s)
+        state, servo = self._simulator.state, self._simulator.servo
+        settled = state.settled or not self.moving  # objects are for perception to watch
+        squeezing = servo.opening < state.opening - _SQUEEZE_M
+        return JointState(state.joints, state.opening, settled, state.age_s, squeezing)
 
     @property
     def moving(self) -> bool:
@@ -39,6 +43,9 @@ class TruePoses:
     def observation(self) -> Observation:
         state = self._simulator.state
         return Observation(state.scene, state.settled, state.age_s)
+
+    def forget(self) -> None:
+        """It remembers nothing."""
 
 
 def simulated_arm(simulator: ArmSimulator) -> Arm:

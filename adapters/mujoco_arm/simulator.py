@@ -6,6 +6,8 @@ import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import mujoco
+
 from adapters.mujoco_arm import rehearsal
 from adapters.mujoco_arm.servo import Servo
 from adapters.mujoco_arm.world import World
@@ -68,6 +70,13 @@ class ArmSimulator:
             item.name: dict(zip("xyz", item.position, strict=True), upright=item.upright)
             for item in self.state.scene.items
         }
+
+    def geoms(self) -> tuple[tuple[SceneObject, ...], mujoco.MjModel, Floats, Floats]:
+        """For a camera to draw: the objects, the model, and its geoms' positions and rotations."""
+        with self._lock:
+            model, data = self._world.model, self._world.data
+            rotations = data.geom_xmat.reshape(-1, 3, 3).copy()
+            return self.state.scene.items, model, data.geom_xpos.copy(), rotations
 
     def fire(self, event: Event) -> None:
         """Events that concern the base are ignored, as is a push of what has been removed."""

@@ -265,7 +265,12 @@ def _simulation(
     events = dict(enumerate(read.events))
     for number, event in enumerate(read.events):
         at = ("simulation", "events", number)
-        if event.push or event.drop:
+        if event.camera or event.intruder or event.silence == "camera":
+            if not (table and table.camera):
+                raise file.error(
+                    at, "this event is for a camera, and the site has no 'table.camera'"
+                )
+        elif event.push or event.drop:
             if table is None:
                 raise file.error(at, "this event is for an arm, and the site has no 'table'")
             if push := event.push:

@@ -5,7 +5,7 @@ A new key is a line here and a field of the same name, with its default, in core
 
 from collections.abc import Iterable
 from dataclasses import fields
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 import shapely
 from pydantic import (
@@ -27,8 +27,11 @@ from core.limits import BaseLimits, Polygon
 from core.names import name_key
 from core.navigation.requests import MAX_JOB_S
 from core.site import (
+    CameraFault,
+    CameraSource,
     Event,
     Floor,
+    Intruder,
     Obstacle,
     Pause,
     Place,
@@ -40,6 +43,7 @@ from core.site import (
     Site,
     Stop,
     Table,
+    TableCamera,
     TableObject,
     Waypoint,
     Zone,
@@ -193,6 +197,11 @@ class ObjectEntry(Entry):
         return self
 
 
+class CameraEntry(Entry):
+    describes = (TableCamera,)
+    source: CameraSource
+
+
 Places = Annotated[Keyed[Name, PlaceEntry], at_most(MAX_PLACES, "places"), _distinct_keys("place")]
 Objects = Annotated[
     Keyed[Name, ObjectEntry], at_most(MAX_OBJECTS, "objects"), _distinct_keys("object")
@@ -205,6 +214,7 @@ class TableEntry(Entry):
     objects: Objects
     places: Places
     zones: Annotated[Keyed[Name, TableZoneEntry], *_ZONE_RULES]
+    camera: CameraEntry | None
 
 
 class ObstacleEntry(Entry):
@@ -221,6 +231,14 @@ class PushEntry(Entry):
     y: Coordinate
 
 
+class IntruderEntry(Entry):
+    describes = (Intruder,)
+    kind: Literal["hand", "mug"]
+    x: Coordinate
+    y: Coordinate
+    z: Annotated[float, Field(ge=0.01, le=1)]
+
+
 class EventEntry(Entry):
     describes = (Event,)
     at: NotNegative
@@ -230,6 +248,8 @@ class EventEntry(Entry):
     battery_v: Annotated[NotNegative, plausible.EVENT_VOLTS] | None
     push: PushEntry | None
     drop: bool
+    camera: CameraFault | None
+    intruder: IntruderEntry | None
 
     @model_validator(mode="after")
     def _does_one_thing(self) -> Self:

@@ -192,6 +192,12 @@ class CollisionChecker:
         return least
 
 
+def arm_spheres(model: RobotModel, joints: Floats, openings: Floats) -> Floats:
+    """For n postures, the centres and radii (n, spheres, 4) of all that stands for the arm."""
+    centres = CollisionChecker(model, Scene(), ()).spheres(model.link_frames(joints), openings)
+    return np.dstack([centres, np.tile(_body(model).radii, (len(joints), 1))])
+
+
 def hand_height(model: RobotModel, tool: Floats, opening: float) -> float:
     """Of the lowest part of the hand and fingers, above the table."""
     body = _body(model)

@@ -68,6 +68,9 @@ class Perception(Protocol):
     def observation(self) -> Observation:
         """The latest. Never blocks."""
 
+    def forget(self) -> None:
+        """The table has been laid out afresh."""
+
 
 class Kinematics(Protocol):
     """Numerical IK, for the poses that the robot model's closed form does not reach."""

@@ -1,5 +1,6 @@
 """One action of a task. Each phase is planned, gated, journalled, supervised and measured."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
@@ -7,6 +8,7 @@ from typing import Literal
 from core.arm.arm import Arm
 from core.arm.steps import Failure, FailureKind, Step
 from core.dispatch.arm_execution import TrajectoryExecution
+from core.dispatch.arm_plan import selector
 from core.dispatch.arm_task import Task
 from core.dispatch.control_loop import ControlLoop
 from core.dispatch.dispatcher import Dispatcher
@@ -45,7 +47,8 @@ class Action:
         self._began = self._withdrawing = False
         self._verdict = Verdict()
 
-    def run(self, advice: Advice) -> Outcome:
+    def run(self, advice: Advice, look: Callable[[], None]) -> Outcome:
+        """`look` comes before anything is concluded from the scene."""
         task, step, progress = self._task, self._step, self._task.progress
         state = self._arm.state
         mandate = progress.mandate(step, advice, state, task.actions_left)
@@ -53,6 +56,7 @@ class Action:
         if step.action != "pick":  # a target that a model has rounded is the approved one
             self._step = step = next(filter(step.fulfils, mandate.steps), step)
         failure = self._attempt_on_record(mandate)
+        look()
         moved = self._began and step.action != "wait"
         if task.ending:
             return Outcome("stopped", task.ending.text, moved, verdict=self._verdict)
@@ -70,7 +74,7 @@ class Action:
         return Outcome(status, text, moved, failure.kind, self._verdict)
 
     def withdraw(self) -> None:
-        """The move that ends a task. It is no action of the decider's, and no goal needs it."""
+        """A move to end a task, or to look. It is no action, and no goal needs it."""
         task = self._task
         self._withdrawing = True
         self._attempt_on_record(Mandate((), (self._step,), task.actions_left, limits=task.limits))
@@ -99,10 +103,10 @@ class Action:
         if task.ending:
             return False
         name = step.object or ""
-        planner = MotionPlanner(task.plan.ik, step, phase, state)
+        planner = MotionPlanner(selector(self._arm, table, state), step, phase, state)
         bound_for = destination(task.progress.goal_list, step, state.scene)
         planned = planner.plan(task.grasps.get(name), bound_for)
-        situation = ArmSituation(state.age_s, (planned.move,), mandate)
+        situation = ArmSituation.of(state, (planned.move,), mandate)
         decision = Decision("arm", judge_arm(situation, table), situation)
         execution = TrajectoryExecution(self._arm, table, planned, mandate)
         if not self._authorise(decision, execution):
@@ -124,8 +128,8 @@ class Action:
         start = partial(self._start, execution)
         if self._dispatcher.authorise(self._task, decision, start, needed=not self._withdrawing):
             return True
-        if ("state_age", Level.STOP) in verdict.gist:
-            ending = Ending("stopped", f"I stopped: {verdict.why}.", "state_age")
+        if verdict.gist & {("health", Level.STOP), ("state_age", Level.STOP)}:
+            ending = Ending("stopped", f"I stopped: {verdict.why}.", verdict.reasons[0].rule)
             self._dispatcher.finish(self._task, ending)
         return False
 

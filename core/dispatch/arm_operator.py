@@ -1,16 +1,18 @@
 """Turns requests into tasks for the dispatcher, and carries out the actions of an approved one."""
 
+import math
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 
 from core.arm.arm import Arm
 from core.arm.scene import Scene
 from core.arm.state import ArmState
 from core.arm.steps import Step
 from core.dispatch.arm_action import SETTLING_S, Action, Outcome
-from core.dispatch.arm_plan import History, ProposedTask
+from core.dispatch.arm_plan import History, ProposedTask, selector
 from core.dispatch.arm_task import Task
 from core.dispatch.arm_views import TaskView
 from core.dispatch.control_loop import ControlLoop
@@ -18,9 +20,9 @@ from core.dispatch.dispatcher import Dispatcher
 from core.dispatch.results import Caller, Offer
 from core.errors import InputError
 from core.gate.verdict import Reason, Verdict
+from core.names import the
 from core.site import Site, Table, TableObject
 from core.tabletop.goals import At, Goal, On
-from core.tabletop.ik_selection import IkSelector
 from core.tabletop.layouts import layouts
 from core.tabletop.progress import REPLAN
 from core.tabletop.recovery import Advice
@@ -32,6 +34,7 @@ from core.tabletop.wording import clause, sentence
 _STANDING_S = 0.3  # beyond settling, before anything counts as done
 _FIRM_M, _GRIP_WATCH_S = 0.0001, 0.5  # a load that creeps further in that time is on its way out
 _GRIP_WATCHES = 6
+_SAME_VIEW_M = 0.02
 
 
 class _NothingToDoError(Exception):
@@ -100,6 +103,8 @@ class ArmOperator:
             self._dispatcher.stop("a reset of the table")
         with self._dispatcher.editing():
             self._lay_out((layout or self.table).objects)
+        if self.table.camera:
+            self._loop.run_until(lambda: self.state.settled, SETTLING_S)
 
     def propose(self, goals: Sequence[Goal], caller: Caller) -> tuple[Offer, ProposedTask | None]:
         """There is no plan when busy, and no token either for one that is already done."""
@@ -124,9 +129,8 @@ class ArmOperator:
                 outcome = self._replan(task, advice)
             else:
                 step = self._completed(step, task, advice)
-                outcome = Action(self.arm, task, self._dispatcher, self._loop, step, why).run(
-                    advice
-                )
+                action = Action(self.arm, task, self._dispatcher, self._loop, step, why)
+                outcome = action.run(advice, partial(self._look_for_mislaid, task))
             if task.actions_left <= 0:
                 self._stand(task)
                 self._close(task, "the approved number of actions is spent")
@@ -154,7 +158,7 @@ class ArmOperator:
         remainder = self._task.remainder if self._task else None
         carries_on = remainder is not None and remainder.goals == tuple(goals)
         history = remainder.history if remainder and carries_on else History(state.scene)
-        ik = IkSelector(self.arm.model, self.arm.kinematics, table.zones)
+        ik = selector(self.arm, table, state)
         resolved = ResolvedGoals(state.scene, state.tool, ik, table.places)
         memory = Memory(table.objects, self._site.arrangements, self._origins, self._last_moved)
         return ProposedTask(self.arm, table, resolve(resolved, goals, memory), history, self._open)
@@ -183,6 +187,7 @@ class ArmOperator:
 
     def _advice(self, task: Task) -> Advice:
         self._loop.run_until(lambda: self.state.settled, SETTLING_S)
+        self._look_for_mislaid(task)
         state = self.state
         if failure := task.progress.review(state):
             task.note = sentence(failure.text)
@@ -215,6 +220,20 @@ class ArmOperator:
         step = task.plan.withdrawal
         if step and task.actions and not self.state.scene.held:
             Action(self.arm, task, self._dispatcher, self._loop, step, "").withdraw()
+            self._look(task, task.plan.lookouts[1:], task.unseen)
+
+    def _look_for_mislaid(self, task: Task) -> None:
+        self._look(task, task.plan.lookouts[:1], task.mislaid)
+
+    def _look(
+        self, task: Task, lookouts: Sequence[Step], wanted: Callable[[Scene], list[str]]
+    ) -> None:
+        """The arm may be what hides them."""
+        for step in lookouts:
+            there = math.dist(self.state.tool, (step.x or 0, step.y or 0, step.z or 0))
+            if (names := wanted(self.state.scene)) and there > _SAME_VIEW_M and not task.ending:
+                why = f"To look for {the(names[0])}."
+                Action(self.arm, task, self._dispatcher, self._loop, step, why).withdraw()
 
     def _stand(self, task: Task) -> None:
         self._loop.run_until(lambda: task.ending is not None, _STANDING_S)
@@ -251,4 +270,5 @@ class ArmOperator:
         table = replace(self.table, objects=objects)
         self._task = None  # first, or the emptied gripper would be reported as a loss
         self.arm.physics.reset(table)
+        self.arm.perception.forget()
         self.table, self._origins, self._last_moved = table, {}, ()

@@ -14,6 +14,7 @@ from core.dispatch.journal import Decision
 from core.dispatch.plan import Motion, Prompt
 from core.errors import InputError
 from core.gate.arm_gate import judge_arm
+from core.gate.arm_rules import OBSTACLE_STOP_M
 from core.gate.arm_situation import ArmSituation, Mandate, Move
 from core.gate.verdict import Reason, Verdict
 from core.geometry import path_lengths
@@ -28,7 +29,19 @@ from core.tabletop.task_planning import plan_task
 
 _ATTEMPTS = REPLAN_AFTER * (MAX_REPLANS + 1)
 _WITHDRAWAL = "Then the hand moves clear."
-_LOCAL_RULES = ("zones", "collision")  # their limits go with a place, and are found on every path
+_LOOKING = "The hand moves aside whenever I need to look."
+# Their limits go with a place, and are found on every path.
+_LOCAL_RULES = ("zones", "collision", "obstacle")
+_OUTLINE_JITTER_M = 0.005
+_LOOK_TURNS = (0.0, 0.9, -0.9)  # about the foot, from where the hand rests
+
+
+def selector(arm: Arm, table: Table, state: ArmState) -> IkSelector:
+    """To the planners, an obstacle with the gate's margin around it is one more zone."""
+    margin = OBSTACLE_STOP_M + _OUTLINE_JITTER_M
+    grown = (zone for one in state.obstacles for zone in one.grown(margin))
+    around = (replace(zone, height=(zone.height or 0.0) + margin) for zone in grown)
+    return IkSelector(arm.model, arm.kinematics, (*table.zones, *around))
 
 
 @dataclass(frozen=True)
@@ -50,9 +63,9 @@ class ProposedTask:
         open_task: Callable[["ProposedTask", tuple[Reason, ...]], Motion],
     ) -> None:
         self.table, self.history = table, history
-        self.ik = IkSelector(arm.model, arm.kinematics, table.zones)
-        self._arm, self._open_task = arm, open_task
         self._state = state = arm.state
+        self.ik = selector(arm, table, state)
+        self._arm, self._open_task = arm, open_task
         rehearsed = Rehearsal(state.scene, self.ik, arm.physics.stands).of(goals)
         self.left_out = rehearsed.left_out
         self._task_plan = plan_task(self.ik, table.places, GoalList(rehearsed.goals), state)
@@ -64,7 +77,11 @@ class ProposedTask:
         # Room for every failure that recovery allows, and for building everything once more.
         spare = 2 * _ATTEMPTS if self.goal_list.objects else 1
         self.budget = 2 * len(self._task_plan.moves) + spare
-        self.withdrawal = self._back_to_rest(goals)
+        # Where the hand hides nothing, unless the person has said what it is to do.
+        handles = bool(self.goal_list.objects)
+        told = any(isinstance(goal, HandAt | Held | Gripper) for goal in goals)
+        self.withdrawal = self._to_rest() if handles and not told else None
+        self.lookouts = tuple(map(self._to_rest, _LOOK_TURNS)) if handles and table.camera else ()
 
     @property
     def already_done(self) -> bool:
@@ -72,7 +89,7 @@ class ProposedTask:
 
     def judge(self) -> Decision:
         state, moves = self._arm.state, self._task_plan.moves
-        situation = ArmSituation(state.age_s, moves)
+        situation = ArmSituation.of(state, moves)
         if not moves:
             situation = replace(situation, collapse="; ".join(self.left_out))
         elif state is not self._state:
@@ -86,6 +103,7 @@ class ProposedTask:
             *wording.details(
                 self.goal_list, self.marks, steps, self.budget, self._crawl_s(verdict)
             ),
+            *([_LOOKING] if self.lookouts else []),
             *([_WITHDRAWAL] if self.withdrawal else []),
             *map(_in_words, verdict.reasons),
         ]
@@ -102,12 +120,10 @@ class ProposedTask:
     def motion(self, shown: Decision) -> Motion:
         return self._open_task(self, _task_limits(shown.verdict))
 
-    def _back_to_rest(self, goals: Sequence[Fixed]) -> Step | None:
-        """Where the hand hides nothing, unless the person has said what it is to do."""
-        if not self.goal_list.objects or any(isinstance(g, HandAt | Held | Gripper) for g in goals):
-            return None
+    def _to_rest(self, turn: float = 0.0) -> Step:
         model = self._arm.model
-        joints = rest_posture(model, self._task_plan.end.scene, self.table.zones)
+        joints = rest_posture(model, self._task_plan.end.scene, self.ik.zones)
+        joints[0] += turn
         x, y, z = model.tool_pose(joints)[:3, 3].round(3).tolist()
         return Step("move", x=x, y=y, z=z)
 
@@ -125,13 +141,13 @@ class ProposedTask:
             move = Move(
                 Step("pick", gone[0]), "reach", state.scene, state.model.no_path, np.empty(0)
             )
-            return ArmSituation(state.age_s, (move,))
+            return ArmSituation.of(state, (move,))
         try:
             moves = plan_task(self.ik, self.table.places, self.goal_list, state).moves
         except InputError as error:
-            return ArmSituation(state.age_s, (), collapse=wording.clause(str(error)))
+            return ArmSituation.of(state, (), collapse=wording.clause(str(error)))
         mandate = Mandate(self.goal_list.objects, tuple(move.step for move in moves), self.budget)
-        return ArmSituation(state.age_s, moves, mandate)
+        return ArmSituation.of(state, moves, mandate)
 
     def _ghosts(self) -> Ghosts:
         end = self._task_plan.end

@@ -5,17 +5,19 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.arm.arm import Arm
+from core.arm.scene import Scene, SceneObject
 from core.arm.state import ArmState
 from core.dispatch.arm_execution import TrajectoryExecution
 from core.dispatch.arm_plan import History, ProposedTask
 from core.dispatch.arm_views import GoalView, TaskView
 from core.dispatch.journal import Decision
 from core.dispatch.plan import Ending
+from core.gate.arm_rules import MAX_UNCERTAINTY_M
 from core.gate.verdict import Reason
 from core.geometry import Floats
-from core.names import the
+from core.names import listed, the
 from core.tabletop import wording
-from core.tabletop.goals import Fixed
+from core.tabletop.goals import At, Fixed, On
 from core.tabletop.progress import Progress
 from core.tabletop.recovery import Recovery
 from core.tick import TICK_S
@@ -73,8 +75,8 @@ class Task:
 
     def later_loss(self) -> str | None:
         """Once, if what the task left in the gripper has gone from it."""
-        name, state = self._left_holding, self._arm.state
-        if name is None or state.scene.held == name:
+        name = self._left_holding
+        if name is None or (state := self._arm.state).scene.held == name:
             return None
         self._left_holding, self._last_state = None, state
         self.note = f"I am no longer holding {the(name)}."
@@ -91,9 +93,26 @@ class Task:
         idle_s = max(self._idle_s, self._clock() - self._acted_at)
         return self.measured(_IDLE) if idle_s > IDLE_S else None
 
+    def mislaid(self, scene: Scene) -> list[str]:
+        """What the goals need that is missing, or whose place is a guess."""
+        vague = [i.name for i in self._involved(scene) if i.uncertainty > MAX_UNCERTAINTY_M]
+        return [*self.progress.goal_list.missing_from(scene), *vague]
+
+    def unseen(self, scene: Scene) -> list[str]:
+        """What the goals need that is only remembered."""
+        return [item.name for item in self._involved(scene) if item.hidden]
+
+    def _involved(self, scene: Scene) -> list[SceneObject]:
+        goals = self.progress.goal_list.active.values()
+        names = {goal.object for goal in goals if isinstance(goal, At | On)}
+        names |= {goal.support for goal in goals if isinstance(goal, On)}
+        return [item for item in scene.items if item.name in names]
+
     def measured(self, *why: str) -> Ending:
-        """How the task would end now. Nothing is done that is still moving."""
+        """How the task would end now. Nothing is done that is still moving, or out of sight."""
         state, goal_list, marks = self._arm.state, self.progress.goal_list, self.plan.marks
+        if state.faults:
+            return Ending("stopped", f"I stopped: {state.faults[0]}.", "health")
         met = [goal for index, goal in goal_list.requested.items() if goal_list.met(index, state)]
         unmet = [
             goal for index, goal in goal_list.requested.items() if not goal_list.met(index, state)
@@ -103,6 +122,8 @@ class Task:
             shortfalls += (*self.progress.setbacks, *why)
         elif self.slipping:
             shortfalls += ("it is slipping out of the gripper",)
+        elif unseen := self.unseen(state.scene):
+            shortfalls += (f"I cannot see {listed([the(name) for name in unseen])} to check",)
         elif not state.settled:
             shortfalls += ("things are still moving",)
         achieved = wording.achieved(goal_list, met, marks)

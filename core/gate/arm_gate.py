@@ -14,7 +14,7 @@ from core.site import Table
 def judge_arm(situation: ArmSituation, table: Table) -> Verdict:
     model = robot_model(table)
     bare = ArmGeometry(model)
-    if unusable := [*health(situation, bare), *state_age(situation, bare)]:
+    if unusable := list(health(situation, bare)) or list(state_age(situation, bare)):
         return Verdict.of(unusable)
     sweeps = [Sweep.of(model, move, table.zones) for move in situation.moves if len(move.joints)]
     geometry = ArmGeometry(model, sweeps)

@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 from adapters.site.load import SiteFile
 from app.runtime import Runtime
 from core.dispatch.results import Caller
-from core.site import Simulation, Site, Table, TableObject
+from core.site import Simulation, Site, Table, TableCamera, TableObject
 from tests.support.driving import approve_everything
 
 
@@ -24,8 +24,9 @@ THREE = (thing(RED, 0.42, -0.12), thing(GREEN, 0.58, -0.02), thing(BLUE, 0.44, 0
 
 
 class ArmRig:
-    def __init__(self, objects=THREE, zones=(), places=(), events=(), approving=True):
+    def __init__(self, objects=THREE, zones=(), places=(), events=(), approving=True, camera=False):
         table = Table(tuple(objects), tuple(places), tuple(zones))
+        table = replace(table, camera=TableCamera("simulated")) if camera else table
         site = Site("Test", table=table, simulation=Simulation(events=tuple(events)))
         self.runtime = runtime = Runtime(SiteFile(site, Path("test.yaml")))
         self.operator, self.arm = runtime.arm, runtime.sim_arm

@@ -65,12 +65,12 @@ def test_an_obstacle_or_an_uncertainty_that_is_not_a_number_stops():
     assert level("state_age", judge(replace(HOVER, scene=unsure))) == STOP
 
 
-def test_a_fault_stops_and_is_named_before_the_age_that_follows_from_it():
+def test_a_fault_stops_and_is_named_instead_of_the_age_that_follows_from_it():
     state = ArmState.at(PANDA, HOVER.joints[0], 0.08, Scene())
     state = replace(state, age_s=3.0, faults=("the camera is covered",))
     verdict = judge_arm(ArmSituation.of(state, (HOVER,)), Table())
     assert (verdict.level, verdict.reasons[0].rule) == (STOP, "health")
-    assert verdict.why.startswith("the camera is covered")
+    assert verdict.why == "the camera is covered"
 
 
 @pytest.mark.parametrize("shape", ["cube", "cylinder", "sphere"])
