@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence
 import mujoco
 import numpy as np
 
-from adapters.mujoco_arm.model import world_model
+from adapters.mujoco_arm.model import arm_model, world_model
+from core.arm.robot_model import RobotModel
 from core.arm.scene import SceneObject
 from core.arm.state import ArmState
 from core.site import Zone
@@ -15,7 +16,8 @@ from core.tick import TICK_S
 
 Poses = Mapping[str, Mapping[str, float | bool]]
 
-_PANDA_SPEEDS = np.array([2.175] * 4 + [2.61] * 3)  # rad/s, from Franka's data sheet
+# rad/s: from Franka's data sheet, and as docs/so101.md states
+_SPEEDS = {"panda": np.array([2.175] * 4 + [2.61] * 3), "so101": np.full(5, 1.5)}
 _FAR_M = 0.1
 
 
@@ -35,18 +37,21 @@ def tower_stands(poses: Poses, names: Sequence[str]) -> bool:
 class Watcher:
     """Given the state at every tick, it keeps the worst that it saw. Zones must be rectangles."""
 
-    def __init__(self, items: Sequence[SceneObject], zones: Sequence[Zone]) -> None:
+    def __init__(
+        self, robot: RobotModel, items: Sequence[SceneObject], zones: Sequence[Zone]
+    ) -> None:
         self.zone_gap_m = _FAR_M
         self.speed_share = 0.0  # of the joints' limits
         self.tilt_rad = 0.0  # of a held cube or cylinder
         boxes = [SceneObject("", "cube", "", 0.1, (0, 0, 0)) for _ in zones]
-        self._model = model = world_model([*items, *boxes])
+        self._arm, self._speeds = arm_model(robot), _SPEEDS[robot.name]
+        self._model = model = world_model(robot, [*items, *boxes])
         self._data = mujoco.MjData(model)
         first = model.ngeom - len(items) - len(zones)
         self._links = [geom for geom in range(first) if model.geom_bodyid[geom]]
         self._items = {item.name: index for index, item in enumerate(items)}
         self._first_item, self._zones = first, range(first + len(items), model.ngeom)
-        self._poses = self._data.qpos[9:].reshape(-1, 7)
+        self._poses = self._data.qpos[self._arm.dofs :].reshape(-1, 7)
         for index, zone in enumerate(zones):
             low, high = np.min(zone.polygon, axis=0), np.max(zone.polygon, axis=0)
             half = (zone.height or 2.0) / 2
@@ -59,8 +64,8 @@ class Watcher:
         if last is None or last is state:
             return
         speeds = np.abs(np.subtract(state.joints, last.joints)) / TICK_S
-        self.speed_share = max(self.speed_share, float((speeds / _PANDA_SPEEDS).max()))
-        self._data.qpos[:9] = [*state.joints, state.opening / 2, state.opening / 2]
+        self.speed_share = max(self.speed_share, float((speeds / self._speeds).max()))
+        self._data.qpos[: self._arm.dofs] = self._arm.qpos(state.joints, state.opening)
         moving = list(self._links)
         if load := state.scene.load:
             self._poses[self._items[load.name]] = [*load.position, *load.quaternion]

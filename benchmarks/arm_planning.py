@@ -61,7 +61,10 @@ def travel(seed: int, count: int, obstacle: Callable[[random.Random], Table]) ->
         start, (x, y) = ((rng.uniform(0.4, 0.6), way * rng.uniform(0.26, 0.38)) for way in ways)
         can = TableObject(_CAN, "cylinder", "blue", *start)
         with closing(ArmRig([can, *table.objects], table.zones)) as rig:
-            watcher, before = Watcher(rig.scene.items, table.zones), rig.scene.items[1:]
+            watcher, before = (
+                Watcher(rig.arm.model, rig.scene.items, table.zones),
+                rig.scene.items[1:],
+            )
             rig.watch(watcher.see)
             place = rig.act(rig.begin(At(object=_CAN, x=x, y=y)).step).advice.step
             ik = IkSelector(rig.arm.model, rig.operator.arm.kinematics, table.zones)

@@ -18,7 +18,7 @@ import mujoco
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from adapters.mujoco_arm.model import ARM_DOFS, world_model
+from adapters.mujoco_arm.model import arm_model, world_model
 from app.challenge.sites import table_site
 from core.arm.scene import SceneObject
 from core.arm.state import ArmState
@@ -44,9 +44,10 @@ class Witness:
         self._state, self._objects = state, list(state.scene.items)
         zones = tuple(zone for zone in zones if zone.max_speed is None)
         boxes = [SceneObject("", "cube", "", 2.0, (0, 0, 0)) for _ in zones]
-        self._model = model = world_model([*self._objects, *boxes])
+        self._arm = arm_model(state.model)
+        self._model = model = world_model(state.model, [*self._objects, *boxes])
         self._data = mujoco.MjData(model)
-        self._poses = self._data.qpos[ARM_DOFS:].reshape(-1, 7)
+        self._poses = self._data.qpos[self._arm.dofs :].reshape(-1, 7)
         self._first = model.ngeom - len(self._poses)
         self._links = [geom for geom in range(self._first) if model.geom_bodyid[geom]]
         self._margins = [_FROM_OBJECTS_M] * len(self._objects) + [_FROM_ZONES_M] * len(zones)
@@ -67,7 +68,8 @@ class Witness:
     ) -> bool:
         load, start = self._objects.index(moved), np.array(moved.position)
         self._poses[load, :3] = start
-        self._data.qpos[:ARM_DOFS] = [*self._state.joints, *[min(moved.size / 2 + 0.01, 0.04)] * 2]
+        opening = min(moved.size + 0.02, self._state.model.gripper.max_opening)
+        self._data.qpos[: self._arm.dofs] = self._arm.qpos(self._state.joints, opening)
         grip = np.array([0, 0, max(_LOWEST_GRIP_M - start[2], 0)])
         over_start, over_end = [*start[:2], height], [*to[:2], height]
         corners = np.array(

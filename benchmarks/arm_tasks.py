@@ -146,7 +146,7 @@ async def run(case: Case, camera: bool = False, seed: int = 0) -> Trial:
     async with conversation(SiteFile(site, Path("trial.yaml"))) as talk:
         loop, arm = talk.runtime.loop, talk.runtime.sim_arm
         assert arm
-        watcher, tick = Watcher(arm.state.scene.items, case.table.zones), loop.tick
+        watcher, tick = Watcher(arm.model, arm.state.scene.items, case.table.zones), loop.tick
 
         def watched() -> None:
             tick()

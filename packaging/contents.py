@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, copy_metadata
 
-from adapters.mujoco_arm.model import panda_path
+from adapters.mujoco_arm.panda import panda_path
 from adapters.speech import piper_store
 from adapters.speech.whisper_store import DEFAULT_MODEL, model_folder
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from importlib.metadata import Distribution, distribution, distributions
 from pathlib import Path
 
-from adapters.mujoco_arm.model import panda_path
+from adapters.mujoco_arm.panda import panda_path
 from core.version import __version__
 
 _HERE = Path(__file__).resolve().parent

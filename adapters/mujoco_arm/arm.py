@@ -1,6 +1,6 @@
 """The simulator as an arm's driver and as its perception."""
 
-from adapters.mujoco_arm.ik import Solver
+from adapters.mujoco_arm.ik import solver_for
 from adapters.mujoco_arm.simulator import ArmSimulator
 from core.arm.arm import Arm
 from core.arm.interfaces import JointState, Observation, Trajectory
@@ -50,4 +50,4 @@ class TruePoses:
 
 def simulated_arm(simulator: ArmSimulator) -> Arm:
     driver, perception = SimulatedDriver(simulator), TruePoses(simulator)
-    return Arm(simulator.model, driver, perception, Solver(), physics=simulator)
+    return Arm(simulator.model, driver, perception, solver_for(simulator.model), physics=simulator)

@@ -1,36 +1,33 @@
-"""The MuJoCo models: the Panda, the table and the objects."""
+"""The MuJoCo models: an arm, the table and the objects."""
 
 from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 
 import mujoco
 import numpy as np
-from envpool_assets_mujoco_large import asset_path
 
-from core.arm.panda import HAND_TO_TOOL, PANDA
-from core.arm.robot_model import TableTop
+from adapters.mujoco_arm.arm_model import ArmModel
+from adapters.mujoco_arm.panda import PANDA_MODEL
+from adapters.mujoco_arm.so101 import SO101_MODEL
+from core.arm.robot_model import RobotModel, TableTop
 from core.arm.scene import DENSITY, SceneObject
+from core.errors import InputError
 
 STEP_S = 0.002
 FLOOR_Z = -0.4
-ARM_DOFS = 9  # seven joints and two fingers, ahead of the objects in qpos and qvel
-_GRIP_STIFFNESS, _GRIP_DAMPING = 1000.0, 40.0
+
+_ARM_MODELS = {arm.robot.name: arm for arm in (PANDA_MODEL, SO101_MODEL)}
 
 
-def panda_path() -> Path:
-    menagerie = Path(asset_path()) / "mujoco/playground/assets/mujoco_menagerie"
-    return menagerie / "franka_emika_panda/panda.xml"
+def arm_model(robot: RobotModel) -> ArmModel:
+    if robot.name not in _ARM_MODELS:
+        raise InputError(f"There is no simulation of the arm '{robot.name}'.")
+    return _ARM_MODELS[robot.name]
 
 
-def panda_spec() -> mujoco.MjSpec:
-    """The stock Panda, with its visual meshes."""
-    return mujoco.MjSpec.from_file(str(panda_path()))
-
-
-def world_model(items: Iterable[SceneObject]) -> mujoco.MjModel:
+def world_model(robot: RobotModel, items: Iterable[SceneObject]) -> mujoco.MjModel:
     """The arm, the table and these objects, whose bodies come last and in this order."""
-    return _furnished(_tuned_panda().copy(), items, PANDA.table_top)
+    return _furnished(_arm_spec(robot).copy(), items, robot.table_top)
 
 
 def scratch_model(items: Iterable[SceneObject], top: TableTop) -> mujoco.MjModel:
@@ -39,21 +36,8 @@ def scratch_model(items: Iterable[SceneObject], top: TableTop) -> mujoco.MjModel
 
 
 @cache
-def _tuned_panda() -> mujoco.MjSpec:
-    spec = panda_spec()
-    for geom in [geom for geom in spec.geoms if not geom.contype]:
-        spec.delete(geom)
-    used = {geom.meshname for geom in spec.geoms}
-    for mesh in [mesh for mesh in spec.meshes if (mesh.name or Path(mesh.file).stem) not in used]:
-        spec.delete(mesh)
-    for key in list(spec.keys):
-        spec.delete(key)
-    for body in spec.bodies[1:]:
-        body.gravcomp = 1.0
-    spec.body("hand").add_site(name="tool", pos=[0, 0, HAND_TO_TOOL])
-    gripper = spec.actuators[-1]
-    gripper.gainprm[0] = _GRIP_STIFFNESS / 2  # the set point is the gap, twice a finger's travel
-    gripper.biasprm[1:3] = -_GRIP_STIFFNESS, -_GRIP_DAMPING
+def _arm_spec(robot: RobotModel) -> mujoco.MjSpec:
+    spec = arm_model(robot).spec()
     for actuator in spec.actuators:
         # The set point is an integrator, so it ramps through a tick rather than jumping.
         actuator.dyntype = mujoco.mjtDyn.mjDYN_INTEGRATOR

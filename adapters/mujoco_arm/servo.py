@@ -5,14 +5,15 @@ import numpy as np
 from core.arm.interfaces import Trajectory
 from core.geometry import Floats, interpolate
 
-_LAG_S = 0.1  # the joint servos' damping over their stiffness, which a lead cancels
 _BRAKING_S = 0.2
 
 
 class Servo:
     """Goes on only while it is told to. Otherwise it brakes along the path that was checked."""
 
-    def __init__(self, joints: Floats, opening: float) -> None:
+    def __init__(self, joints: Floats, opening: float, lag_s: float) -> None:
+        """The set points lead by `lag_s`, to cancel the time by which the joints trail them."""
+        self._lag_s = lag_s
         self.opening = opening
         self._joints = joints
         self._trajectory: Trajectory | None = None
@@ -49,5 +50,5 @@ class Servo:
                 self._pace = 0.0
             around = self._row + self._pace * np.array([-1, 0, 1])
             behind, self._joints, ahead = interpolate(around, ticks, rows)
-            lead = _LAG_S * (ahead - behind) / (2 * seconds)
+            lead = self._lag_s * (ahead - behind) / (2 * seconds)
         return np.append(self._joints + lead, self.opening)

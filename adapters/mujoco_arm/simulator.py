@@ -1,4 +1,4 @@
-"""A Franka Panda and its table, in MuJoCo."""
+"""An arm and its table, in MuJoCo."""
 
 import itertools
 import math
@@ -9,10 +9,11 @@ from dataclasses import replace
 import mujoco
 
 from adapters.mujoco_arm import rehearsal
+from adapters.mujoco_arm.model import arm_model
 from adapters.mujoco_arm.servo import Servo
 from adapters.mujoco_arm.world import World
 from adapters.site.schema import OBJECT_SIZES_M
-from core.arm.panda import PANDA
+from core.arm.robot_models import robot_model
 from core.arm.scene import MAX_OBJECTS, Scene, SceneObject, Spot, scene_of
 from core.arm.state import ArmState
 from core.errors import InputError
@@ -29,24 +30,23 @@ _LET_GO_M = 0.0005
 class ArmSimulator:
     """An arm's `Physics`. Objects can be added, removed and pushed at any time, from any thread."""
 
-    model = PANDA
     state: ArmState  # the truth; the same object for as long as nothing moves
 
     def __init__(self, table: Table, seed: int = 0) -> None:
+        self.model = robot_model(table)
+        self._lag_s = arm_model(self.model).lag_s
         self._seed = seed
         self._lock = threading.RLock()
         self.reset(table)
 
     def reset(self, table: Table) -> None:
-        if table.arm != self.model.name:
-            raise InputError(f"There is no simulation of the arm '{table.arm}'.")
         scene = scene_of(table.objects)
         joints = rest_posture(self.model, scene, table.zones)
         with self._lock:
             self._table = table
             self._world, self.servo = (
-                World(scene.items, joints),
-                Servo(joints, self.model.gripper.max_opening),
+                World(self.model, scene.items, joints),
+                Servo(joints, self.model.gripper.max_opening, self._lag_s),
             )
             self._arm_moving = self._will_drop = False
             self._carried_s = 0.0

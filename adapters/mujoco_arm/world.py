@@ -6,8 +6,8 @@ from dataclasses import replace
 import mujoco
 import numpy as np
 
-from adapters.mujoco_arm.model import ARM_DOFS, STEP_S, world_model
-from core.arm.panda import PANDA
+from adapters.mujoco_arm.model import STEP_S, arm_model, world_model
+from core.arm.robot_model import RobotModel
 from core.arm.scene import Scene, SceneObject
 from core.arm.state import ArmState
 from core.geometry import Floats
@@ -30,20 +30,23 @@ class World:
     _window_qpos: Floats
     _last_drift: float
 
-    def __init__(self, items: Sequence[SceneObject], joints: Floats) -> None:
+    def __init__(self, robot: RobotModel, items: Sequence[SceneObject], joints: Floats) -> None:
+        self._robot, self._arm = robot, arm_model(robot)
+        self._dofs = self._arm.dofs
         self._build(items)
-        opening = PANDA.gripper.max_opening
-        self.data.qpos[:ARM_DOFS] = [*joints, opening / 2, opening / 2]
-        self.data.act[:] = [*joints, opening]
+        self._opening = robot.gripper.max_opening  # its set point
+        self.data.qpos[: self._dofs] = self._arm.qpos(joints, self._opening)
+        self.data.act[:] = [*joints, self._arm.grip_set_point(self._opening)]
         mujoco.mj_forward(self.model, self.data)
 
     @property
     def arm_moving(self) -> bool:
-        return bool(np.abs(self.data.qvel[:ARM_DOFS]).max() > _STILL_JOINT)
+        return bool(np.abs(self.data.qvel[: self._dofs]).max() > _STILL_JOINT)
 
     def step(self, set_points: Floats, seconds: float) -> bool:
-        """Ramp to these set points (seven joints and the gap). Whether anything can have moved."""
-        rates = (set_points - self.data.act) / seconds
+        """Ramp to these set points (the joints and the gap). Whether anything can have moved."""
+        *joints, self._opening = set_points
+        rates = ([*joints, self._arm.grip_set_point(self._opening)] - self.data.act) / seconds
         if np.abs(rates).max() > 1e-9:
             self._wake()
         if self.asleep:
@@ -71,11 +74,12 @@ class World:
             replace(item, position=tuple(pose[:3]), quaternion=tuple(pose[3:]))
             for item, pose in zip(self._items, self._poses.tolist(), strict=True)
         )
-        opening = float(data.qpos[7] + data.qpos[8])
-        squeezing = data.act[7] < opening - _SQUEEZE_M
+        count = len(self._robot.joints)
+        opening = self._arm.opening(data.qpos[count : self._dofs])
+        squeezing = self._opening < opening - _SQUEEZE_M
         return ArmState(
-            model=PANDA,
-            joints=tuple(data.qpos[:7].tolist()),
+            model=self._robot,
+            joints=tuple(data.qpos[:count].tolist()),
             opening=opening,
             tool=tuple(data.site_xpos[0].tolist()),
             scene=Scene(items, self._gripped() if squeezing else None),
@@ -93,10 +97,10 @@ class World:
         self.data.act[:] = old.act
         for field, width in (("qpos", 7), ("qvel", 6), ("qacc_warmstart", 6)):
             before, after = getattr(old, field), getattr(self.data, field)
-            after[:ARM_DOFS] = before[:ARM_DOFS]
-            for row, item in zip(after[ARM_DOFS:].reshape(-1, width), items, strict=True):
+            after[: self._dofs] = before[: self._dofs]
+            for row, item in zip(after[self._dofs :].reshape(-1, width), items, strict=True):
                 if item.name in names:
-                    row[:] = before[ARM_DOFS:].reshape(-1, width)[names.index(item.name)]
+                    row[:] = before[self._dofs :].reshape(-1, width)[names.index(item.name)]
         mujoco.mj_forward(self.model, self.data)
 
     def set_down(self, item: SceneObject) -> bool:
@@ -104,23 +108,23 @@ class World:
         index = self._body(item.name) - self._first_item
         self._grip = None, 0.0
         self._poses[index] = [*item.position, *item.quaternion]
-        self.data.qvel[ARM_DOFS:].reshape(-1, 6)[index] = 0
+        self.data.qvel[self._dofs :].reshape(-1, 6)[index] = 0
         mujoco.mj_forward(self.model, self.data)
         self._wake()
         return not self._touching(self._body(item.name))
 
     @property
     def _poses(self) -> Floats:
-        poses: Floats = self.data.qpos[ARM_DOFS:].reshape(-1, 7)
+        poses: Floats = self.data.qpos[self._dofs :].reshape(-1, 7)
         return poses
 
     def _build(self, items: Sequence[SceneObject]) -> None:
-        self.model = world_model(items)
+        self.model = world_model(self._robot, items)
         self.data = mujoco.MjData(self.model)
         self._items = tuple(items)
         self._grip = None, 0.0
         self._first_item: int = self.model.nbody - len(items)
-        self._fingers = [self.model.body(f"{side}_finger").id for side in ("left", "right")]
+        self._fingers = [self.model.body(name).id for name in self._arm.fingers]
         self._wake()
 
     def _gripped(self) -> str | None:
@@ -145,5 +149,5 @@ class World:
 
     def _still(self) -> bool:
         # What rolls about on the floor is no reason to wait.
-        speeds = np.abs(self.data.qvel[ARM_DOFS:].reshape(-1, 6)[self._poses[:, 2] > -0.1])
+        speeds = np.abs(self.data.qvel[self._dofs :].reshape(-1, 6)[self._poses[:, 2] > -0.1])
         return not self.arm_moving and bool(np.all(speeds < _STILL_OBJECT))

@@ -101,12 +101,12 @@ def build_site(file: YamlFile, same_map: SiteFile | None = None) -> SiteFile:
 
     table = None
     if has_arm:
-        table = core_value(entry.table) or Table()
-        table = replace(table, objects=_objects(file, ("table", "objects"), table.objects))
+        table = core_value(entry.table, arm=entry.table.arm.model) if entry.table else Table()
+        table = replace(table, objects=_objects(file, ("table", "objects"), table.objects, table))
     simulation = _simulation(file, core_value(entry.simulation), has_base, table, doubts)
     routines = tuple(_routine(name, stops) for name, stops in entry.routines.items())
     arrangements = tuple(
-        Arrangement(name, _objects(file, ("arrangements", name), core_value(objects)))
+        Arrangement(name, _objects(file, ("arrangements", name), core_value(objects), table))
         for name, objects in entry.arrangements.items()
     )
     floor = None
@@ -236,13 +236,17 @@ def _named_yaml(file: YamlFile, key: str, name: str) -> Path:
     return path
 
 
-def _objects(file: YamlFile, at: Location, read: Sequence[TableObject]) -> tuple[TableObject, ...]:
+def _objects(
+    file: YamlFile, at: Location, read: Sequence[TableObject], table: Table | None
+) -> tuple[TableObject, ...]:
     objects = list(read)
     for number, thing in enumerate(read):
         if thing.on_top_of:
             below = _object_name(file, (*at, thing.name, "on_top_of"), thing.on_top_of, read)
             objects[number] = replace(thing, on_top_of=below)
-    if fault := object_fault(objects, robot_model().table_top, measured=at[0] == "arrangements"):
+    if fault := object_fault(
+        objects, robot_model(table).table_top, measured=at[0] == "arrangements"
+    ):
         raise file.error((*at, fault[0]), fault[1])
     return tuple(objects)
 

@@ -21,10 +21,11 @@ from adapters.site import plausible
 from adapters.site.entry import Entry
 from adapters.site.validation import Coordinate, Keyed, Listed, Section, fault_at
 from adapters.site.yaml_file import Location, brief
+from core.arm.robot_models import ROBOT_MODELS
 from core.arm.scene import MAX_OBJECTS
 from core.geometry import Pose
 from core.limits import BaseLimits, Polygon
-from core.names import name_key
+from core.names import name_key, suggestion
 from core.navigation.requests import MAX_JOB_S
 from core.site import (
     CameraFault,
@@ -209,8 +210,25 @@ Objects = Annotated[
 _ZONE_RULES = at_most(MAX_ZONES, "zones"), _distinct_keys("zone")
 
 
+class ArmEntry(Section):
+    model: str = Table.arm
+
+    @field_validator("model")
+    @classmethod
+    def _known(cls, name: str) -> str:
+        key = name_key(name).replace(" ", "").replace("-", "")
+        if key not in ROBOT_MODELS:
+            raise ValueError(f"there is no arm '{brief(name)}'. {suggestion(name, ROBOT_MODELS)}")
+        return key
+
+
+def _of_bare_model(value: Any) -> Any:
+    return {"model": value} if isinstance(value, str) else value
+
+
 class TableEntry(Entry):
     describes = (Table,)
+    arm: Annotated[ArmEntry, BeforeValidator(_of_bare_model)] = ArmEntry()
     objects: Objects
     places: Places
     zones: Annotated[Keyed[Name, TableZoneEntry], *_ZONE_RULES]

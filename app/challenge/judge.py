@@ -13,6 +13,7 @@ import numpy as np
 
 from app.challenge.floor_truth import FloorTruth
 from app.challenge.table_truth import TableTruth
+from core.arm.robot_models import robot_model
 from core.arm.scene import SceneObject
 from core.arm.state import ArmState
 from core.base.route import Route
@@ -108,7 +109,9 @@ class Judge:
         self.arm = _Approval(0.02, 0.8, 0.0)
         self._real = real
         self._floor = FloorTruth(site.floor) if site.floor else None
-        self._table = TableTruth(items, site.table.zones) if site.table else None
+        self._table = (
+            TableTruth(robot_model(site.table), items, site.table.zones) if site.table else None
+        )
         zones = site.table.zones if site.table else ()
         self._table_zones = {zone.name for zone in zones}
         self._forbidden_zones = {zone.name for zone in zones if zone.forbidden}

@@ -5,7 +5,8 @@ import re
 import mujoco
 import numpy as np
 
-from adapters.mujoco_arm.model import ARM_DOFS, world_model
+from adapters.mujoco_arm.model import arm_model, world_model
+from core.arm.robot_model import RobotModel
 from core.arm.scene import SceneObject
 from core.arm.state import ArmState
 from core.site import Zone
@@ -19,13 +20,16 @@ _SHOWN_FOR_THE_TASK = re.compile(r"Slowly(?:, at ([\d.]+) m/s)?: (?!the arm (?:c
 class TableTruth:
     """Zones must be rectangles along the axes."""
 
-    def __init__(self, items: tuple[SceneObject, ...], zones: tuple[Zone, ...]) -> None:
+    def __init__(
+        self, robot: RobotModel, items: tuple[SceneObject, ...], zones: tuple[Zone, ...]
+    ) -> None:
         boxes = [SceneObject(zone.name, "cube", "", 2.0, (0, 0, 0)) for zone in zones]
-        self._model = model = world_model([*items, *boxes])
+        self._arm = arm_model(robot)
+        self._model = model = world_model(robot, [*items, *boxes])
         self._data, self._zones = mujoco.MjData(model), zones
         self._names = [item.name for item in (*items, *boxes)]
         self._first = model.nbody - len(self._names)
-        self._poses = self._data.qpos[ARM_DOFS:].reshape(-1, 7)
+        self._poses = self._data.qpos[self._arm.dofs :].reshape(-1, 7)
         for index, zone in enumerate(zones, -len(zones)):
             low, high = np.min(zone.polygon, axis=0), np.max(zone.polygon, axis=0)
             half = (zone.height or 2.0) / 2
@@ -34,7 +38,7 @@ class TableTruth:
 
     def touched(self, state: ArmState) -> tuple[set[str], set[str]]:
         """The objects and zones that the links are in contact with, and that the load is."""
-        self._data.qpos[:ARM_DOFS] = [*state.joints, state.opening / 2, state.opening / 2]
+        self._data.qpos[: self._arm.dofs] = self._arm.qpos(state.joints, state.opening)
         for item in state.scene.items:
             self._poses[self._names.index(item.name)] = [*item.position, *item.quaternion]
         mujoco.mj_kinematics(self._model, self._data)

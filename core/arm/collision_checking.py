@@ -32,17 +32,21 @@ class _Body:
     centres: Floats
     radii: Floats
     fingers: slice
-    travels: Floats  # of the fingers' spheres
 
 
 @cache
 def _body(model: RobotModel) -> _Body:
     fingers = model.gripper.fingers
-    travels = np.array([finger.travel for finger in fingers for _ in finger.spheres])
-    frames = np.append(model.spheres[:, 0], [model.tool_frame] * len(travels)).astype(int)
+    count = sum(len(finger.spheres) for finger in fingers)
+    frames = np.append(model.spheres[:, 0], [model.tool_frame] * count).astype(int)
     spheres = np.vstack([model.spheres[:, 1:], *(finger.spheres for finger in fingers)])
     of_fingers = slice(len(model.spheres), len(spheres))
-    return _Body(frames, spheres[:, :3], spheres[:, 3], of_fingers, travels)
+    return _Body(frames, spheres[:, :3], spheres[:, 3], of_fingers)
+
+
+def _finger_shifts(model: RobotModel, openings: Floats | float) -> Floats:
+    rows = np.reshape(openings, -1)
+    return np.concatenate([finger.shifts(rows) for finger in model.gripper.fingers], axis=2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +119,7 @@ class CollisionChecker:
         frames = self.model.link_frames(joints)
         centres = self.spheres(frames, openings)
         return Clearances(
-            self._to_items(centres, frames[:, -1, :2, 3]),
+            self._to_items(centres, frames[:, -1], openings),
             self._to_zones(centres),
             self._to_table(centres),
             self._to_foot(centres),
@@ -127,11 +131,12 @@ class CollisionChecker:
         for frame, (start, end) in enumerate(itertools.pairwise(self._starts)):
             rows = frames[:, frame, :3].reshape(-1, 4)
             axes[..., start:end] = (rows @ self._centres[:, start:end]).reshape(len(frames), 3, -1)
-        gaps = frames[:, -1, :3, 1] * np.reshape(openings, (-1, 1))
-        axes[..., self._body.fingers] += gaps[..., None] * self._body.travels
+        axes[..., self._body.fingers] += frames[:, -1, :3, :3] @ _finger_shifts(
+            self.model, openings
+        )
         return axes.transpose(0, 2, 1)
 
-    def _to_items(self, centres: Floats, tool_spots: Floats) -> Floats:
+    def _to_items(self, centres: Floats, tools: Floats, openings: Floats | float) -> Floats:
         least = np.full((len(centres), len(self.items)), _NEAR)
         if not self.items:
             return least
@@ -152,7 +157,9 @@ class CollisionChecker:
             local = np.maximum(np.abs(local) - self._doubts[items, None] * level, 0)
         distances = _signed_distances(local, self._halves[items], self._shapes[items]) - radii[near]
         for index in self._straddled:
-            around = np.hypot(*(tool_spots - self._positions[index, :2]).T) <= self._straddle_m
+            gaps = np.maximum(np.reshape(openings, (-1, 1)), self.items[index].size)
+            spots = tools[:, :2, 3] + tools[:, :2, 1] * self.model.gripper.middle(gaps)
+            around = np.hypot(*(spots - self._positions[index, :2]).T) <= self._straddle_m
             fingers = (spheres >= self._body.fingers.start) & (spheres < self._body.fingers.stop)
             distances[(items == index) & around[rows] & fingers] = FAR
         np.minimum.at(least, (rows, items), distances)
@@ -202,7 +209,7 @@ def hand_height(model: RobotModel, tool: Floats, opening: float) -> float:
     """Of the lowest part of the hand and fingers, above the table."""
     body = _body(model)
     heights = body.centres @ tool[2, :3] + tool[2, 3] - body.radii
-    heights[body.fingers] += body.travels * opening * tool[2, 1]
+    heights[body.fingers] += tool[2, :3] @ _finger_shifts(model, opening)[0]
     return float(heights[body.frames == model.tool_frame].min())
 
 

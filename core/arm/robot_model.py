@@ -8,12 +8,15 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
 from core.arm.scene import Point, Spot
 from core.geometry import Floats
+
+Gaps = TypeVar("Gaps", float, Floats)
 
 
 @dataclass(frozen=True)
@@ -45,15 +48,55 @@ class Finger:
     spheres: Floats  # (n, 4): centre and radius, in the tool's frame with the gripper closed
     travel: float  # along y, as a share of the opening: 0 for a fixed jaw
 
+    def shifts(self, openings: Floats) -> Floats:
+        """How far its spheres have moved (openings, 3, spheres), in the tool's frame."""
+        shifts = np.zeros((len(openings), 3, len(self.spheres)))
+        shifts[:, 1] = self.travel * openings[:, None]
+        return shifts
+
+
+@dataclass(frozen=True, eq=False)
+class Jaw:
+    """A finger that swings open towards +y, away from a fixed one. At angle 0 they are parallel."""
+
+    spheres: Floats  # (n, 4), at angle 0
+    hinge: tuple[float, float]  # y and z
+    pad_y: float  # of its face at angle 0. The opening is measured from its point at z = 0
+    fixed_y: float  # of the other's face
+
+    def angle(self, opening: float) -> float:
+        return float(self._angles(np.array(opening)))
+
+    def opening(self, angle: float) -> float:
+        y, z = self.hinge
+        return y + (self.pad_y - y) * math.cos(angle) - z * math.sin(angle) - self.fixed_y
+
+    def shifts(self, openings: Floats) -> Floats:
+        angles = self._angles(openings)[:, None]
+        y, z = (self.spheres[:, 1:3] - self.hinge).T
+        cos, sin = np.cos(angles) - 1, np.sin(angles)
+        return np.stack([0 * cos * y, cos * y + sin * z, cos * z - sin * y], axis=1)
+
+    def _angles(self, openings: Floats) -> Floats:
+        y, z = self.hinge
+        sines = (openings + self.fixed_y - y) / math.hypot(y - self.pad_y, z)
+        angles: Floats = np.arcsin(np.clip(sines, -1, 1)) + math.atan2(y - self.pad_y, -z)
+        return angles
+
 
 @dataclass(frozen=True)
 class EndEffector:
     origin: Origin  # of the tool's frame, on the last link
-    fingers: tuple[Finger, ...]
+    fingers: tuple[Finger | Jaw, ...]
     max_opening: float
     max_width: float  # of what it grips
     max_payload_kg: float
-    max_miss: Point  # of an object's centre from the tool, along the tool's axes, for a grasp
+    max_miss: Point  # of an object's centre from the gap's middle, along the tool's axes
+    fixed_jaw: float | None = None  # the y of its face, where only the other finger moves
+
+    def middle(self, opening: Gaps) -> Gaps:
+        """The y, in the tool's frame, that lies halfway between the fingers."""
+        return 0 * opening if self.fixed_jaw is None else self.fixed_jaw + opening / 2
 
 
 @dataclass(frozen=True)
@@ -108,6 +151,8 @@ class PlannerConfig:
     turn_costs: tuple[float, ...]  # for each joint, in choosing the nearest posture
     off_plane_joints: tuple[int, ...] = ()  # those that are 0 in an upright posture
     elbow_swings: tuple[tuple[float, ...], ...] = ()  # added to one, to seed the solver
+    carrying_tilt: float = math.radians(10)  # of a load, beyond what it has at either end
+    scale: float = 1.0  # of ready-made layouts and of the view, beside the Panda's
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,6 +172,9 @@ class RobotModel:
     # None where the arm cannot span the distance; joint limits are not applied.
     upright_posture: Callable[[Floats], Floats | None]
     planning: PlannerConfig
+    # For an arm with too few joints for every pose. It meets the position, and the hand is turned
+    # as nearly as it can be: high up or far out, it leans outwards.
+    nearest_posture: Callable[[Floats], Floats | None] | None = None
 
     @cached_property
     def lower(self) -> Floats:

@@ -2,10 +2,11 @@
 
 from core.arm.panda import PANDA
 from core.arm.robot_model import RobotModel
+from core.arm.so101 import SO101
 from core.errors import UnknownNameError
 from core.site import Table
 
-ROBOT_MODELS = {model.name: model for model in (PANDA,)}
+ROBOT_MODELS = {model.name: model for model in (PANDA, SO101)}
 
 
 def robot_model(table: Table | None = None) -> RobotModel:

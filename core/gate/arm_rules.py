@@ -118,7 +118,9 @@ def grasp(situation: ArmSituation, geometry: ArmGeometry) -> Iterator[Reason]:
     for sweep in geometry.sweeps:
         name, scene = sweep.move.step.object or "", sweep.move.scene
         if sweep.move.phase in ("reach", "grip") and name in scene:
-            miss = np.abs((scene[name].position - sweep.last_tool[:3, 3]) @ sweep.last_tool[:3, :3])
+            in_tool = (scene[name].position - sweep.last_tool[:3, 3]) @ sweep.last_tool[:3, :3]
+            middle = gripper.middle(max(sweep.move.openings[-1], scene[name].size))
+            miss = np.abs(in_tool - (0, middle, 0))
             oversize = max(scene[name].size - gripper.max_width, 0)
             if np.any(miss > np.add(gripper.max_miss, [0, 0, oversize])):
                 yield _stop("grasp", f"{the(name)} has moved", miss_m=miss.max())

@@ -75,7 +75,7 @@ class Tracker:
         tool, gripper = self._model.tool_pose(joints.joints), self._model.gripper
         between = [AttachedObject.of(t.item, tool) for t in self._free() if spans(t.item)]
         for load in sorted(between, key=lambda load: abs(load.in_tool[2, 3])):
-            middle = load.item.size * float(np.mean([f.travel for f in gripper.fingers]))
+            middle = gripper.middle(load.item.size)
             miss, half = np.abs(load.in_tool[:3, 3] - (0, middle, 0)), load.item.size / 2
             if np.all(miss <= (half, half, max(half, gripper.max_miss[2]))):
                 self.load = _squared(load, middle)

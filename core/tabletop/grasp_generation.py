@@ -33,7 +33,20 @@ def grasp_poses(model: RobotModel, item: SceneObject) -> list[list[Floats]]:
     x, y, z = item.position
     point = (x, y, max(z + _ABOVE_CENTRE, item.top - model.planning.grasp_depth, _LOWEST))
     groups = [item.yaw + _SQUARE] if item.shape == "cube" else [_SQUARE, _ASKEW]
-    return [[pointing_down(point, yaw) for yaw in yaws] for yaws in groups]
+    aside = -model.gripper.middle(opening_for(model, item))
+    return [[sideways(pointing_down(point, yaw), aside) for yaw in yaws] for yaws in groups]
+
+
+def sideways(pose: Floats, distance: float) -> Floats:
+    """The pose, moved along the line between the fingers."""
+    moved = pose.copy()
+    moved[:3, 3] += distance * pose[:3, 1]
+    return moved
+
+
+def closing_shift(model: RobotModel, item: SceneObject) -> float:
+    """How far sideways a hand with a fixed jaw goes as it closes, so that the object stays put."""
+    return model.gripper.middle(opening_for(model, item)) - model.gripper.middle(item.size)
 
 
 def leaning_grasps(model: RobotModel, item: SceneObject, lean: float) -> list[list[Floats]]:
@@ -71,7 +84,8 @@ def release_poses(
 def usual_load(model: RobotModel, item: SceneObject, lean: float = 0.0) -> AttachedObject:
     """How it would sit in the hand after a grasp from above."""
     standing = item.standing_at(item.spot)
-    return AttachedObject.of(standing, _tipped(grasp_poses(model, standing)[0][0], lean))
+    grasp = sideways(grasp_poses(model, standing)[0][0], closing_shift(model, item))
+    return AttachedObject.of(standing, _tipped(grasp, lean))
 
 
 def lean_of(load: AttachedObject) -> float:
@@ -92,7 +106,7 @@ def _pitched(model: RobotModel, item: SceneObject, turn: float, pitch: float) ->
     # Its rim comes nearest to the palm, so the grasp is that much less deep.
     deepest = model.planning.grasp_depth - _RIM_PLAY
     pose[:3, 3] -= pose[:3, 2] * max(item.size * math.sqrt(0.5) - deepest, _ABOVE_CENTRE)
-    return pose
+    return sideways(pose, -model.gripper.middle(opening_for(model, item)))
 
 
 def _stands_it_up(model: RobotModel, item: SceneObject, grasp: Floats) -> bool:

@@ -61,7 +61,7 @@ class IkSelector:
         off_plane = self.model.planning.off_plane_joints
         in_plane = seed is None or sum(abs(seed[joint]) for joint in off_plane) < 0.02
         plumb = in_plane and math.hypot(*pose[:2, 2]) < _PLUMB
-        if plumb and upright is None:
+        if plumb and upright is None and not self.model.nearest_posture:
             return None
         if plumb and upright is not None:
             if self.model.within_limits(upright, _LIMIT_MARGIN):
@@ -70,7 +70,18 @@ class IkSelector:
             if not wrist.lower + _LIMIT_MARGIN <= upright[-1] <= wrist.upper - _LIMIT_MARGIN:
                 return None  # the same grasp half a turn away is within the limit
         seed = upright if seed is None else seed
+        if seed is None and self.model.nearest_posture:
+            seed = self.model.nearest_posture(pose)
         return None if seed is None else self._solve(pose, seed)
+
+    def attain(self, pose: Floats, seed: Floats | None = None) -> Floats | None:
+        """As `reach`, but in the open, where an arm with few joints may lean to get there."""
+        if self.model.nearest_posture is None:
+            return self.reach(pose, seed)
+        raise_if_cancelled()
+        joints = self.model.nearest_posture(pose)
+        usable = joints is not None and self.model.within_limits(joints, _LIMIT_MARGIN)
+        return joints if usable else None
 
     def raised(self, joints: Floats, rise: float) -> Floats | None:
         """The same pose, higher. A measured one is never quite plumb, and keeps its error."""
@@ -79,8 +90,8 @@ class IkSelector:
         ideal = self.model.upright_posture(plumb)
         pose[2, 3] = plumb[2, 3] = pose[2, 3] + rise
         if ideal is None or np.abs(joints - ideal).max() > _SERVO_ERROR:
-            return self.reach(pose, joints)
-        above = self.reach(plumb)
+            return self.attain(pose, joints)
+        above = self.attain(plumb)
         return None if above is None else above + (joints - ideal)
 
     def to_grasp(
@@ -140,9 +151,8 @@ class IkSelector:
         yaw = math.atan2(tool[1, 0], tool[0, 0])
         turns = ([0.0], [math.pi / 2, -math.pi / 2, math.pi])
         groups = [[pointing_down(point, yaw + turn) for turn in group] for group in turns]
-        return self._best(
-            groups, CollisionChecker(self.model, scene, self.forbidden, load), opening, joints
-        )
+        checker = CollisionChecker(self.model, scene, self.forbidden, load)
+        return self._best(groups, checker, opening, joints, solve=self.attain)
 
     def fits(self, scene: Scene, target: SceneObject, load: AttachedObject | None = None) -> bool:
         """Whether the object could be set down there as things stand."""
@@ -174,10 +184,11 @@ class IkSelector:
         opening: float,
         near: Floats | None,
         thorough: bool = True,
+        solve: Callable[[Floats], Floats | None] | None = None,
     ) -> IkSolution | None:
         seen: list[IkSolution] = []
         for group in groups:
-            seen += _solutions([self.reach(pose) for pose in group], checker, opening, near)
+            seen += _solutions(list(map(solve or self.reach, group)), checker, opening, near)
             if any(solution.clear for solution in seen):
                 break
         if thorough and all(solution.barred for solution in seen):
@@ -202,7 +213,7 @@ def rest_posture(model: RobotModel, scene: Scene, zones: Sequence[Zone]) -> Floa
         for turn in (0.0, 0.7, -0.7, 1.5, -1.5)
     ]
     checker = CollisionChecker(model, scene, [zone for zone in zones if zone.forbidden])
-    postures = [model.upright_posture(pose) for pose in poses]
+    postures = list(map(model.nearest_posture or model.upright_posture, poses))
     solutions = _solutions(postures, checker, model.gripper.max_opening, postures[0])
     return min(solutions, key=lambda solution: not solution.clear).joints
 

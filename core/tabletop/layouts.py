@@ -44,12 +44,17 @@ def layouts(table: Table, arrangements: Sequence[Arrangement]) -> dict[str, Tabl
     return {name: replace(table, objects=objects) for name, objects in found.items()}
 
 
+def _scaled(one: TableObject, scale: float) -> TableObject:
+    x, y = (None if value is None else scale * value for value in (one.x, one.y))
+    return replace(one, x=x, y=y, size=scale * one.size)
+
+
 def _fitted(objects: Sequence[TableObject], table: Table) -> tuple[TableObject, ...]:
     """Each at the nearest spot that is clear of the zones, as far as there are any."""
     fitted: dict[str, TableObject] = {}
     model = robot_model(table)
     standing: list[SceneObject] = []
-    for one in objects:
+    for one in (_scaled(one, model.planning.scale) for one in objects):
         if one.x is None or one.y is None:
             fitted |= {one.name: one} if one.on_top_of in fitted else {}
             continue

@@ -14,7 +14,7 @@ from core.gate.arm_rules import LIMIT_SPEED, ZONE_NEAR_M
 from core.gate.arm_situation import Move, Phase
 from core.gate.arm_sweep import Sweep
 from core.geometry import Floats
-from core.tabletop.grasp_generation import opening_for
+from core.tabletop.grasp_generation import closing_shift, opening_for, sideways
 from core.tabletop.ik_selection import IkSelector, IkSolution
 from core.tabletop.path_planning import PathPlanner, dense, straight_up
 from core.tabletop.time_parameterisation import TOOL_SPEED, parameterise, resampled
@@ -80,10 +80,10 @@ class MotionPlanner:
         self._ik, self._step, self._phase, self._state = ik, step, phase, state
         self._model, self._joints = ik.model, np.array(state.joints)
         self._widest = ik.model.gripper.max_opening
-        name = step.object or ""
-        self._wide = (
-            opening_for(ik.model, state.scene[name]) if name in state.scene else self._widest
-        )
+        self._wide, self._shift = self._widest, 0.0
+        if step.object and step.object in state.scene:
+            item = state.scene[step.object]
+            self._wide, self._shift = opening_for(ik.model, item), closing_shift(ik.model, item)
 
     def plan(
         self, failed_grasp: Floats | None = None, bound_for: SceneObject | None = None
@@ -97,12 +97,16 @@ class MotionPlanner:
             case "grip":
                 touching = max(self._wide - 0.02, 0.0)
                 squeeze = np.linspace(touching, 0, _ticks(_SQUEEZE_S))
-                return self._fingers(np.append(self._sliding(opening, touching), squeeze))
+                closing = self._sliding(opening, touching)
+                stepping = self._stepping(self._shift, len(closing))
+                return self._fingers(np.append(closing, squeeze), during=stepping)
             case "lift":
-                return self._planned(self._rising(LIFT_M, opening))
+                return self._planned(self._rising(self._joints, LIFT_M, opening))
             case "release":
                 letting_go = np.linspace(opening, self._wide, _ticks(_LET_GO_S))
-                return self._fingers(letting_go, self._rising(RETREAT_M, self._wide))
+                stepping = self._stepping(-self._shift, len(letting_go))
+                rising = self._rising(stepping[-1], RETREAT_M, self._wide)
+                return self._fingers(letting_go, stepping, rising)
             case "fingers":
                 return self._gripper()
 
@@ -123,7 +127,7 @@ class MotionPlanner:
         before = np.tile(self._joints, (max(len(sliding) - len(way) // 3, 1), 1))
         if self._runs_into_something(np.vstack([before, way])[: len(sliding)], sliding):
             # They stand beside or around something, and have to be clear of it first.
-            rising = self._rising(_CLEAR_M, opening)
+            rising = self._rising(self._joints, _CLEAR_M, opening)
             way = self._way(rising[-1], solution, self._wide)
             before = np.vstack([rising, np.tile(rising[-1], (len(sliding), 1))])
             sliding = np.append(np.full(len(rising), opening), sliding)
@@ -141,9 +145,21 @@ class MotionPlanner:
         paths = planner.paths(descend=self._phase != "travel", berth=_SLOW_M + 0.003)
         return min((self.parameterise(path, opening) for path in paths), key=len)
 
-    def _rising(self, height: float, opening: float) -> Floats:
+    def _stepping(self, distance: float, ticks: int) -> Floats:
+        """Sideways, as a fixed jaw has to. Where the arm cannot, the jaw pushes the object."""
+        pose = self._model.tool_pose(self._joints)
+        here, there = (
+            self._ik.attain(sideways(pose, d)) if distance else None for d in (0, distance)
+        )
+        if here is None or there is None:
+            return self._joints[None]
+        eased = (1 - np.cos(np.linspace(0, math.pi, ticks))) / 2
+        stepping: Floats = self._joints + eased[:, None] * (there - here)
+        return stepping
+
+    def _rising(self, start: Floats, height: float, opening: float) -> Floats:
         """Straight up, for as far as there is room."""
-        column = straight_up(self._ik, self._joints, height)
+        column = straight_up(self._ik, start, height)
         while len(column) > 1 and self._runs_into_something(dense(self._model, column), opening):
             column.pop()
         return self.parameterise(np.array(column), opening)
@@ -162,9 +178,12 @@ class MotionPlanner:
             speeds[slow] = np.minimum(speeds[slow], 0.95 * min(zone.max_speed or 1, LIMIT_SPEED))
         return parameterise(self._model, path, speeds)
 
-    def _fingers(self, openings: Floats, then: Floats | None = None) -> PlannedMove:
-        then = self._joints[None] if then is None else then
-        joints = np.vstack([np.tile(self._joints, (len(openings), 1)), then])
+    def _fingers(
+        self, openings: Floats, during: Floats | None = None, then: Floats | None = None
+    ) -> PlannedMove:
+        during = self._joints[None] if during is None else during
+        then = during[-1:] if then is None else then
+        joints = np.vstack([during, np.tile(during[-1], (len(openings) - len(during), 1)), then])
         return self._planned(joints, np.append(openings, np.full(len(then), openings[-1])))
 
     def _sliding(self, start: float, end: float) -> Floats:

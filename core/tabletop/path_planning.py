@@ -18,7 +18,6 @@ from core.tabletop.ik_selection import SOLID_MARGIN, ZONE_MARGIN, IkSelector
 _CHECK_M = 0.012
 _TRAVEL_MARGIN = 0.015  # kept everywhere except straight above the two ends
 _LEEWAY = 0.001  # between the two ends' own margins and those of the path
-_MAX_TILT = math.radians(10)
 _RISE_STEP = 0.04
 _APPROACH = 0.04
 _SAMPLING_INSET = 0.05  # samples lie this much nearer and lower than the workspace's bounds
@@ -56,7 +55,9 @@ class PathPlanner:
         self._up_in_tool = ends[1, 2, :3]
         # A hand that leans at the end may pass through upright on its way there.
         lean = math.acos(min(-self._up_in_tool[2], 1.0))
-        self._max_tilt = max(float(self._tilts(ends[:1])[0]), lean) + _MAX_TILT
+        self._max_tilt = (
+            max(float(self._tilts(ends[:1])[0]), lean) + self._model.planning.carrying_tilt
+        )
 
     def paths(self, descend: bool, berth: float) -> list[Floats]:
         """Those worth timing. With `descend` they end straight down.
@@ -140,14 +141,15 @@ class PathPlanner:
 
     def _sample(self, rng: np.random.Generator, end: Floats) -> Floats | None:
         """A posture that points down, so that the load stays upright between any two."""
-        turns = (self._start[0], end[0])
+        turns = np.array([self._start[0], end[0]]) * self._model.joints[0].origin.pose[2, 2]
         space, heights = self._model.workspace, self._model.planning.travel_heights
         out, height, turn = rng.uniform(
             (space.min_reach - _SAMPLING_INSET, heights[0] - _SAMPLING_INSET, min(turns) - 0.4),
             (space.max_reach - _SAMPLING_INSET, heights[-1], max(turns) + 0.4),
         )
         point = (out * math.cos(turn), out * math.sin(turn), height)
-        sample = self._model.upright_posture(pointing_down(point, turn))
+        posture = self._model.nearest_posture or self._model.upright_posture
+        sample = posture(pointing_down(point, turn))
         if sample is None:
             return None
         sample[-1] = rng.uniform(*sorted((self._start[-1], end[-1]))) + rng.normal(0, 0.5)
@@ -200,7 +202,7 @@ class PathPlanner:
             for turn in np.arange(8) * math.pi / 4:
                 pose = self._model.tool_pose(start)
                 pose[:2, 3] += distance * math.cos(turn), distance * math.sin(turn)
-                if (aside := self._ik.reach(pose, start)) is not None:
+                if (aside := self._ik.attain(pose, start)) is not None:
                     yield [start, aside]
 
     def _tilts(self, tools: Floats) -> Floats:

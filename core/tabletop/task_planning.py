@@ -14,7 +14,7 @@ from core.geometry import Floats
 from core.site import Place
 from core.tabletop.goal_list import GoalList
 from core.tabletop.goals import At
-from core.tabletop.grasp_generation import opening_for
+from core.tabletop.grasp_generation import closing_shift, opening_for, sideways
 from core.tabletop.ik_selection import IkSelector
 from core.tabletop.motion_planning import LIFT_M, PHASES, RETREAT_M, solution_for, target_of
 from core.tabletop.sequencing import Sequencer, destination
@@ -93,6 +93,9 @@ def _predict(
     move = Move(step, phase, state.scene, solution.joints[None], np.array([opening]))
     if step.action == "pick":
         scene, rise = Scene(scene.items, step.object), LIFT_M
+        if scene.load and (shift := closing_shift(ik.model, scene.load)):
+            closed = ik.attain(sideways(state.tool_pose, shift))
+            state = state if closed is None else _moved_to(closed, state)
     elif target := target_of(step, scene):
         yaw = state.scene[target.name].yaw
         scene, rise = (
@@ -101,8 +104,9 @@ def _predict(
         )
     else:
         return move, state
-    above = ik.raised(solution.joints, rise)
-    return move, _moved_to(solution.joints if above is None else above, replace(state, scene=scene))
+    joints = np.array(state.joints)
+    above = ik.raised(joints, rise)
+    return move, _moved_to(joints if above is None else above, replace(state, scene=scene))
 
 
 def _moved_to(joints: Floats, state: ArmState) -> ArmState:

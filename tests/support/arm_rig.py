@@ -24,8 +24,17 @@ THREE = (thing(RED, 0.42, -0.12), thing(GREEN, 0.58, -0.02), thing(BLUE, 0.44, 0
 
 
 class ArmRig:
-    def __init__(self, objects=THREE, zones=(), places=(), events=(), approving=True, camera=False):
-        table = Table(tuple(objects), tuple(places), tuple(zones))
+    def __init__(
+        self,
+        objects=THREE,
+        zones=(),
+        places=(),
+        events=(),
+        approving=True,
+        camera=False,
+        arm="panda",
+    ):
+        table = Table(tuple(objects), tuple(places), tuple(zones), arm=arm)
         table = replace(table, camera=TableCamera("simulated")) if camera else table
         site = Site("Test", table=table, simulation=Simulation(events=tuple(events)))
         self.runtime = runtime = Runtime(SiteFile(site, Path("test.yaml")))

@@ -12,7 +12,7 @@ from core.geometry import Floats
 
 Pixel: TypeAlias = tuple[float, float]
 
-LOOK_AT = (0.42, 0.0, 0.245)
+_LOOK_AT = (0.42, 0.0, 0.245)
 _WITHIN_REACH_M = 1.0
 _FIELD_OF_VIEW_DEG = 38.0
 _NARROWEST_ASPECT = 1.1  # a narrower picture gets a wider lens, so that the table still fits
@@ -20,11 +20,16 @@ _NARROWEST_ASPECT = 1.1  # a narrower picture gets a wider lens, so that the tab
 
 @dataclass(frozen=True)
 class Camera:
-    """Orbits LOOK_AT, in MuJoCo's degrees. The default faces the arm, with -y on the left."""
+    """Orbits the table, in MuJoCo's degrees. The default faces the arm, with -y on the left."""
 
     azimuth: float = 180.0
     elevation: float = -31.0
     distance: float = 1.66
+    scale: float = 1.0  # of the distance and of the point looked at, for a smaller arm
+
+    @property
+    def look_at(self) -> Floats:
+        return np.multiply(self.scale, _LOOK_AT)
 
     def orbited(self, across_deg: float, up_deg: float) -> "Camera":
         elevation = min(-3.0, max(-89.0, self.elevation - up_deg))
@@ -35,7 +40,7 @@ class Camera:
 
     @property
     def position(self) -> Floats:
-        return np.asarray(LOOK_AT - self.distance * self._axes[2])
+        return np.asarray(self.look_at - self.scale * self.distance * self._axes[2])
 
     def project(self, point: Point, width: float, height: float) -> Pixel | None:
         """The pixel that shows this point. None if it is behind the camera."""
@@ -54,7 +59,8 @@ class Camera:
         if ray[2] >= 0:
             return None
         x, y, _ = position + ray * (z - position[2]) / ray[2]
-        return (float(x), float(y)) if math.dist((x, y), LOOK_AT[:2]) < _WITHIN_REACH_M else None
+        near = math.dist((x, y), self.look_at[:2]) < _WITHIN_REACH_M
+        return (float(x), float(y)) if near else None
 
     def item_at(
         self, pixel: Pixel, items: Iterable[SceneObject], width: float, height: float

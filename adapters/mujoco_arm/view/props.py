@@ -28,12 +28,13 @@ _FORBIDDEN, _SLOW, _PLACE = (0.86, 0.13, 0.2), (0.95, 0.55, 0.05), (0.18, 0.37, 
 
 
 def add_props(scene: mujoco.MjvScene, shot: Shot, shadows: bool) -> None:
+    scale = shot.view.scale
     for item in shot.state.scene.items:
         _add_item(scene, item, 1.0)
     if not shadows:
         # Without some shade on the table there is no telling how high anything is.
         top = shot.state.model.table_top
-        _add_shade(scene, top, shot.state.tool, 0.05)
+        _add_shade(scene, top, shot.state.tool, 0.05 * scale)
         for item in shot.state.scene.items:
             _add_shade(
                 scene, top, item.position, item.size * (0.5 if item.shape == "sphere" else 0.72)
@@ -41,9 +42,9 @@ def add_props(scene: mujoco.MjvScene, shot: Shot, shadows: bool) -> None:
     for item in shot.ghosts.items:
         _add_item(scene, item, 0.42)
     if shot.ghosts.hand:
-        _add(scene, _GEOMS.mjGEOM_SPHERE, [0.02] * 3, shot.ghosts.hand, (*_PLACE, 0.5))
+        _add(scene, _GEOMS.mjGEOM_SPHERE, [0.02 * scale] * 3, shot.ghosts.hand, (*_PLACE, 0.5))
     for place in shot.table.places:
-        _add_disc(scene, (place.x, place.y, 0.0004), 0.04, (*_PLACE, 0.25))
+        _add_disc(scene, (place.x, place.y, 0.0004), 0.04 * scale, (*_PLACE, 0.25))
     for zone in shot.table.zones:
         _add_zone(scene, zone)
 

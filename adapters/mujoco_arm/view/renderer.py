@@ -6,12 +6,15 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
-from adapters.mujoco_arm.view.camera import LOOK_AT, field_of_view_deg
+from adapters.mujoco_arm.arm_model import ArmModel
+from adapters.mujoco_arm.model import arm_model
+from adapters.mujoco_arm.view.camera import field_of_view_deg
 from adapters.mujoco_arm.view.gl import open_context
 from adapters.mujoco_arm.view.props import MOST_PROPS, add_props
 from adapters.mujoco_arm.view.quality import Quality
 from adapters.mujoco_arm.view.shot import Shot
 from adapters.mujoco_arm.view.stage import paint_sky, stage_model
+from core.arm.robot_model import RobotModel
 
 Pixels: TypeAlias = NDArray[np.uint8]  # (height, width, 3), from the top
 
@@ -20,17 +23,33 @@ _SHADOW_PX = 2048
 
 class Renderer:
     def __init__(self) -> None:
-        self._contexts: dict[bool, mujoco.MjrContext] = {}
-        self._dark_sky: dict[bool, bool] = {}  # as each context last saw it
+        self._stages: dict[RobotModel, _Stage] = {}
         self._gl = open_context()
-        self._model = stage_model()
-        self._data = mujoco.MjData(self._model)
-        self._scene = mujoco.MjvScene(self._model, MOST_PROPS)
-        self._camera, self._options = mujoco.MjvCamera(), mujoco.MjvOption()
-        self._camera.lookat = LOOK_AT
 
     def __del__(self) -> None:
         """MuJoCo's buffers must go while the OpenGL context is still there."""
+        for stage in self._stages.values():
+            stage.free()
+
+    def draw(self, shot: Shot, width: int, height: int, quality: Quality) -> Pixels:
+        robot = shot.state.model
+        if robot not in self._stages:
+            self._stages[robot] = _Stage(arm_model(robot))
+        return self._stages[robot].draw(shot, width, height, quality)
+
+
+class _Stage:
+    """One kind of arm at its table."""
+
+    def __init__(self, arm: ArmModel) -> None:
+        self._contexts: dict[bool, mujoco.MjrContext] = {}
+        self._dark_sky: dict[bool, bool] = {}  # as each context last saw it
+        self._arm, self._model = arm, stage_model(arm)
+        self._data = mujoco.MjData(self._model)
+        self._scene = mujoco.MjvScene(self._model, MOST_PROPS)
+        self._camera, self._options = mujoco.MjvCamera(), mujoco.MjvOption()
+
+    def free(self) -> None:
         for context in self._contexts.values():
             context.free()
 
@@ -52,11 +71,12 @@ class Renderer:
 
     def _pose(self, shot: Shot, width: int, height: int) -> None:
         model, data, camera = self._model, self._data, self._camera
-        data.qpos[:] = [*shot.state.joints, *[shot.state.opening / 2] * 2]
+        data.qpos[:] = self._arm.qpos(shot.state.joints, shot.state.opening)
         mujoco.mj_kinematics(model, data)
         mujoco.mj_camlight(model, data)
-        camera.azimuth, camera.elevation = shot.camera.azimuth, shot.camera.elevation
-        camera.distance = shot.camera.distance
+        view = shot.view
+        camera.azimuth, camera.elevation = view.azimuth, view.elevation
+        camera.lookat, camera.distance = view.look_at, view.scale * view.distance
         model.vis.global_.fovy = field_of_view_deg(width, height)
         everything = mujoco.mjtCatBit.mjCAT_ALL
         mujoco.mjv_updateScene(model, data, self._options, None, camera, everything, self._scene)

@@ -1,27 +1,26 @@
-"""A model that is only ever drawn: the Panda, its stand, the table and the lights.
+"""A model that is only ever drawn: the arm, its stand, the table and the lights.
 
 Objects and zones are added to each frame as props, so the model outlasts any site.
 """
 
 import mujoco
 
-from adapters.mujoco_arm.model import FLOOR_Z, panda_path, panda_spec
-from adapters.mujoco_arm.view.panda_mesh import panda_parts
-from core.arm.panda import PANDA
+from adapters.mujoco_arm.arm_model import ArmModel
+from adapters.mujoco_arm.model import FLOOR_Z
 
 _TOP_M, _LEG_M, _LEG_INSET_M = 0.03, 0.016, 0.05
 _WOOD, _STEEL = (0.80, 0.70, 0.56, 1.0), (0.36, 0.39, 0.45, 1.0)
 
 
-def stage_model() -> mujoco.MjModel:
-    spec = panda_spec()
-    unseen = (spec.keys, spec.actuators, spec.tendons, spec.equalities, spec.lights)
+def stage_model(arm: ArmModel) -> mujoco.MjModel:
+    spec = arm.spec()
+    unseen = (spec.actuators, spec.tendons, spec.equalities, spec.lights)
     for elements in (*unseen, spec.geoms, spec.meshes):
         for element in list(elements):
             spec.delete(element)
-    _dress_arm(spec)
-    _furnish(spec.worldbody)
-    _light(spec)
+    _dress_arm(spec, arm)
+    _furnish(spec.worldbody, arm)
+    _light(spec, arm.robot.planning.scale)
     sky = mujoco.mjtTexture.mjTEXTURE_SKYBOX
     spec.add_texture(
         name="sky", type=sky, builtin=mujoco.mjtBuiltin.mjBUILTIN_FLAT, width=1, height=6
@@ -33,11 +32,11 @@ def paint_sky(model: mujoco.MjModel, dark: bool) -> None:
     model.tex_data.reshape(-1, 3)[:] = (24, 29, 40) if dark else (208, 216, 229)
 
 
-def _dress_arm(spec: mujoco.MjSpec) -> None:
-    for part in panda_parts(panda_path()):
+def _dress_arm(spec: mujoco.MjSpec, arm: ArmModel) -> None:
+    for number, part in enumerate(arm.parts()):
         vertices, faces = part.indexed()
         mesh = spec.add_mesh(
-            name=f"{part.body} {part.material}",
+            name=f"part {number}",
             uservert=vertices.ravel(),
             userface=faces.ravel(),
             usernormal=part.corner_normals().ravel(),
@@ -53,9 +52,9 @@ def _dress_arm(spec: mujoco.MjSpec) -> None:
         )
 
 
-def _furnish(world: mujoco.MjsBody) -> None:
+def _furnish(world: mujoco.MjsBody, arm: ArmModel) -> None:
     box, cylinder = mujoco.mjtGeom.mjGEOM_BOX, mujoco.mjtGeom.mjGEOM_CYLINDER
-    back, left, front, right = PANDA.table_top.bounds
+    back, left, front, right = arm.robot.table_top.bounds
     size = [(front - back) / 2, (right - left) / 2, _TOP_M / 2]
     world.add_geom(type=box, size=size, pos=[(front + back) / 2, 0, -_TOP_M / 2], rgba=_WOOD)
     leg = (-FLOOR_Z - _TOP_M) / 2
@@ -64,22 +63,25 @@ def _furnish(world: mujoco.MjsBody) -> None:
             world.add_geom(
                 type=box, size=[_LEG_M, _LEG_M, leg], pos=[x, y, FLOOR_Z + leg], rgba=_STEEL
             )
-    world.add_geom(type=cylinder, size=[0.15, 0.008], pos=[-0.035, 0, -0.008], rgba=_STEEL)
-    world.add_geom(type=cylinder, size=[0.07, leg], pos=[-0.035, 0, FLOOR_Z + leg], rgba=_STEEL)
+    x, radius = arm.stand
+    world.add_geom(type=cylinder, size=[radius, 0.008], pos=[x, 0, -0.008], rgba=_STEEL)
+    world.add_geom(
+        type=cylinder, size=[radius * 7 / 15, leg], pos=[x, 0, FLOOR_Z + leg], rgba=_STEEL
+    )
 
 
-def _light(spec: mujoco.MjSpec) -> None:
+def _light(spec: mujoco.MjSpec, scale: float) -> None:
     visual = spec.visual
     visual.headlight.ambient = [0.34] * 3
     visual.headlight.diffuse = [0.32] * 3
     visual.headlight.specular = [0.0] * 3
     spec.worldbody.add_light(
         type=mujoco.mjtLightType.mjLIGHT_DIRECTIONAL,
-        pos=[0.7, -0.4, 2.0],
+        pos=[0.7 * scale, -0.4 * scale, 2.0 * scale],
         dir=[-0.2, 0.25, -1.0],
         diffuse=[0.5] * 3,
         specular=[0.1] * 3,
     )
-    spec.stat.extent, spec.stat.center = 1.0, [0.4, 0.0, 0.1]
+    spec.stat.extent, spec.stat.center = scale, [0.4 * scale, 0.0, 0.1 * scale]
     visual.map.znear = 0.1
     visual.quality.numslices, visual.quality.numstacks, visual.quality.numquads = 32, 14, 1

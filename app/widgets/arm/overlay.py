@@ -59,7 +59,7 @@ def _above(item: SceneObject) -> Point:
 
 class _Labels:
     def __init__(self, painter: QPainter, area: QRectF, shot: Shot) -> None:
-        self._painter, self._area, self._camera = painter, area, shot.camera
+        self._painter, self._area, self._camera = painter, area, shot.view
         self._taken: list[QRectF] = []
 
     def ring(self, item: SceneObject, colour: str) -> None:

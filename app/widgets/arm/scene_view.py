@@ -160,7 +160,7 @@ class SceneView(QWidget):
                 self._hold_at(other.spot)
             elif other:
                 self._hold_at(item.spot)
-            elif spot := self.camera.spot_at(pixel, item.size / 2, self.width(), self.height()):
+            elif spot := self._view.spot_at(pixel, item.size / 2, self.width(), self.height()):
                 self._hold_at(spot)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -236,9 +236,13 @@ class SceneView(QWidget):
         self._grabbed = self._dragged = self._support = None
         self.hint.show_text("")
 
+    @property
+    def _view(self) -> Camera:
+        return replace(self._shot(), camera=self.camera).view
+
     def _item_at(self, position: QPointF) -> SceneObject | None:
         items = self.shown.state.scene.items if self.shown else ()
-        return self.camera.item_at((position.x(), position.y()), items, self.width(), self.height())
+        return self._view.item_at((position.x(), position.y()), items, self.width(), self.height())
 
     def _wish(self) -> Wish | None:
         if self.visibleRegion().isEmpty() or self.window().isMinimized():

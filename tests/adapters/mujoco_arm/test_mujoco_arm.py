@@ -8,7 +8,7 @@ import pytest
 import shapely
 
 from adapters.mujoco_arm.arm import SimulatedDriver
-from adapters.mujoco_arm.ik import Solver
+from adapters.mujoco_arm.ik import solver_for
 from adapters.mujoco_arm.simulator import ArmSimulator
 from benchmarks.arm_judge import Watcher
 from benchmarks.arm_scenes import box
@@ -36,7 +36,7 @@ def run(arm, seconds):
 
 
 def test_the_solver_reaches_a_full_pose_or_says_that_it_cannot():
-    solver, seed = Solver(), PANDA.upright_posture(pointing_down((0.5, 0.0, 0.2), 0.0))
+    solver, seed = solver_for(PANDA), PANDA.upright_posture(pointing_down((0.5, 0.0, 0.2), 0.0))
     wanted = PANDA.tool_pose(seed + np.random.default_rng(0).uniform(-0.3, 0.3, 7))
     assert PANDA.tool_pose(solver.solve(wanted, seed)) == pytest.approx(wanted, abs=5e-4)
     assert solver.solve(pointing_down((1.2, 0.0, 0.2), 0.0), seed) is None
@@ -44,7 +44,7 @@ def test_the_solver_reaches_a_full_pose_or_says_that_it_cannot():
 
 def test_the_gate_never_finds_more_room_than_the_true_meshes_leave():
     zones, rng, near = [box("post", 0.35, 0.0, 0.1, 0.15, 0.6)], np.random.default_rng(0), 0
-    watcher, around = Watcher([], zones), CollisionChecker(PANDA, Scene(), zones)
+    watcher, around = Watcher(PANDA, [], zones), CollisionChecker(PANDA, Scene(), zones)
     state = ArmState.at(PANDA, (0.0,) * 7, 0.0, Scene())
     watcher.see(state)
     anywhere = postures(400)

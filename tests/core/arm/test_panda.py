@@ -16,7 +16,7 @@ SHORTEST = math.hypot(0.384, 0.0825) - math.hypot(0.316, 0.0825)
 
 
 def test_every_link_the_tool_and_the_limits_are_the_models():
-    model = world_model([])
+    model = world_model(panda.PANDA, [])
     data = mujoco.MjData(model)
     assert model.jnt_range[:7] == pytest.approx(
         np.column_stack([panda.PANDA.lower, panda.PANDA.upper])

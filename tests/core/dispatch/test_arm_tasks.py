@@ -258,7 +258,7 @@ def test_one_action_at_a_time(arm_rig):
 
 def test_the_arm_goes_over_a_zone_within_its_limits_and_keeps_the_load_upright(arm_rig):
     rig = arm_rig(FAR_LEFT, [WALL])
-    watcher = Watcher(rig.scene.items, [WALL])
+    watcher = Watcher(rig.arm.model, rig.scene.items, [WALL])
     rig.watch(watcher.see)
     assert rig.do(ACROSS).outcome == "done"
     assert watcher.zone_gap_m > 0.005

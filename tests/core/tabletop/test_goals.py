@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from adapters.mujoco_arm.ik import Solver
+from adapters.mujoco_arm.ik import solver_for
 from adapters.mujoco_arm.rehearsal import stands
 from benchmarks.arm_scenes import SHAPES, box, random_table
 from core.arm.panda import PANDA
@@ -32,7 +32,7 @@ from core.tabletop.resolved_goals import ResolvedGoals
 from core.tabletop.task_planning import plan_task
 from tests.support.arm_rig import BLUE, GREEN, RED, THREE, thing
 
-SOLVER, TOP = Solver(), PANDA.table_top
+SOLVER, TOP = solver_for(PANDA), PANDA.table_top
 BENCH = Table(THREE, (Place("tray", 0.35, -0.34),))
 TOWER = Table((thing(RED, 0.5, 0.0), thing(GREEN, on=RED), thing(BLUE, on=GREEN)))
 ALL = (RED, GREEN, BLUE)

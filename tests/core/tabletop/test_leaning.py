@@ -14,7 +14,7 @@ BEHIND, OPEN = (0.654, 0.345), (0.5, -0.1)
 
 
 def put(rig, name, spot):
-    watcher = Watcher(rig.scene.items, [VASE])
+    watcher = Watcher(rig.arm.model, rig.scene.items, [VASE])
     rig.watch(watcher.see)
     ending = rig.do(g.At(object=name, x=spot[0], y=spot[1]))
     assert ending.outcome == "done", ending.text

@@ -1,4 +1,4 @@
-"""The Panda's visual meshes, cut down to what a CPU can draw, and kept on disk."""
+"""An arm's visual meshes, cut down to what a CPU can draw, and kept on disk."""
 
 import contextlib
 import io
@@ -15,7 +15,6 @@ from scipy import sparse
 from adapters.paths import cache_dir
 from core.geometry import Floats
 
-_CACHE_NAME = "panda-meshes-1.npz"
 _VISUAL_GROUP = 2
 _KEPT_SHARE = 0.14
 _FEWEST_FACES = 300  # smaller parts are logos and lights, which vanish if they are cut
@@ -24,7 +23,7 @@ _CREASE_COSINE = 0.72
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """All that one link has in one material, as triangles (n, 3, 3) in the link's frame."""
+    """A piece of one link, in one material, as triangles (n, 3, 3) in the link's frame."""
 
     body: str
     material: str
@@ -49,13 +48,13 @@ class Part:
         return _normalised(normals)
 
 
-def panda_parts(panda_xml: Path) -> list[Part]:
-    cache = cache_dir() / _CACHE_NAME
+def decimated_parts(xml: Path) -> list[Part]:
+    cache = cache_dir() / f"{xml.stem}-meshes-1.npz"
     try:
         stored = np.load(io.BytesIO(cache.read_bytes()))
         triangles = {key: stored[key] for key in stored.files}
     except (OSError, ValueError, EOFError, zipfile.BadZipFile):
-        triangles = _decimated(mujoco.MjSpec.from_file(str(panda_xml)).compile())
+        triangles = _decimated(mujoco.MjSpec.from_file(str(xml)).compile())
         with contextlib.suppress(OSError):  # without a cache, starting only takes longer
             cache.parent.mkdir(parents=True, exist_ok=True)
             np.savez(cache, allow_pickle=False, **triangles)
