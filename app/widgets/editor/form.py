@@ -189,8 +189,16 @@ def button(text: str, action: Callable[[], object]) -> QPushButton:
     made = QPushButton(autoDefault=False)
     _retitle(made, text)
     made.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    made.clicked.connect(lambda: finish_typing(made))
     made.clicked.connect(lambda: action())
     return made
+
+
+def finish_typing(within: QWidget) -> None:
+    """A shortcut does not take the focus from a field, which is what commits it."""
+    if field := within.window().focusWidget():
+        field.clearFocus()
+        field.setFocus()
 
 
 def _retitle(made: QPushButton, text: str) -> None:

@@ -28,13 +28,14 @@ class SimulationPage(QWidget):
         self.view: MapView | None = None
         self._start = self._start_form()
         self.faults = FaultForm(draft)
-        heading, when = plain_label("Faults", "heading"), plain_label(_WHEN, "muted", wrap=True)
-        side = scrolling(holder(column(self._start, heading, when, self.faults, None)))
-        side.setFixedWidth(24 * self.fontMetrics().height())
-        self._plan_column = column(plain_label(_HOW, "muted", wrap=True))
-        self._plan = holder(self._plan_column)
-        self.setLayout(layout := row(side, self._plan, None, spacing=12, margin=9))
-        layout.setStretch(1, 1000)
+        start = _side("The base's start", self._start)
+        faults = _side("Faults", plain_label(_WHEN, "muted", wrap=True), self.faults)
+        self._plan = column(plain_label(_HOW, "muted", wrap=True))
+        self._for_a_base = start, holder(self._plan)
+        layout = row(*self._for_a_base, faults, spacing=12, margin=9)
+        for index, share in enumerate((5, 11, 8)):
+            layout.setStretch(index, share)
+        self.setLayout(layout)
         self.faults.chosen.connect(self._refresh)
         draft.changed.connect(self._refresh)
         self._refresh()
@@ -46,7 +47,7 @@ class SimulationPage(QWidget):
     def _start_form(self) -> Form:
         draft, form = self._draft, Form(self._draft)
         form.tick(
-            "Start at a set &position",
+            "At a set &position",
             lambda: draft.site.simulation.start is not None,
             lambda on: self._start_at(self._pose if on else None),
         )
@@ -88,13 +89,17 @@ class SimulationPage(QWidget):
                 self.view.view_box.aiming = True
                 self.view.view_box.aimed.connect(partial(self._start_at, gesture="aiming"))
                 self.view.view_box.clicked.connect(self.faults.move_obstacle)
-                self._plan_column.addWidget(self.view, 1)
+                self._plan.addWidget(self.view, 1)
             self.view.set_floor(site.floor)
             self.view.show_base(site.simulation.start)
             self.view.show_obstacles([e.obstacle for e in site.simulation.events if e.obstacle])
             x, y = self.view.view_box.viewRect().center().toTuple()
             self.faults.spot = round(x, 1), round(y, 1)
-        for part in (self._start, self._plan):
+        for part in self._for_a_base:
             part.setVisible(site.floor is not None)
         self._start.refresh()
         self.faults.refresh()
+
+
+def _side(heading: str, *parts: QWidget) -> QWidget:
+    return scrolling(holder(column(plain_label(heading, "heading"), *parts, None)))

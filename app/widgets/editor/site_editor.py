@@ -25,18 +25,19 @@ from adapters.site.keepout import export_keepout
 from adapters.site.save import is_built_in, save_site
 from adapters.site.waypoints import read_waypoints
 from adapters.site.yaml_file import read_yaml
+from app.widgets.dialogs.dialog import scrolling
 from app.widgets.dialogs.files import YAML_FILES, Chosen, ask_to_open, ask_to_save
 from app.widgets.editor import edits
 from app.widgets.editor.area_page import AreaPage
 from app.widgets.editor.areas import FLOOR, TABLE, Area
 from app.widgets.editor.draft import Draft, RobotAddress
-from app.widgets.editor.form import button
+from app.widgets.editor.form import button, finish_typing
 from app.widgets.editor.general_page import GeneralPage
 from app.widgets.editor.masks_page import MasksPage
 from app.widgets.editor.robot_page import RobotPage
 from app.widgets.editor.simulation_page import SimulationPage
 from app.widgets.editor.warning_list import WarningList
-from app.widgets.layouts import holder, row
+from app.widgets.layouts import column, holder, row
 from app.widgets.plain import plain_label, set_tone
 from core.errors import SaysoError
 from core.site import Site
@@ -87,7 +88,7 @@ class SiteEditor(QDialog):
 
     def save(self, path: Path | None = None) -> None:
         """Save, put into effect and close; or say why not and keep the edits."""
-        self._finish_typing()
+        finish_typing(self)
         draft, before = self.draft, self._file.site
         if self.general_page.reading or (self.masks_page and self.masks_page.reading):
             self._complain("A map or mask is still being read. Save again in a moment.")
@@ -123,7 +124,7 @@ class SiteEditor(QDialog):
             self.saved.emit(self._file.path)
 
     def has_edits(self) -> bool:
-        self._finish_typing()
+        finish_typing(self)
         return self.draft.can_undo
 
     def export_mask(self, path: Path) -> None:
@@ -149,7 +150,7 @@ class SiteEditor(QDialog):
 
     def reject(self) -> None:
         """Esc also comes here, having stopped the robots, and must not cost the edits."""
-        self._finish_typing()
+        finish_typing(self)
         if adding := [page.view for page in self.pages.values() if page.view.adding]:
             for view in adding:
                 view.begin_adding(None)
@@ -221,12 +222,6 @@ class SiteEditor(QDialog):
         for first, second in itertools.pairwise([last or self.tabs, *self._below_the_tabs]):
             self.setTabOrder(first, second)
 
-    def _finish_typing(self) -> None:
-        """A shortcut does not take the focus from a field, which is what commits it."""
-        if field := self.focusWidget():
-            field.clearFocus()
-            field.setFocus()
-
     def _complain(self, text: str) -> None:
         self._say(text, "stop")
 
@@ -250,7 +245,6 @@ class SiteEditor(QDialog):
         ask_to_save(self, "Save the site as", suggested, YAML_FILES, self.save, replacing=False)
 
     def _choose_mask(self) -> None:
-        self._finish_typing()
         name = f"{self._file.path.stem}_keepout.yaml"
         title = "Export the keepout mask"
         ask_to_save(self, title, self._folder / name, YAML_FILES, self.export_mask)
@@ -272,6 +266,6 @@ def _fixed_at_opening(site: Site) -> tuple[object, ...]:
 
 
 def _half_wide(form: QWidget) -> QWidget:
-    layout = row(form, None, margin=9)
+    layout = row(column(form, None), None, margin=9)
     layout.setStretch(0, 1)
-    return holder(layout)
+    return scrolling(holder(layout))

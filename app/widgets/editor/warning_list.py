@@ -23,6 +23,7 @@ class WarningList(QListWidget):
         self._draft, self._file = draft, site_file
         self.setAccessibleName("Warnings")
         self.setWordWrap(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedHeight(round(3.6 * self.fontMetrics().height()))
         self._review = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._review.timeout.connect(self._list)

@@ -398,9 +398,11 @@ def saved_and_reopened(person, qtbot):
 def test_a_start_a_battery_faults_and_a_brief_by_keyboard(edit, qtbot):
     person = edit()
     go_to(person, qtbot, Key.Key_L, person.editor.simulation_page)
-    person.use("Start at a set position")  # where the base stands, at the dock
-    fill_in(person, {"y": "3", "Facing": "90", "Battery": "11.5"})
-    person.use("Add fault")
+    person.use("At a set position")  # where the base stands, at the dock
+    fill_in(person, {"y": "3", "Facing": "90"})
+    QTest.keyClicks(person.field("Battery"), "11.5")
+    person.press(Key.Key_A, holding=Qt.KeyboardModifier.AltModifier)  # takes what is being typed
+    qtbot.waitUntil(lambda: bool(person.draft.site.simulation.events))
     fill_in(person, {"When": "2.5", "Obstacle's x": "4", "Obstacle's y": "3", "Radius": "0.3"})
     for downs in (1, 4, 5):
         person.use("Add fault")
