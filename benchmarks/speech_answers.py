@@ -1,4 +1,4 @@
-"""What `speech_false_yes` has its voices say. Model-written and model-labelled."""
+"""What the benchmarks of speech have their voices say. Model-written and model-labelled."""
 
 
 def _entries(table: str) -> list[str]:
@@ -57,4 +57,17 @@ REPLIES = _entries("""
 Stopped.|Stopped by the talk key.|Declined. Nothing moved.|Take your time.|I heard nothing.
 I am not sure that you agreed. Please answer again.|That question is no longer open.
 I arrived at the kitchen.|No answer came. Nothing moved.|Yes, the battery is at 12.4 V.
+""")
+
+# What people say near a robot, and not to it. Much of it is close to the wake phrase or a yes.
+OTHER_TALK = _entries("""
+I told him to go ahead with the order.|Go ahead and start without me.|Can you confirm the booking?
+Well, if you say so.|They say so on the news.|He says so every morning.|Hey, say something.
+Hey Jason, is the kettle on?|Hey Sam, so how was the trip?|Okay, so what happens next?
+Yes, do it tomorrow if there is time.|She confirmed it last week.|Nobody moves without my say so.
+We got the go ahead on Friday.|The bus stop is round the corner.|Hey, sit down for a minute.
+Sayso is the name of that program.|I would say so, yes.|Go ahead, I will catch you up.
+Hey, same to you.|Maybe so, maybe not.|Is there any milk left?|Hey, save some for me.
+Please confirm your address.|Who left the window open?|Did you go ahead with it?|Hey, see you soon.
+The meeting has moved to half past three.|Yes, I think so.|Put it on the table, would you?
 """)

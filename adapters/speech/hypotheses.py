@@ -1,6 +1,6 @@
 """Choosing among the ways that a recording may be heard."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +45,12 @@ def approval_among(hypotheses: Sequence[Hypothesis]) -> Hypothesis | None:
     if np.exp(_together(approvals) - _together(hypotheses)) <= _MIN_APPROVING_SHARE:
         return None
     return best._replace(log_prob=_together(approvals))
+
+
+def share_of(hypotheses: Sequence[Hypothesis], holds: Callable[[str], bool]) -> float:
+    """The part of their probability that lies with texts for which it holds."""
+    chosen = [hypothesis for hypothesis in hypotheses if holds(hypothesis.text)]
+    return float(np.exp(_together(chosen) - _together(hypotheses))) if chosen else 0.0
 
 
 def _together(hypotheses: Sequence[Hypothesis]) -> float:

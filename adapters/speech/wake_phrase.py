@@ -11,6 +11,7 @@ from core.text.words import split_words, spoken
 _WORDS = range(2, 5)
 _LETTERS = range(6, 25)
 _ALIKE = 0.55  # for a phrase that was heard already, and is spelt "please asso" this time
+_ALIKE_BEFORE_A_PAUSE = 0.39
 _CONFUSABLE = 0.75  # not the "say go" of every question
 _SECONDS_A_LETTER = 0.16  # of slow speech
 
@@ -55,8 +56,14 @@ class WakePhrase:
         """The text is known to begin with it, but may spell it otherwise or leave it out."""
         ends = [word.end() for word in re.finditer(r"[\w']+\W*", text)][: self._count + 3]
         openings = [text[:end] for end in ends if not may_object(text[:end])]
-        best = max(openings, key=lambda opening: self._likeness(_words(opening)), default="")
-        return text[len(best) :] if self._likeness(_words(best)) >= _ALIKE else text
+
+        def merit(opening: str) -> float:
+            likeness = self._likeness(_words(opening))
+            set_apart = opening != text and opening.rstrip().endswith((",", "."))
+            return max(likeness, _ALIKE * (set_apart and likeness >= _ALIKE_BEFORE_A_PAUSE))
+
+        best = max(reversed(openings), key=merit, default="")
+        return text[len(best) :] if merit(best) >= _ALIKE else text
 
     def _likeness(self, words: list[str]) -> float:
         return Indel.normalized_similarity(self._letters, "".join(words))

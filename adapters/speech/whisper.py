@@ -15,7 +15,7 @@ from adapters.speech.audio import MAX_SPEECH_S, RATE, Heard, Samples, SpeechErro
 from adapters.speech.engine import faster_whisper
 from adapters.speech.hotwords import CONTROL_WORDS, first_that_fit
 from adapters.speech.hub import Progress
-from adapters.speech.hypotheses import Hypothesis, approval_among, likeliest
+from adapters.speech.hypotheses import Hypothesis, approval_among, likeliest, share_of
 from adapters.speech.whisper_store import model_folder
 from core.text.approval import is_spoken_approval, may_object
 
@@ -41,7 +41,16 @@ _SECOND_HYPOTHESES = 8
 _MAX_ANSWER_TOKENS = 12
 
 _SPOT_WINDOW_S = 4.0
+_SPOT_SLACK_S = 1.0
 _SPOT_TOKENS = 8
+# Told to expect "Hey Sayso", Whisper hears it in "Hey Sam, so", but among other hypotheses; and
+# told nothing, it is sure of what was said. The phrase itself had shares over 0.8, and no other
+# hearing of it a mean log-probability over -0.55.
+_CHECK_HYPOTHESES = 6
+_CHECK_TOKENS = 6
+_MIN_SPOTTED_SHARE = 0.75
+_SURE_MEAN_LOG_PROB = -0.45
+_MIN_SPOTTED_MEAN_LOG_PROB = -0.5  # the phrase had over -0.4, and "hey, see you soon" under -0.52
 
 
 class WhisperRecogniser:
@@ -122,8 +131,19 @@ class WhisperRecogniser:
 
     def spot(self, samples: Samples, expected: str) -> str:
         """The opening words, roughly, at a fifth of the cost. They may come twice."""
-        encoded = self._encode(samples, _SPOT_WINDOW_S, slack_s=1.0)
+        encoded = self._encode(samples, _SPOT_WINDOW_S, _SPOT_SLACK_S)
         return self._text(self._decode(encoded, expected, _SPOT_TOKENS).sequences_ids[0])
+
+    def bears_out(self, samples: Samples, expected: str, holds: Callable[[str], bool]) -> bool:
+        """Whether what `spot` heard was heard surely, and `holds` in two other hearings too."""
+        encoded = self._encode(samples, _SPOT_WINDOW_S, _SPOT_SLACK_S)
+        if self._decode(encoded, expected, _SPOT_TOKENS).scores[0] < _MIN_SPOTTED_MEAN_LOG_PROB:
+            return False
+        hypotheses = self._hypotheses(encoded, expected, _CHECK_TOKENS, _CHECK_HYPOTHESES)
+        if share_of(hypotheses, holds) < _MIN_SPOTTED_SHARE:
+            return False
+        plain = self._decode(encoded, "", _CHECK_TOKENS)
+        return plain.scores[0] < _SURE_MEAN_LOG_PROB or holds(self._text(plain.sequences_ids[0]))
 
     def _hypotheses(
         self, encoded: Any, expected: str, max_tokens: int, count: int

@@ -89,7 +89,10 @@ class AnswerWindow:
                     self._expect(question.opened_at)
             if self._asked_at is None:
                 return False
-            late_s = now - max(self._asked_at + _AFTER_ASKING_S, own_voice_until)
+            being_spoken_until = question.held_until if question else -math.inf
+            late_s = now - max(
+                self._asked_at + _AFTER_ASKING_S, own_voice_until, being_spoken_until
+            )
             if late_s < 0:
                 self.is_open = False
             elif late_s > OPEN_S or (late_s > _OVERRUN_S and not (self.is_open or quiet_s)):

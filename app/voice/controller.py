@@ -29,7 +29,7 @@ from app.widgets.background import Background
 from core.agent.reflex import Reflex, handle_reflex
 from core.agent.utterance import Utterance
 from core.text.approval import is_spoken_approval
-from core.text.words import split_words
+from core.text.words import PAUSE, split_words
 
 if TYPE_CHECKING:
     from app.runtime import Runtime
@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 _TICK_MS = 20
 _FIRST_PAINT_MS = 300
 _TOPICS = ("microphone", "model", "utterance", "service", "speaker", "voice", "keys", "wake")
-_CORRECTING = (("no",), ("actually",))
+_CORRECTING = (("no", PAUSE), ("actually", PAUSE))
 
 
 class VoiceController(QObject):
@@ -357,4 +357,6 @@ class VoiceController(QObject):
 def _is_a_reply(utterance: Utterance) -> bool:
     """Said with no wake phrase, and no reflex word. Other talk is dropped here, unrecorded."""
     words = split_words(utterance.text)
-    return bool(words) and (utterance.question_id is None or words[:1] in _CORRECTING)
+    if utterance.question_id is None:
+        return bool(words)
+    return words[:2] in _CORRECTING and not utterance.doubtful

@@ -248,14 +248,19 @@ class HandsFree:
         if burst.over_own_voice and not moving:
             return False
         samples = np.concatenate([part for _, part in burst.chunks])
-        text = self._listener.local.spot(samples, self._phrase.prompt)
+        recogniser, phrase = self._listener.local, self._phrase
+        text = recogniser.spot(samples, phrase.prompt)
+        woken = (
+            phrase.opens(text)
+            and not phrase.resembles_part_of(burst.own_words)
+            and recogniser.bears_out(samples, phrase.prompt, phrase.opens)
+        )
         if self._closed:
             return True
-        woken = self._phrase.opens(text) and not self._phrase.resembles_part_of(burst.own_words)
         if woken and not burst.over_own_voice:
             self._window.close()
             self._window.renew()
-            if paused and self._phrase.is_all_of(text) and burst.talk_s <= self._phrase.longest_s:
+            if paused and phrase.is_all_of(text) and burst.talk_s <= phrase.longest_s:
                 self._begin(burst.chunks[-_ONSET_FRAMES:], burst.chunks[-1][0], "after_phrase", 0)
             else:
                 self._begin(burst.chunks, burst.began_at, "with_phrase", burst.talk_s)

@@ -89,9 +89,9 @@ def _program(*command):
 
 
 @contextlib.contextmanager
-def app_in_the_background(monkeypatch, site):
+def app_in_the_background(monkeypatch, site, **settings):
     require("openbox", "espeak-ng")
-    save_settings(Settings(confirm_time_s=MAX_TIME_S))
+    save_settings(Settings(confirm_time_s=MAX_TIME_S, **settings))
     with (
         virtual_room(monkeypatch) as room,
         virtual_desktop(monkeypatch) as xdotool,

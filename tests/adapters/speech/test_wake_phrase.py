@@ -21,6 +21,10 @@ def test_a_repetition_is_no_command():
     [
         ("Hey Sayso, go to the kitchen.", "go to the kitchen."),
         ("Please Asso, go to the kitchen.", "go to the kitchen."),
+        ("Place S.O., go to the kitchen.", "go to the kitchen."),
+        ("Hey, Sayso go, slowly.", "go, slowly."),
+        ("Go slowly, to the kitchen.", "Go slowly, to the kitchen."),
+        ("Place Asso. Go to the kitchen.", "Go to the kitchen."),
         ("Hey Sayso don't go ahead", "don't go ahead"),
         ("Hey Sayso, no", "no"),
         ("Stack the cubes.", "Stack the cubes."),

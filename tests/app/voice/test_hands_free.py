@@ -153,6 +153,16 @@ def test_a_question_in_words_takes_any_reply(listen):
     assert kinds(rig.say(said("The red one."))) == ["command"]
 
 
+def test_a_correction_needs_no_phrase_but_other_talk_with_a_no_is_dropped(listen):
+    rig = listen()
+    for text, expected in (("No milk was left.", []), ("No, go to the bedroom.", ["command"])):
+        rig.dispatcher.displace_question()
+        rig.commanded()
+        rig.ask()
+        rig.until(lambda: rig.state == "answer")
+        assert kinds(rig.say(said(text))) == expected
+
+
 def test_a_tap_of_the_key_ends_at_a_pause_and_is_not_hands_free(listen):
     rig = listen()
     rig.voice.key_down()
