@@ -11,6 +11,7 @@ from adapters.speech.audio import Sound
 from adapters.speech.narrator import Narrator
 from adapters.speech.speaker import Speaker
 from app.state_words import WAITING_FOR_THE_WAY, way_is_blocked
+from app.voice.spoken_points import without_coordinates
 from core.dispatch.dispatcher import Dispatcher
 from core.dispatch.question import Question
 from core.dispatch.results import Snapshot
@@ -37,6 +38,7 @@ class Announcer:
     """Safe from any thread; never blocks."""
 
     def __init__(self, dispatcher: Dispatcher, speaker: Speaker, narrator: Narrator) -> None:
+        self.command = ""  # the person's latest, in their own words
         self._dispatcher = dispatcher
         self._speaker = speaker
         self._narrator = narrator
@@ -52,6 +54,7 @@ class Announcer:
         dispatcher.subscribe(self._changed)
 
     def say(self, text: str) -> None:
+        text = without_coordinates(text, self.command)
         with self._lock:
             self._last_reply = text or self._last_reply
             self._speak(text)

@@ -107,6 +107,11 @@ class VoiceController(QObject):
     def talk_command(self) -> None:
         self._talk_key.command()
 
+    def note_command(self, utterance: Utterance) -> None:
+        """Call as it goes to the agent."""
+        self.answer_window.note_command(utterance)
+        self._announcer.command = "" if utterance.source == "pointer" else utterance.text
+
     def say(self, text: str) -> None:
         self._announcer.say(text)
 

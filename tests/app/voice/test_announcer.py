@@ -148,3 +148,11 @@ def test_only_a_real_robot_is_named_and_each_part_keeps_its_cautions(publish, ea
     )
     publish(question=replace(QUESTION, id=2, prompt=arm))
     assert ear[-2] == "Put it down? I also move the can."
+
+
+def test_a_refusal_has_coordinates_only_if_the_person_gave_them(announcer, ear):
+    refusal = "No way to the point (6, 2)."
+    announcer.say(refusal)
+    announcer.command = "Go to 6, 2."
+    announcer.say(refusal)
+    assert ear == ["No way to that spot.", refusal]
