@@ -1,5 +1,6 @@
 """Choosing among the ways that a recording may be heard."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,9 @@ from core.text.approval import is_spoken_approval
 from core.text.words import split_words, spoken
 
 _NAME_LOG_ODDS = 1.5  # one of the site's names makes a hypothesis four and a half times likelier
-_MIN_APPROVING_SHARE = 0.99  # near misses such as "come from" and "goat head" reach 0.98
+_MIN_APPROVING_SHARE = 0.8
+_MAX_RIVAL_SHARE = 0.01  # near misses such as "come from" and "goat head" leave rivals only 0.02
+_ENDINGS = re.compile(r"(?<=\w\w)(ed|ing)\b|\?")
 
 
 class Hypothesis(NamedTuple):
@@ -34,16 +37,15 @@ def likeliest(hypotheses: Sequence[Hypothesis], names: Sequence[str]) -> Hypothe
 
 
 def approval_among(hypotheses: Sequence[Hypothesis]) -> Hypothesis | None:
-    """The likeliest spoken approval, if approvals hold nearly all of the hypotheses' probability.
+    """The likeliest spoken approval, if approvals hold most of the probability, and rivals none.
 
     Its probability is that of them all: how it is spelt and punctuated is no doubt.
     """
+    approving, rival = share_of(hypotheses, is_spoken_approval), share_of(hypotheses, _is_rival)
+    if approving <= _MIN_APPROVING_SHARE or rival >= _MAX_RIVAL_SHARE:
+        return None
     approvals = [hypothesis for hypothesis in hypotheses if is_spoken_approval(hypothesis.text)]
-    if not approvals:
-        return None
     best = max(approvals, key=lambda hypothesis: hypothesis.log_prob)
-    if np.exp(_together(approvals) - _together(hypotheses)) <= _MIN_APPROVING_SHARE:
-        return None
     return best._replace(log_prob=_together(approvals))
 
 
@@ -51,6 +53,11 @@ def share_of(hypotheses: Sequence[Hypothesis], holds: Callable[[str], bool]) -> 
     """The part of their probability that lies with texts for which it holds."""
     chosen = [hypothesis for hypothesis in hypotheses if holds(hypothesis.text)]
     return float(np.exp(_together(chosen) - _together(hypotheses))) if chosen else 0.0
+
+
+def _is_rival(text: str) -> bool:
+    """It has other words. "Going ahead" and "I confirmed" neither approve nor suggest any."""
+    return not is_spoken_approval(_ENDINGS.sub("", text))
 
 
 def _together(hypotheses: Sequence[Hypothesis]) -> float:

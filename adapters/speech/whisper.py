@@ -39,6 +39,7 @@ _HYPOTHESES = 5
 # heard again with no expectations, in the full window, which is surer of a word said alone.
 _SECOND_HYPOTHESES = 8
 _MAX_ANSWER_TOKENS = 12
+_MIN_FIRST_SHARE = 0.1  # no answer that held up had under 0.2 in the first hearing
 
 _SPOT_WINDOW_S = 4.0
 _SPOT_SLACK_S = 1.0
@@ -117,9 +118,10 @@ class WhisperRecogniser:
         text = _once(hypothesis.text)
         if not _words(text):
             return Heard()
-        if any(is_spoken_approval(other.text) for other in hypotheses):
-            approval = self._unprompted_approval(speech)
-            if approval is None or may_object(text):
+        if share := share_of(hypotheses, is_spoken_approval):
+            hopeless = share < _MIN_FIRST_SHARE or may_object(text)
+            approval = None if hopeless else self._unprompted_approval(speech)
+            if approval is None:
                 return Heard(text, doubtful=True)
             hypothesis, text = approval, approval.text
         sure = (

@@ -31,7 +31,7 @@ class Room:
             "PULSE_COOKIE": f"{self.folder}/cookie",
             "ALSA_CONFIG_PATH": f"{self.folder}/asound.conf",
         }
-        self._server = None
+        self._server, self._loudspeaker = None, "room"
 
     def plug_in(self):
         socket = self.folder / "socket"
@@ -52,12 +52,24 @@ class Room:
         self._server.terminate()
         self._server.wait()
 
+    def wear_headset(self):
+        """From now on the microphone hears only the person, and `overheard` only the app."""
+        self._loudspeaker = "headset"
+        for command in (
+            "load-module module-null-sink sink_name=headset norewinds=1 rate=48000",
+            "set-default-source room.monitor",
+            "set-default-sink headset",
+        ):
+            subprocess.check_output(["pactl", *command.split()], env={**os.environ, **self.env})
+
     def start_playing(self, samples):
         """A person talks. Returns the process, which ends when they have finished."""
         with tempfile.TemporaryFile() as clip:
             clip.write(np.asarray(samples, "<f4").tobytes())
             clip.seek(0)
-            return subprocess.Popen(["paplay", *_RAW], stdin=clip, env={**os.environ, **self.env})
+            return subprocess.Popen(
+                ["paplay", "-d", "room", *_RAW], stdin=clip, env={**os.environ, **self.env}
+            )
 
     @contextlib.contextmanager
     def overheard(self):
@@ -65,7 +77,9 @@ class Room:
         path = self.folder / "overheard.raw"
         with path.open("wb") as file:
             recorder = subprocess.Popen(
-                ["parec", "-d", "room.monitor", *_RAW], stdout=file, env={**os.environ, **self.env}
+                ["parec", "-d", f"{self._loudspeaker}.monitor", *_RAW],
+                stdout=file,
+                env={**os.environ, **self.env},
             )
         try:
             eventually(lambda: path.stat().st_size)

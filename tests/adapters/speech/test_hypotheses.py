@@ -29,3 +29,22 @@ def test_an_approval_needs_nearly_all_of_the_probability_however_it_is_spelt(riv
     chances = {"Go ahead.": 0.3, "go ahead": 0.2, "Go to bed.": rival}
     approval = approval_among([Hypothesis(text, 2, math.log(p)) for text, p in chances.items()])
     assert approval == (("Go ahead.", 2, pytest.approx(math.log(0.5))) if approves else None)
+
+
+@pytest.mark.parametrize(
+    ("other", "share", "approves"),
+    [
+        ("Going ahead.", 0.19, True),
+        ("Going ahead.", 0.21, False),
+        ("I confirmed", 0.1, True),
+        ("Go ahead?", 0.1, True),
+        ("Go ahead?", 0.5, False),
+        ("Goat head.", 0.02, False),
+        ("Not going ahead.", 0.02, False),
+        ("Go, Ted.", 0.02, False),
+    ],
+)
+def test_another_form_of_the_same_words_is_no_rival_and_no_approval(other, share, approves):
+    chances = {"Go ahead.": 1 - share, other: share}
+    approval = approval_among([Hypothesis(text, 2, math.log(p)) for text, p in chances.items()])
+    assert (approval is not None) == approves
