@@ -24,6 +24,7 @@ from app.widgets.editor.form import button
 from app.widgets.editor.plan_view import PlanView
 from app.widgets.editor.routine_form import RoutineForm
 from app.widgets.editor.thing_forms import ObjectForm, PlaceForm, ThingForm, ZoneForm
+from app.widgets.layouts import column, holder
 from app.widgets.plain import plain_label
 from core.site import Arrangement, Routine
 
@@ -110,19 +111,20 @@ class AreaPage(QWidget):
         for each in (*self.add_buttons.values(), self.delete_button):
             tools.addWidget(each)
         tools.addStretch()
-        fields = _column(self._nothing, *self.forms.values(), stretch=QWidget())
+        fields = holder(column(self._nothing, *self.forms.values(), None))
         side = QScrollArea(widgetResizable=True)
         side.setFrameShape(QFrame.Shape.NoFrame)
         side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         side.setWidget(fields)
         split = QSplitter(childrenCollapsible=False, handleWidth=12)
-        for pane in (self.tree, _column(self._hint, stretch=self.view), side):
+        for pane in (self.tree, self.view, side):
             split.addWidget(pane)
         split.setStretchFactor(1, 1)
         em = self.fontMetrics().height()
         split.setSizes([10 * em, 30 * em, 16 * em])
         layout = QVBoxLayout(self)
         layout.addLayout(tools)
+        layout.addWidget(self._hint)
         layout.addWidget(split, 1)
 
     def _add(self, group: Group) -> None:
@@ -195,13 +197,3 @@ class AreaPage(QWidget):
     def _item(self, row: int, index: int) -> QTreeWidgetItem:
         model = self.tree.model()
         return self.tree.itemFromIndex(model.index(index, 0, model.index(row, 0)))
-
-
-def _column(*widgets: QWidget, stretch: QWidget) -> QWidget:
-    column = QWidget()
-    layout = QVBoxLayout(column)
-    layout.setContentsMargins(0, 0, 0, 0)
-    for widget in widgets:
-        layout.addWidget(widget)
-    layout.addWidget(stretch, 1)
-    return column

@@ -37,7 +37,7 @@ from app.widgets.editor.masks_page import MasksPage
 from app.widgets.editor.robot_page import RobotPage
 from app.widgets.editor.simulation_page import SimulationPage
 from app.widgets.editor.warning_list import WarningList
-from app.widgets.layouts import column, holder, row
+from app.widgets.layouts import column, holder
 from app.widgets.plain import plain_label, set_tone
 from core.errors import SaysoError
 from core.site import Site
@@ -47,6 +47,7 @@ if TYPE_CHECKING:
 
 _DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
 _BY_TAB = Qt.FocusPolicy.StrongFocus
+_FORM_EM = 36
 
 
 class SiteEditor(QDialog):
@@ -68,7 +69,7 @@ class SiteEditor(QDialog):
         self.simulation_page = SimulationPage(draft, self._standing)
         self._pages: dict[str, QWidget] = {  # by their tabs' titles, once they have been needed
             "Simu&lation": self.simulation_page,
-            "Ge&neral": _half_wide(self.general_page),
+            "Ge&neral": _form_page(self.general_page),
         }
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Parts of the site")
@@ -200,7 +201,7 @@ class SiteEditor(QDialog):
             page.add_tool(button("&Import waypoints…", self._choose_waypoints))
             self._pages["&Masks"] = self.masks_page = MasksPage(self.draft, self._ask_for_file)
             self.robot_page = RobotPage(self.draft, self._file.base_keys)
-            self._pages["Ro&bot"] = _half_wide(self.robot_page)
+            self._pages["Ro&bot"] = _form_page(self.robot_page)
         if has_table and TABLE not in self.pages:
             self._pages["&Table"] = self.pages[TABLE] = AreaPage(self.draft, TABLE)
         wanted = {"&Floor": has_floor, "&Table": has_table, "&Masks": has_floor}
@@ -265,7 +266,6 @@ def _fixed_at_opening(site: Site) -> tuple[object, ...]:
     return site.floor and site.floor.limits, site.table and site.table.arm, site.simulation
 
 
-def _half_wide(form: QWidget) -> QWidget:
-    layout = row(column(form, None), None, margin=9)
-    layout.setStretch(0, 1)
-    return scrolling(holder(layout))
+def _form_page(form: QWidget) -> QWidget:
+    form.setMaximumWidth(_FORM_EM * form.fontMetrics().height())
+    return scrolling(holder(column(form, None, margin=9)))

@@ -13,6 +13,7 @@ from core.arm.robot_models import robot_model
 from core.site import Site
 
 _PAUSE_MS = 150
+_HIGHEST_PX = 76  # with large text, the plan needs the room more
 _WARNING = Qt.ItemDataRole.UserRole
 _TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
@@ -24,7 +25,7 @@ class WarningList(QListWidget):
         self.setAccessibleName("Warnings")
         self.setWordWrap(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFixedHeight(round(3.6 * self.fontMetrics().height()))
+        self.setFixedHeight(min(round(3.6 * self.fontMetrics().height()), _HIGHEST_PX))
         self._review = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._review.timeout.connect(self._list)
         draft.changed.connect(self._review.start)

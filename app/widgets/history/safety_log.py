@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast, get_args
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QFocusEvent
+from PySide6.QtGui import QAction, QFocusEvent, QResizeEvent
 from PySide6.QtWidgets import (
-    QHBoxLayout,
+    QBoxLayout,
     QLineEdit,
     QPlainTextEdit,
     QPushButton,
@@ -33,7 +33,7 @@ from app.widgets.history.exporter import Exporter
 from app.widgets.history.log_model import LogModel
 from app.widgets.history.old_runs_dialog import OldRunsDialog
 from app.widgets.history.run_chooser import Chooser, RunChooser
-from app.widgets.layouts import button
+from app.widgets.layouts import button, row
 from app.widgets.plain import plain_label
 from core.dispatch.journal import EntryKind
 from core.errors import JournalError, SaysoError
@@ -43,6 +43,7 @@ if TYPE_CHECKING:
 
 _POLL_MS = 250
 _TYPING_PAUSE_MS = 150
+_ONE_ROW_EM = 26  # any narrower, and the controls take two
 _LONGEST_ABOUT = 160
 _TABBED = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 _NO_TOOLS = tuple(kind for kind in get_args(EntryKind) if kind != "tool_call")
@@ -170,12 +171,15 @@ class SafetyLog(QWidget):
         if event.type() in (QEvent.Type.FontChange, QEvent.Type.StyleChange):
             self._size_columns()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        narrow, way = self.width() < _ONE_ROW_EM * self.fontMetrics().height(), QBoxLayout.Direction
+        self._controls.setDirection(way.TopToBottom if narrow else way.LeftToRight)
+
     def _lay_out(self) -> None:
-        controls = QHBoxLayout()
-        for widget in (self.search, self.filter, self.runs):
-            controls.addWidget(widget, 1)
-        controls.addWidget(self.export_button)
-        controls.addWidget(self.size_button)
+        self._controls = controls = QBoxLayout(QBoxLayout.Direction.LeftToRight)
+        controls.addLayout(row(self.search, self.filter, spacing=6), 1)
+        controls.addLayout(runs := row(self.runs, self.export_button, self.size_button, spacing=6))
+        runs.setStretch(0, 1)
         split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         for pane in (self.table, self.details):
             split.addWidget(pane)
@@ -194,7 +198,7 @@ class SafetyLog(QWidget):
         self.table.setMinimumHeight(3 * metrics.height())
         self.details.setMinimumHeight(7 * metrics.height())
         for column, widest in enumerate(("00:00:00", "Outcome")):
-            self.table.setColumnWidth(column, metrics.horizontalAdvance(widest + "0000"))
+            self.table.setColumnWidth(column, metrics.horizontalAdvance(widest + "00"))
 
     def _action(self, name: str, text: str, key: str, slot: Callable[[], None]) -> QAction:
         action = QAction(text, self)
