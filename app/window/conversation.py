@@ -159,7 +159,7 @@ class ConversationController(QObject):
 
     def _submit(self, utterance: Utterance) -> None:
         self._show_thinking(True)  # now, since the agent's own word of it comes later
-        self.voice.answer_window.note_command(utterance)
+        self.voice.note_command(utterance)
         self._agent.submit(utterance)
 
     def _note_listening(self, listening: bool) -> None:

@@ -70,7 +70,7 @@ class VoiceRig:
         """As the window does for each command that it passes to the agent."""
         self.voice.answer_window.renew()
         utterance = begin_utterance(self.dispatcher, source, "Go forward.", hands_free)
-        self.voice.answer_window.note_command(utterance)
+        self.voice.note_command(utterance)
 
     def confirm(self, question):
         assert self.dispatcher.answer(question.id, True, "key", self.dispatcher.clock())
