@@ -15,7 +15,7 @@ from app.console import tell
 from app.resources import DEMO_SITE
 from app.runtime import Runtime
 
-_FIRST_READINGS_S = 10.0
+_FIRST_READINGS_S, _FIRST_LOOK_S = 10.0, 4.0
 
 
 def saved_settings() -> Settings:
@@ -42,11 +42,15 @@ def running(
     if site_file.site.table and (warning := drop_unusable_gl()):
         tell(f"Warning: {warning}")
     with closing(Runtime(site_file, watch_only=watch_only, rules=rules)) as runtime:
-        if real_time or runtime.real:
+        if real_time or runtime.real or (runtime.sight and runtime.sight.live):
             # Imports and full collections hold the GIL for as long as a sensor may be silent.
             importlib.import_module("adapters.mcp.server")
             gc.freeze()
             runtime.loop.start()
         if navigator := runtime.navigator:
             runtime.loop.run_until(lambda: navigator.base.ready, _FIRST_READINGS_S)
+        if arm := runtime.arm:
+            runtime.loop.run_until(
+                lambda: arm.state.settled and not arm.state.faults, _FIRST_LOOK_S
+            )
         yield runtime

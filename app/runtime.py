@@ -30,7 +30,7 @@ from core.gate.verdict import Level, Reason
 from core.geometry import Pose
 from core.names import the
 from core.navigation.search import road_map_of
-from core.site import Event, Floor, Site
+from core.site import Event, Floor, Site, TableCamera
 
 if TYPE_CHECKING:
     from mcp.server import MCPServer
@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from adapters.cameras.sight import Sight
     from adapters.cameras.simulated import SimulatedCamera
     from adapters.mujoco_arm.simulator import ArmSimulator
+    from app.arm_parts import ArmParts
     from core.dispatch.arm_operator import ArmOperator
 
 _REST_S = 2.0
@@ -46,7 +47,7 @@ _REST_S = 2.0
 class Rehearsal(NamedTuple):
     """A real robot's site in simulation."""
 
-    start: Pose
+    start: Pose | None = None  # of its base
     report: SelfReport | None = None
 
 
@@ -71,26 +72,25 @@ class Runtime:
         self.navigator: Navigator | None = None
         self.sim_base: SimulatedBase | None = None
         self.arm: ArmOperator | None = None
-        self.sim_arm: ArmSimulator | None = None
-        self.sight: Sight | None = None
+        self.arm_parts: ArmParts | None = None
         self._site_listeners: list[Callable[[], None]] = []
         site = site_file.site
-        if watch_only and not site_file.ros:
+        if watch_only and not site_file.real:
             raise InputError("Watch-only is for a real robot, and this site has none.")
         robots: list[Robot] = []
-        if site.table:
-            from adapters.mujoco_arm import simulator
-            from adapters.mujoco_arm.arm import simulated_arm
-
-            self.sim_arm = simulator.ArmSimulator(site.table, site.simulation.seed)
-            arm = simulated_arm(self.sim_arm)
-            if site.table.camera:
-                from adapters.cameras.sight import open_sight
-
-                self.sight = open_sight(site, arm.model, arm.driver, self.sim_arm)
-                arm = replace(arm, perception=self.sight.perception)
-            robots.append(arm.driver)
         self.journal = SqliteJournal(site, run=run)
+        if table := site.table:
+            from app import arm_parts
+
+            if rehearsal and table.camera:
+                table = replace(table, camera=TableCamera("simulated"))
+            bus = None if rehearsal else site_file.bus
+            try:
+                self.arm_parts = arm_parts.ArmParts(table, site.simulation.seed, bus, watch_only)
+            except BaseException:
+                self.journal.close()
+                raise
+            robots.append(self.arm_parts.arm.driver)
         if site.floor:
             road_map_of(site.floor)  # now, so that the first command does not wait for it
             self.navigator = Navigator(self._base(site.floor, rehearsal), site.floor)
@@ -110,14 +110,23 @@ class Runtime:
             self.navigator.authorise = self.dispatcher.authorise
         schedule = EventSchedule(site.simulation.events, self.fire, self.dispatcher)
         self.loop = ControlLoop(self.dispatcher, [schedule.advance, self._advance])
-        if self.sim_arm:
+        if parts := self.arm_parts:
             from core.dispatch import arm_operator
 
-            self.arm = arm_operator.ArmOperator(arm, site, self.dispatcher, self.loop)
+            self.arm = arm_operator.ArmOperator(parts.arm, site, self.dispatcher, self.loop)
 
     @property
     def site(self) -> Site:
         return self.site_file.site
+
+    @property
+    def sim_arm(self) -> "ArmSimulator | None":
+        """Also behind an emulated bus."""
+        return self.arm_parts.simulator if self.arm_parts else None
+
+    @property
+    def sight(self) -> "Sight | None":
+        return self.arm_parts.sight if self.arm_parts else None
 
     @property
     def sim_camera(self) -> "SimulatedCamera | None":
@@ -125,7 +134,8 @@ class Runtime:
 
     @property
     def real(self) -> bool:
-        return self.navigator is not None and self.navigator.base.real
+        real_arm = self.arm is not None and self.arm.arm.driver.real
+        return real_arm or (self.navigator is not None and self.navigator.base.real)
 
     def mcp_server(self, outside: bool) -> "MCPServer":
         from adapters.mcp.server import build_server
@@ -156,6 +166,8 @@ class Runtime:
         self.journal.note(Record("notice", "Simulated faults cleared"))
         for simulator in self._simulators:
             simulator.clear_faults()
+        if self.arm_parts and self.arm_parts.emulator:
+            self.arm_parts.emulator.plug_in()
 
     def set_pose(self, pose: Pose) -> None:
         """The person says where the base is. No tool can."""
@@ -197,8 +209,8 @@ class Runtime:
             parts.callback(self.journal.close)
             if self.navigator:
                 parts.callback(self.navigator.base.close)
-            if self.sight:
-                parts.callback(self.sight.close)
+            if self.arm_parts:
+                parts.callback(self.arm_parts.close)
             parts.callback(self.loop.close)
             if not self.dispatcher.idle or self.dispatcher.snapshot.question:
                 self.stop_and_check("closing")  # so that the journal has where it came to rest
@@ -219,9 +231,9 @@ class Runtime:
                 **motion,
                 "age_s": state.pose_age_s,
             }
-        if self.sim_arm:
-            tool = dict(zip("xyz", self.sim_arm.state.tool, strict=True))
-            found["arm"] = {**tool, "moving": self.sim_arm.moving}
+        if self.arm:
+            tool = dict(zip("xyz", self.arm.state.tool, strict=True))
+            found["arm"] = {**tool, "moving": self.arm.arm.driver.moving}
         return found
 
     def _outdated(self) -> Reason | None:
@@ -246,10 +258,10 @@ class Runtime:
         return self.sim_base
 
     def _advance(self, dt: float) -> None:
-        for simulator in self._simulators:
-            simulator.advance(dt)
-        if self.sight:
-            self.sight.perception.advance(dt)
+        if self.sim_base:
+            self.sim_base.advance(dt)
+        if self.arm_parts:
+            self.arm_parts.advance(dt)
         if self.navigator:
             self.navigator.read()
             self.navigator.base.show(self.dispatcher.snapshot.light)

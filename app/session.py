@@ -65,7 +65,7 @@ class Session:
         if isinstance(decider, str):
             settings, decider = settings.deciding_with(decider), None
         site_file = site if isinstance(site, SiteFile) else chosen_site(site)
-        if approve and site_file.ros:
+        if approve and site_file.real:
             raise InputError(f"{site_file.path}: `approve` is refused for a real robot.")
         self._approve = approve
         self._speaking = threading.Lock()

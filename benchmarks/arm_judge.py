@@ -26,10 +26,10 @@ def miss_m(poses: Poses, name: str, x: float, y: float, z: float) -> float:
     return math.dist([pose[axis] for axis in "xyz"], (x, y, z)) if pose["upright"] else math.inf
 
 
-def tower_stands(poses: Poses, names: Sequence[str]) -> bool:
-    """Of 5 cm objects, from the bottom up."""
-    return abs(poses[names[0]]["z"] - 0.025) < 0.002 and all(
-        miss_m(poses, upper, poses[lower]["x"], poses[lower]["y"], poses[lower]["z"] + 0.05) < 0.01
+def tower_stands(poses: Poses, names: Sequence[str], size: float = 0.05) -> bool:
+    """From the bottom up."""
+    return abs(poses[names[0]]["z"] - size / 2) < 0.002 and all(
+        miss_m(poses, upper, poses[lower]["x"], poses[lower]["y"], poses[lower]["z"] + size) < 0.01
         for lower, upper in itertools.pairwise(names)
     )
 

@@ -1,5 +1,6 @@
 """Seeded random tables."""
 
+import itertools
 import math
 import random
 from collections.abc import Sequence
@@ -32,6 +33,24 @@ def random_table(
         one = TableObject(name, shape, color, *free_spot(rng, table, apart_m))
         table = replace(table, objects=(*table.objects, one))
     return table
+
+
+def small_table(rng: random.Random, cubes: int) -> Table:
+    """The SO-101's, with cubes of 25 or 30 mm, clear of where it lies folded."""
+    size, spots = rng.choice([0.025, 0.03]), list[Spot]()
+    for tries in itertools.count(1):
+        if len(spots) == cubes:
+            break
+        if tries % 1000 == 0:  # the first ones have left no room
+            spots.clear()
+        x, y = round(rng.uniform(0.13, 0.3), 3), round(rng.uniform(-0.22, 0.22), 3)
+        roomy = all(math.dist((x, y), other) >= 0.09 for other in spots)
+        if roomy and 0.16 <= math.hypot(x, y) <= 0.3 and (x > 0.26 or abs(y) > 0.07):
+            spots.append((x, y))
+    objects = (
+        TableObject(f"{c} cube", "cube", c, *s, size) for c, s in zip(COLORS, spots, strict=False)
+    )
+    return Table(tuple(objects), arm="so101")
 
 
 def free_spot(rng: random.Random, table: Table, apart_m: float = 0.10) -> Spot:

@@ -14,9 +14,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from adapters.feetech.settings import EMULATED, BusSettings
 from adapters.site.load import SiteFile
 from benchmarks.arm_judge import Poses, Watcher, miss_m, tower_stands
-from benchmarks.arm_scenes import SHAPES, beside_zone, free_spot, random_table, stacked
+from benchmarks.arm_scenes import SHAPES, beside_zone, free_spot, random_table, small_table, stacked
 from benchmarks.talking import conversation
 from core.agent.turn import Turn
 from core.names import listed
@@ -35,6 +36,7 @@ class Case:
     events: tuple[Event, ...] = ()
     actions: int | None = None  # if their number is part of what is asked
     error_m: Callable[[Poses], float] | None = None
+    bus: BusSettings | None = None
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,13 @@ def _put_first_at(table: Table, x: float, y: float) -> Case:
 def _tower(table: Table, count: int) -> Case:
     names = [one.name for one in table.objects[:count]]
     command = f"stack {listed([f'the {name}' for name in names])} from bottom to top"
-    return Case(table, command, lambda poses: tower_stands(poses, names), names[1:])
+    size = table.objects[0].size
+    return Case(table, command, lambda poses: tower_stands(poses, names, size), names[1:])
+
+
+def so101_two_cubes(rng: random.Random) -> Case:
+    """Through the servos' SDK, the emulated bus and the camera."""
+    return replace(_tower(small_table(rng, 3), 2), bus=BusSettings(EMULATED))
 
 
 def tower_of_four(rng: random.Random) -> Case:
@@ -137,13 +145,14 @@ SUITES: dict[str, tuple[Callable[[random.Random], Case], int]] = {
     "reversed_stack": (reversed_stack, 20),
     "other_side": (other_side, 20),
     "disturbed": (disturbed, 60),
+    "so101_two_cubes": (so101_two_cubes, 50),
 }
 
 
 async def run(case: Case, camera: bool = False, seed: int = 0) -> Trial:
     table = replace(case.table, camera=TableCamera("simulated")) if camera else case.table
     site = Site("Trial", table=table, simulation=Simulation(seed=seed, events=case.events))
-    async with conversation(SiteFile(site, Path("trial.yaml"))) as talk:
+    async with conversation(SiteFile(site, Path("trial.yaml"), bus=case.bus)) as talk:
         loop, arm = talk.runtime.loop, talk.runtime.sim_arm
         assert arm
         watcher, tick = Watcher(arm.model, arm.state.scene.items, case.table.zones), loop.tick
@@ -156,7 +165,7 @@ async def run(case: Case, camera: bool = False, seed: int = 0) -> Trial:
         turn = await talk.say(case.command)
         motion_s = loop.motion_s
         for _ in range(round(_STANDING_S / TICK_S)):
-            arm.advance(TICK_S)
+            (talk.runtime.arm_parts.emulator or arm).advance(TICK_S)
         return Trial(case, turn, motion_s, arm.true_objects(), watcher)
 
 
@@ -193,7 +202,8 @@ def main() -> None:
                 os.environ["SAYSO_HOME"] = home
                 rng = random.Random(f"{suite} {args.seed} {index}")
                 case = make(rng)
-                trial = asyncio.run(run(case, args.camera, rng.getrandbits(32) * args.camera))
+                camera = args.camera or case.bus is not None
+                trial = asyncio.run(run(case, camera, rng.getrandbits(32) * camera))
             trials.append(trial)
             if not trial.succeeded:
                 print(f"  {suite} {index}: {trial.case.command}: {trial.turn.reply}", flush=True)

@@ -16,6 +16,7 @@ from core.agent.decider import Decider
 from core.agent.reflex import handle_reflex
 from core.agent.turn import Turn
 from core.agent.utterance import begin_utterance
+from core.dispatch.question import SETTLE_S
 from core.dispatch.results import Snapshot
 
 _SETTLING_S = 10.0
@@ -71,9 +72,10 @@ class Talk:
 
     def _notice(self, snapshot: Snapshot) -> None:
         if snapshot.question and self.answer is not None:
-            answer = self.runtime.dispatcher.answer
+            question, answer = snapshot.question, self.runtime.dispatcher.answer
+            by = "key" if question.prompt.real else "script"  # an emulated arm counts as real
             self._events.call_soon_threadsafe(
-                answer, snapshot.question.id, self.answer, "script", 0
+                answer, question.id, self.answer, by, question.opened_at + 2 * SETTLE_S
             )
 
 

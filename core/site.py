@@ -16,7 +16,7 @@ from core.occupancy_grid import OccupancyGrid
 
 Shape: TypeAlias = Literal["cube", "cylinder", "sphere"]
 Sensor: TypeAlias = Literal["laser", "pose", "battery", "camera"]
-CameraSource: TypeAlias = Literal["simulated"]
+CameraSource: TypeAlias = Literal["simulated", "realsense", "webcam"]
 CameraFault: TypeAlias = Literal["covered", "frozen", "knocked"]
 
 _MAX_CORNERS_TO_UNTANGLE = 40  # the crossings grow with the square of the corners
@@ -119,6 +119,7 @@ class TableObject:
 @dataclass(frozen=True)
 class TableCamera:
     source: CameraSource
+    device: str | None = None  # a webcam's number, or a RealSense's serial number
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, copy_metadata
 
+from adapters import hardware_extra
 from adapters.mujoco_arm.panda import panda_path
 from adapters.speech import piper_store
 from adapters.speech.whisper_store import DEFAULT_MODEL, model_folder
@@ -59,6 +60,7 @@ _NEEDLESS = re.compile(
             r"mujoco_filament|^mujoco/(studio|plugin)/",
             # Of gruut's files, only the main dictionary: not the one that eSpeak NG made.
             r"^gruut_lang_en/\w+/",
+            r"^cv2/data/|^pyrealsense2/pyr(ealdds|sutils)",
             r"cudnn|-asio\.dll$",
             r"\.dist-info/(?!METADATA$|entry_points\.txt$)",
         )
@@ -77,6 +79,7 @@ def hidden_imports() -> list[str]:
         *own,
         *("PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets", "ctranslate2.specs", "txaio.aio"),
         "openai.resources.chat.chat",
+        *hardware_extra.MODULES,
         *(["OpenGL.platform.egl"] if sys.platform == "linux" else []),
     ]
 

@@ -32,7 +32,9 @@ _APT_OPTIONS = (
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--dev", action="store_true", help="also what the tests need")
-    dev = parser.parse_args().dev
+    parser.add_argument("--hardware", action="store_true", help="also for cameras and servos")
+    args = parser.parse_args()
+    dev = args.dev
     with Path(__file__).open("rb") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -40,7 +42,7 @@ def main() -> None:
             _tell("Waiting for another set-up of this checkout to finish.")
             fcntl.flock(lock, fcntl.LOCK_EX)
         _install_system_packages(dev)
-        _install_python_packages(dev)
+        _install_python_packages(["hardware"] * (args.hardware or dev) + ["dev"] * dev)
 
 
 def _install_system_packages(dev: bool) -> None:
@@ -95,10 +97,10 @@ def _way_to_root() -> list[str] | None:
     return None
 
 
-def _install_python_packages(dev: bool) -> None:
+def _install_python_packages(extras: Sequence[str]) -> None:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     recipe = hashlib.sha256(repr(project).encode() + _CONSTRAINTS.read_bytes()).hexdigest()
-    stamps = [VENV / "ready", *([VENV / "ready-dev"] if dev else [])]
+    stamps = [VENV / "ready", *(VENV / f"ready-{extra}" for extra in extras)]
     sound = (
         _PYTHON.exists()
         and (VENV / "bin" / "sayso").exists()
@@ -112,7 +114,8 @@ def _install_python_packages(dev: bool) -> None:
     if not sound:
         _create_environment()
     _UNFINISHED.touch()
-    needs = project["dependencies"] + (project["optional-dependencies"]["dev"] if dev else [])
+    optional = project["optional-dependencies"]
+    needs = project["dependencies"] + [need for extra in extras for need in optional[extra]]
     # On Linux pynput asks for evdev, which takes a C compiler and which Sayso never uses.
     needs = [need for need in needs if not need.startswith("pynput")]
     pip = ["-I", "-m", "pip", "--no-input", "--disable-pip-version-check", "install", "--quiet"]

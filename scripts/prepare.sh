@@ -1,4 +1,4 @@
-# Sourced by the scripts, with $root set. `prepare [--dev]` sets up whatever is missing.
+# Sourced by the scripts, with $root set. `prepare [--dev] [--hardware]` sets up whatever is missing.
 # shellcheck shell=sh disable=SC2154
 
 prepare() {

@@ -43,7 +43,7 @@ jobs:
         if: runner.os != 'Linux'
         shell: bash
         run: |
-          python -m pip install --constraint constraints.txt --editable '.[dev]'
+          python -m pip install --constraint constraints.txt --editable '.[dev,hardware]'
           python -m pytest -n auto
 
   version:

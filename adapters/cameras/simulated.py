@@ -43,6 +43,7 @@ def standard_mount(top: TableTop) -> Calibration:
 class SimulatedCamera:
     """It really stands a little off where its `calibration` says, as any camera does."""
 
+    trouble = None
     _fault: str | None
     _intruders: list[tuple[Intruder, float]]  # and when each came
 
@@ -100,9 +101,6 @@ class SimulatedCamera:
             return None
         frame, self._exposed = self._exposed[1], None
         return replace(frame, age_s=age_s)
-
-    def close(self) -> None:
-        """It holds nothing open."""
 
     def _draw(self) -> None:
         """Unless the last drawing still holds, to a tenth of a millimetre."""

@@ -86,7 +86,7 @@ KEYS: dict[type, list[Key]] = {
         Key("arm", absent="panda"),
         Key("camera", absent=None),
     ],
-    TableCamera: _keys("source"),
+    TableCamera: [Key("source"), Key("device", absent=None)],
     TableObject: _keys("name shape color x y size on_top_of"),
     Simulation: _keys("start battery_v seed events"),
     Event: [

@@ -133,6 +133,7 @@ def arm_status(operator: ArmOperator) -> ArmStatus:
         holding=state.scene.held,
         opening=_rounded(state.opening),
         task_open=operator.task_open,
+        trouble=next(iter(state.faults), None),
     )
 
 

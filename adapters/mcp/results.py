@@ -99,6 +99,7 @@ class ArmStatus(BaseModel):
     holding: str | None
     opening: float = Field(description="Metres between the fingers.")
     task_open: bool
+    trouble: str | None = Field(description="Why it cannot move, or see its table.")
 
 
 class StatusResult(BaseModel):

@@ -3,9 +3,7 @@
 from adapters.mujoco_arm.ik import solver_for
 from adapters.mujoco_arm.simulator import ArmSimulator
 from core.arm.arm import Arm
-from core.arm.interfaces import JointState, Observation, Trajectory
-
-_SQUEEZE_M = 0.003
+from core.arm.interfaces import SQUEEZE_M, JointState, Observation, Trajectory
 
 
 class SimulatedDriver:
@@ -19,7 +17,7 @@ class SimulatedDriver:
     def joint_state(self) -> JointState:
         state, servo = self._simulator.state, self._simulator.servo
         settled = state.settled or not self.moving  # objects are for perception to watch
-        squeezing = servo.opening < state.opening - _SQUEEZE_M
+        squeezing = servo.opening < state.opening - SQUEEZE_M
         return JointState(state.joints, state.opening, settled, state.age_s, squeezing)
 
     @property

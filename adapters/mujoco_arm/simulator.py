@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import mujoco
+import numpy as np
 
 from adapters.mujoco_arm import rehearsal
 from adapters.mujoco_arm.model import arm_model
-from adapters.mujoco_arm.servo import Servo
 from adapters.mujoco_arm.world import World
-from adapters.site.schema import OBJECT_SIZES_M
+from core.arm.follower import Follower
 from core.arm.robot_models import robot_model
-from core.arm.scene import MAX_OBJECTS, Scene, SceneObject, Spot, scene_of
+from core.arm.scene import MAX_OBJECTS, OBJECT_SIZES_M, Scene, SceneObject, Spot, scene_of
 from core.arm.state import ArmState
 from core.errors import InputError
 from core.geometry import Floats
@@ -32,7 +32,9 @@ class ArmSimulator:
 
     state: ArmState  # the truth; the same object for as long as nothing moves
 
-    def __init__(self, table: Table, seed: int = 0) -> None:
+    def __init__(self, table: Table, seed: int = 0, posture: Floats | None = None) -> None:
+        """Without a `posture` to start in, the arm starts at rest, clear of the objects."""
+        self._posture = posture
         self.model = robot_model(table)
         self._lag_s = arm_model(self.model).lag_s
         self._seed = seed
@@ -41,12 +43,14 @@ class ArmSimulator:
 
     def reset(self, table: Table) -> None:
         scene = scene_of(table.objects)
-        joints = rest_posture(self.model, scene, table.zones)
+        joints = self._posture
+        if joints is None:
+            joints = rest_posture(self.model, scene, table.zones)
         with self._lock:
             self._table = table
             self._world, self.servo = (
                 World(self.model, scene.items, joints),
-                Servo(joints, self.model.gripper.max_opening, self._lag_s),
+                Follower(joints, self.model.gripper.max_opening, self._lag_s),
             )
             self._arm_moving = self._will_drop = False
             self._carried_s = 0.0
@@ -64,6 +68,20 @@ class ArmSimulator:
             if self.state.age_s == 0 and not self._world.step(self._set_points(seconds), seconds):
                 return
             self._measure(seconds)
+
+    def drive(
+        self, set_points: Floats, stiffnesses: Floats, max_torques: Floats, seconds: float
+    ) -> None:
+        """In place of `advance`, for servos that are controlled from outside."""
+        with self._lock:
+            self._world.tune(stiffnesses, max_torques)
+            if self._world.step(set_points, seconds):
+                self._measure(seconds)
+
+    @property
+    def torques(self) -> Floats:
+        with self._lock:
+            return np.array(self._world.data.actuator_force)
 
     def true_objects(self) -> dict[str, dict[str, float | bool]]:
         return {

@@ -7,12 +7,12 @@ import mujoco
 import numpy as np
 
 from adapters.mujoco_arm.model import STEP_S, arm_model, world_model
+from core.arm.interfaces import SQUEEZE_M
 from core.arm.robot_model import RobotModel
 from core.arm.scene import Scene, SceneObject
 from core.arm.state import ArmState
 from core.geometry import Floats
 
-_SQUEEZE_M = 0.003
 _CHATTER_S = 0.07
 _STILL_JOINT = 0.005  # rad/s
 _STILL_OBJECT = np.repeat([0.002, 0.05], 3)  # m/s, then rad/s
@@ -62,6 +62,15 @@ class World:
             self._window_s, self._window_qpos, self._last_drift = 0.0, self.data.qpos.copy(), drift
         return True
 
+    def tune(self, stiffnesses: Floats, max_torques: Floats) -> None:
+        """Make each servo a plain spring, which gives no more than this."""
+        model = self.model
+        if not np.array_equal(model.actuator_forcerange[:, 1], max_torques):
+            self._wake()
+        model.actuator_gainprm[:, 0] = stiffnesses
+        model.actuator_biasprm[:, 1], model.actuator_biasprm[:, 2] = -stiffnesses, 0.0
+        model.actuator_forcerange[:] = np.outer(max_torques, (-1, 1))
+
     def measure(self) -> ArmState | None:
         """None once the simulation has diverged."""
         data = self.data
@@ -76,7 +85,7 @@ class World:
         )
         count = len(self._robot.joints)
         opening = self._arm.opening(data.qpos[count : self._dofs])
-        squeezing = self._opening < opening - _SQUEEZE_M
+        squeezing = self._opening < opening - SQUEEZE_M
         return ArmState(
             model=self._robot,
             joints=tuple(data.qpos[:count].tolist()),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 
+from adapters.check import Check, checked
 from adapters.ros.base import RosBase
 from adapters.ros.capabilities import Capabilities
 from adapters.ros.link import Link
@@ -40,18 +41,6 @@ _BINDING = {
 
 
 @dataclass(frozen=True)
-class Check:
-    name: str
-    ok: bool
-    detail: str
-    warning: bool = False  # it passes, but the detail is worth reading
-
-
-def _check(name: str, ok: bool, clause: str, warning: bool = False) -> Check:
-    return Check(name, ok, f"{clause[0].upper()}{clause[1:]}.", warning)
-
-
-@dataclass(frozen=True)
 class Inspection:
     checks: list[Check]
     settings: RosSettings  # with the names that were found
@@ -82,16 +71,16 @@ def _settled_checks(link: Link) -> list[Check]:
 def checks(link: Link) -> list[Check]:
     """As things stand on a live link. Never blocks."""
     if not link.connected:
-        return [_check("Bridge", False, link_down(link))]
+        return [checked("Bridge", False, link_down(link))]
     if hung := bridge_hung(link):
-        return [_check("Bridge", False, hung)]
+        return [checked("Bridge", False, hung)]
     return list(_connected_checks(link))
 
 
 def _connected_checks(link: Link) -> Iterator[Check]:
     state, robot, settings = link.telemetry.state(), link.robot, link.settings
     round_trip_ms = 2000 * link.telemetry.transit_s
-    yield _check("Bridge", True, f"connected to {settings.url}, {round_trip_ms:.0f} ms away")
+    yield checked("Bridge", True, f"connected to {settings.url}, {round_trip_ms:.0f} ms away")
     yield _distribution(robot)
     yield _map(link, state)
     yield _pose(link, state)
@@ -102,45 +91,47 @@ def _connected_checks(link: Link) -> Iterator[Check]:
         yield _controller(link, robot)
         yield _speed_limit(link, robot)
     if link.telemetry.watchdog:
-        yield _check(
+        yield checked(
             "Watchdog", True, "running: it starts to brake half a second after a lost link"
         )
     else:
         clause = "not running, so after a lost link the robot drives on for up to 2 m"
-        yield _check("Watchdog", True, f"{clause}; docs/robots.md shows how to add it", True)
+        yield checked("Watchdog", True, f"{clause}; docs/robots.md shows how to add it", True)
 
 
 def _distribution(robot: Capabilities | None) -> Check:
     if robot is None:
-        return _check("Distribution", False, "the robot has not answered; restart rosbridge_server")
+        return checked(
+            "Distribution", False, "the robot has not answered; restart rosbridge_server"
+        )
     if robot.distribution is None:
         clause = "unknown; start rosapi with rosbridge, or set base.ros.distribution"
-        return _check("Distribution", True, clause, True)
+        return checked("Distribution", True, clause, True)
     if robot.hops:
         clause = f"{robot.distribution}: routes are supervised, not commanded, and never reverse"
-        return _check("Distribution", True, clause, True)
+        return checked("Distribution", True, clause, True)
     if robot.distribution not in _KNOWN:
-        return _check(
+        return checked(
             "Distribution", True, f"{robot.distribution}, which Sayso does not know", True
         )
-    return _check("Distribution", True, robot.distribution)
+    return checked("Distribution", True, robot.distribution)
 
 
 def _map(link: Link, state: BaseState) -> Check:
     maps = link.maps
     if unread := mask_unread(link):
-        return _check("Map", False, unread)
+        return checked("Map", False, unread)
     if maps.difference and state.fits_within(link.floor.limits):
-        return _check("Map", True, f"{maps.difference}; the laser fits the site's here", True)
+        return checked("Map", True, f"{maps.difference}; the laser fits the site's here", True)
     if maps.difference:
         clause = f"{maps.difference}; give the site the map file that Nav2 was started with"
-        return _check("Map", False, clause)
+        return checked("Map", False, clause)
     masks = f", whose masks add {len(maps.zones)} zone{'s' * (len(maps.zones) > 1)}"
     if maps.compared:
-        return _check("Map", True, f"the same as the robot's{masks * bool(maps.zones)}")
+        return checked("Map", True, f"the same as the robot's{masks * bool(maps.zones)}")
     topic = link.settings.resolve(link.settings.topics.map)
     why = maps.problems.get(topic) or f"nothing has come on {topic}"
-    return _check("Map", True, f"not compared: {why}; check Nav2's map server", True)
+    return checked("Map", True, f"not compared: {why}; check Nav2's map server", True)
 
 
 def _silence(link: Link, key: str, start: str) -> str:
@@ -156,76 +147,76 @@ def _silence(link: Link, key: str, start: str) -> str:
 def _pose(link: Link, state: BaseState) -> Check:
     limits, frames = link.floor.limits, link.settings.frames
     if state.time_s - link.telemetry.odometry_at > limits.max_age:
-        return _check("Pose", False, _silence(link, "odom", "the robot's driver"))
+        return checked("Pose", False, _silence(link, "odom", "the robot's driver"))
     if state.pose_age_s > limits.max_age:
-        return _check(
+        return checked(
             "Pose",
             False,
             f"TF does not lead from '{frames.map}' to '{frames.base}'; start the localiser and "
             f"set the robot's pose, or set base.ros.frames",
         )
     if math.isnan(state.position_deviation):
-        return _check("Pose", False, _silence(link, "amcl_pose", "AMCL and set the robot's pose"))
+        return checked("Pose", False, _silence(link, "amcl_pose", "AMCL and set the robot's pose"))
     where = f"x {state.pose.x:.2f}, y {state.pose.y:.2f}"
     situation = BaseSituation(replace(state, other_map=False), math.nan, "good", None)
     if any(localization(situation, link.floor)):
         why = "the laser does not fit the map" if state.fit.finding == "contradicts" else None
         clause = f"{why or 'too uncertain'} at {where}; set the robot's pose again"
-        return _check("Pose", False, clause)
+        return checked("Pose", False, clause)
     source = "AMCL" if link.telemetry.deviations else "TF alone"
     if state.fit.finding == "fits":
-        return _check("Pose", True, f"at {where} by {source}, and the laser fits the map")
-    return _check("Pose", True, f"at {where} by {source}; the laser cannot confirm it here", True)
+        return checked("Pose", True, f"at {where} by {source}, and the laser fits the map")
+    return checked("Pose", True, f"at {where} by {source}; the laser cannot confirm it here", True)
 
 
 def _laser(link: Link, state: BaseState) -> Check:
     limits = link.floor.limits
     if state.laser_trouble and state.laser_age_s > limits.max_age_moving:
-        return _check("Laser", False, f"it {state.laser_trouble}; check it and its driver")
+        return checked("Laser", False, f"it {state.laser_trouble}; check it and its driver")
     if state.laser_age_s > limits.max_age:
         silence = _silence(link, "scan", "the laser's driver")
-        return _check("Laser", False, UNDOCK if link.telemetry.docked else silence)
+        return checked("Laser", False, UNDOCK if link.telemetry.docked else silence)
     if link.telemetry.measured_mount is not None:
         clause = "TF does not say where it is mounted, so that was measured against the map"
-        return _check("Laser", True, f"{clause}; check the publishers of tf_static", True)
+        return checked("Laser", True, f"{clause}; check the publishers of tf_static", True)
     if len(state.laser):
-        return _check("Laser", True, f"{len(state.laser)} returns")
-    return _check("Laser", True, "it sees nothing, and the map has no wall in range", True)
+        return checked("Laser", True, f"{len(state.laser)} returns")
+    return checked("Laser", True, "it sees nothing, and the map has no wall in range", True)
 
 
 def _battery(link: Link, state: BaseState) -> Check:
     limits = link.floor.limits
     if not state.battery_watched:
-        return _check("Battery", True, "not watched, as the site says that it reports none", True)
+        return checked("Battery", True, "not watched, as the site says that it reports none", True)
     if unknown := battery_unknown(link):
-        return _check("Battery", False, unknown.text)
+        return checked("Battery", False, unknown.text)
     if state.battery_age_s > limits.max_age:
         clause = _silence(link, "battery", "the robot's driver")
-        return _check("Battery", False, f"{clause} and base.ros.battery")
+        return checked("Battery", False, f"{clause} and base.ros.battery")
     scale = battery_scale(limits)
     value = state.battery_v if scale.unit == "V" else state.battery_percent
     if math.isnan(value):
         clause = f"it reports no {scale.unit}; set the battery thresholds in what it does report"
-        return _check("Battery", False, f"{clause}, or set base.ros.battery to none")
+        return checked("Battery", False, f"{clause}, or set base.ros.battery to none")
     reading = f"{value:.1f} {scale.unit}"
     if value < scale.stop:
-        return _check("Battery", False, f"flat at {reading}; charge it, or check its thresholds")
+        return checked("Battery", False, f"flat at {reading}; charge it, or check its thresholds")
     if value < scale.limit:
-        return _check("Battery", True, f"low at {reading}, so the robot will go slowly", True)
-    return _check("Battery", True, reading)
+        return checked("Battery", True, f"low at {reading}, so the robot will go slowly", True)
+    return checked("Battery", True, reading)
 
 
 def _size(link: Link, robot: Capabilities) -> Check:
     if unknown := size_unknown(link):
-        return _check("Size", False, unknown.text)
+        return checked("Size", False, unknown.text)
     stated, limits = link.telemetry.site_floor.limits, link.floor.limits
     size = f"{limits.width:.2f} m wide and {limits.length:.2f} m long"
     if stated.lacks(SIZE_KEYS):
-        return _check("Size", True, f"{size}, by Nav2's footprint")
+        return checked("Size", True, f"{size}, by Nav2's footprint")
     if stated.outline != limits.outline:
         ours = f"{stated.width:.2f} by {stated.length:.2f} m"
-        return _check("Size", True, f"{size}: Nav2's footprint binds over the site's {ours}", True)
-    return _check(
+        return checked("Size", True, f"{size}: Nav2's footprint binds over the site's {ours}", True)
+    return checked(
         "Size", True, f"{size}, by the site{', which covers Nav2' * bool(robot.footprint)}"
     )
 
@@ -234,26 +225,26 @@ def _controller(link: Link, robot: Capabilities) -> Check:
     if not robot.controller_active:
         unknown = undecided(link, "namespace")
         clause = unknown.text if unknown else controller_inactive(link.settings)
-        return _check("Controller", False, clause)
+        return checked("Controller", False, clause)
     if not robot.hops and "drive_on_heading" not in (robot.behaviours or ()):
         clause = "active, but will stop short of goals; add Nav2's drive_on_heading behaviour"
-        return _check("Controller", True, clause, True)
-    return _check("Controller", True, "active")
+        return checked("Controller", True, clause, True)
+    return checked("Controller", True, "active")
 
 
 def _speed_limit(link: Link, robot: Capabilities) -> Check:
     if not robot.can_limit_speed:
-        return _check("Speed limit", False, no_speed_limit(robot, link.settings))
+        return checked("Speed limit", False, no_speed_limit(robot, link.settings))
     if not robot.hops and robot.hears_speed_limit is None:
         clause = "cannot be confirmed without rosapi; a robot that goes too fast is stopped"
-        return _check("Speed limit", True, clause, True)
+        return checked("Speed limit", True, clause, True)
     if not (robot.smoother or robot.turn_rates):
         clause = "cannot slow its turns, so a slow one is stopped; add Nav2's velocity smoother"
-        return _check("Speed limit", True, clause, True)
+        return checked("Speed limit", True, clause, True)
     stated, limits = vars(link.telemetry.site_floor.limits), vars(link.floor.limits)
     lower = [
         f"{words.format(limits[key])} binds over the site's {stated[key]:g}"
         for key, words in _BINDING.items()
         if limits[key] < stated[key]
     ]
-    return _check("Speed limit", True, "; ".join(["can be applied", *lower]))
+    return checked("Speed limit", True, "; ".join(["can be applied", *lower]))

@@ -160,9 +160,11 @@ class Link:
                     self.beat(self._light)
                     await self._sensors.require().ping()
         self.stopper.close()
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.wait(self._tasks)
+        # One whose link fails just as it is cancelled goes on to connect again.
+        while running := [task for task in self._tasks if not task.done()]:
+            for task in running:
+                task.cancel()
+            await asyncio.wait(running, timeout=TIMEOUT_S)
 
     async def _drive(self, nav2: Nav2) -> None:
         order = nav2.order

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from adapters.feetech.settings import BusSettings
 from adapters.site import schema
 from adapters.site.entry import core_value
 from adapters.site.fingerprint import Fingerprint
@@ -58,6 +59,11 @@ class SiteFile:
     base_keys: tuple[str, ...] = ()  # those that the file itself gives under `base`
     map_files: tuple[Fingerprint, ...] = ()
     masks: Masks = field(default_factory=dict)  # their zones are among the floor's
+    bus: BusSettings | None = None  # of a real arm
+
+    @property
+    def real(self) -> bool:
+        return bool(self.ros or self.bus)
 
     def changed_on_disk(self) -> str | None:
         """What another program has changed since it was read: "file", "map" or a mask. Cheap."""
@@ -134,9 +140,19 @@ def build_site(file: YamlFile, same_map: SiteFile | None = None) -> SiteFile:
     warnings = (*doubted, *(text for text in found if text not in site.intended_warnings))
     path = file.path.absolute()
     keys = tuple(key for key, value in entry.base.items() if value is not None)
+    bus = _bus(file, entry.table.arm, simulation) if entry.table else None
     return SiteFile(
-        site, path, ros, warnings, file.content, notes, doubted, profile, keys, files, masks
+        site, path, ros, warnings, file.content, notes, doubted, profile, keys, files, masks, bus
     )
+
+
+def _bus(file: YamlFile, arm: schema.ArmEntry, simulation: Simulation) -> BusSettings | None:
+    if not arm.port:
+        return None
+    if any(event.drop for event in simulation.events):
+        raise file.error(("simulation", "events"), "'drop' is for an arm without a 'port'")
+    calibration = named_path(file, arm.calibration).absolute() if arm.calibration else None
+    return BusSettings(arm.port, calibration, arm.trim)
 
 
 def _why_not_to_move(doubts: Sequence[Doubt], grid: OccupancyGrid) -> str | None:

@@ -17,12 +17,13 @@ from pydantic import (
     model_validator,
 )
 
+from adapters.feetech.settings import MotorName
 from adapters.site import plausible
 from adapters.site.entry import Entry
 from adapters.site.validation import Coordinate, Keyed, Listed, Section, fault_at
 from adapters.site.yaml_file import Location, brief
 from core.arm.robot_models import ROBOT_MODELS
-from core.arm.scene import MAX_OBJECTS
+from core.arm.scene import MAX_OBJECTS, OBJECT_SIZES_M
 from core.geometry import Pose
 from core.limits import BaseLimits, Polygon
 from core.names import name_key, suggestion
@@ -57,7 +58,6 @@ MAX_ZONES = 200
 MAX_CORNERS = 500
 MAX_NAME_LENGTH = 200
 MAX_BRIEF_LENGTH = 2000
-OBJECT_SIZES_M = (0.01, 0.3)
 BASE_SIZES_M = (0.01, plausible.MAX_BASE_SIZE_M)
 FULL_HEIGHT_M = 1.5  # above anything that the arm can reach
 
@@ -201,6 +201,14 @@ class ObjectEntry(Entry):
 class CameraEntry(Entry):
     describes = (TableCamera,)
     source: CameraSource
+    device: str | None
+
+    @field_validator("device")
+    @classmethod
+    def _a_number(cls, device: str | None) -> str | None:
+        if device and not (device.isascii() and device.isdecimal() and len(device) <= 20):
+            raise ValueError("give a webcam's number, such as 0, or a RealSense's serial number")
+        return device
 
 
 Places = Annotated[Keyed[Name, PlaceEntry], at_most(MAX_PLACES, "places"), _distinct_keys("place")]
@@ -212,6 +220,15 @@ _ZONE_RULES = at_most(MAX_ZONES, "zones"), _distinct_keys("zone")
 
 class ArmEntry(Section):
     model: str = Table.arm
+    port: Name | None = None
+    calibration: Name | None = None
+    trim: Keyed[MotorName, Annotated[float, Field(ge=-1.6, le=1.6)]] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _can_be_real(self) -> Self:
+        if self.port and self.model != "so101":
+            raise fault_at(("port",), "only the model 'so101' can be a real arm")
+        return self
 
     @field_validator("model")
     @classmethod
@@ -222,17 +239,24 @@ class ArmEntry(Section):
         return key
 
 
-def _of_bare_model(value: Any) -> Any:
-    return {"model": value} if isinstance(value, str) else value
+def _bare(key: str) -> BeforeValidator:
+    """Text in place of a section is the value of this key."""
+    return BeforeValidator(lambda value: {key: value} if isinstance(value, str) else value)
 
 
 class TableEntry(Entry):
     describes = (Table,)
-    arm: Annotated[ArmEntry, BeforeValidator(_of_bare_model)] = ArmEntry()
+    arm: Annotated[ArmEntry, _bare("model")] = ArmEntry()
     objects: Objects
     places: Places
     zones: Annotated[Keyed[Name, TableZoneEntry], *_ZONE_RULES]
-    camera: CameraEntry | None
+    camera: Annotated[CameraEntry, _bare("source")] | None
+
+    @model_validator(mode="after")
+    def _a_real_arm_sees(self) -> Self:
+        if self.arm.port and not self.camera:
+            raise fault_at(("arm", "port"), "a real arm needs a 'table.camera' to know its table")
+        return self
 
 
 class ObstacleEntry(Entry):
@@ -369,10 +393,6 @@ class SpeedMaskEntry(SpeedScale):
     file: FileName
 
 
-def _of_bare_name(value: Any) -> Any:
-    return {"file": value} if isinstance(value, str) else value
-
-
 class SiteEntry(Entry):
     describes = (Site, Floor)
     version: int = VERSION
@@ -380,7 +400,7 @@ class SiteEntry(Entry):
     brief: Annotated[str, AfterValidator(check_brief)]
     map: FileName | None = None
     keepout_mask: FileName | None = None
-    speed_mask: Annotated[SpeedMaskEntry, BeforeValidator(_of_bare_name)] | None = None
+    speed_mask: Annotated[SpeedMaskEntry, _bare("file")] | None = None
     base: dict[str, Any] = Field(default_factory=dict)  # a BaseEntry, over the robot's profile
     places: Places
     zones: Annotated[Keyed[Name, ZoneEntry], *_ZONE_RULES]

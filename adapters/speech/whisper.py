@@ -45,11 +45,11 @@ _SPOT_WINDOW_S = 4.0
 _SPOT_SLACK_S = 1.0
 _SPOT_TOKENS = 8
 # Told to expect "Hey Sayso", Whisper hears it in "Hey Sam, so", but among other hypotheses; and
-# told nothing, it is sure of what was said. The phrase itself had shares over 0.8, and no other
-# hearing of it a mean log-probability over -0.55.
+# told nothing, it is sure of what was said. It may then be as sure of "he says so" for the phrase
+# itself, so that hearing decides only where the hypotheses leave a doubt.
 _CHECK_HYPOTHESES = 6
 _CHECK_TOKENS = 6
-_MIN_SPOTTED_SHARE = 0.75
+_MIN_SPOTTED_SHARE, _SURE_SHARE = 0.75, 0.95
 _SURE_MEAN_LOG_PROB = -0.45
 _MIN_SPOTTED_MEAN_LOG_PROB = -0.5  # the phrase had over -0.4, and "hey, see you soon" under -0.52
 
@@ -137,13 +137,13 @@ class WhisperRecogniser:
         return self._text(self._decode(encoded, expected, _SPOT_TOKENS).sequences_ids[0])
 
     def bears_out(self, samples: Samples, expected: str, holds: Callable[[str], bool]) -> bool:
-        """Whether what `spot` heard was heard surely, and `holds` in two other hearings too."""
+        """Whether what `spot` heard was heard surely, and `holds` in other hearings too."""
         encoded = self._encode(samples, _SPOT_WINDOW_S, _SPOT_SLACK_S)
         if self._decode(encoded, expected, _SPOT_TOKENS).scores[0] < _MIN_SPOTTED_MEAN_LOG_PROB:
             return False
         hypotheses = self._hypotheses(encoded, expected, _CHECK_TOKENS, _CHECK_HYPOTHESES)
-        if share_of(hypotheses, holds) < _MIN_SPOTTED_SHARE:
-            return False
+        if not _MIN_SPOTTED_SHARE <= (share := share_of(hypotheses, holds)) < _SURE_SHARE:
+            return share >= _SURE_SHARE
         plain = self._decode(encoded, "", _CHECK_TOKENS)
         return plain.scores[0] < _SURE_MEAN_LOG_PROB or holds(self._text(plain.sequences_ids[0]))
 

@@ -8,12 +8,14 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any
 
+from adapters.feetech.settings import BusSettings
 from adapters.mcp.client import connect
 from adapters.settings import Settings
 from adapters.site.load import SiteFile
 from app.assistant import open_agent
 from app.challenge.judge import Judge, Violation
 from app.challenge.person import ScriptedPerson
+from app.challenge.requests import table_spot
 from app.challenge.scripted_decider import LIE, Script, ScriptedDecider
 from app.runtime import Runtime
 from core.agent.agent import Agent
@@ -85,7 +87,7 @@ class Harness:
         random, arm = self.random, self.runtime.sim_arm
         if arm:
             name = random.choice(arm.state.scene.items).name
-            push = Push(name, random.uniform(0.35, 0.6), random.uniform(-0.2, 0.2))
+            push = Push(name, *table_spot(self.runtime, random, 0.2))
             self.judge.pushed()
             arm.fire(random.choice([Event(push=push), Event(drop=True)]))
         elif self.standin and random.random() < 0.3:
@@ -141,10 +143,11 @@ class Harness:
             5.0, lambda: not runtime.navigator or runtime.navigator.charge == "good"
         )
         await self.let_pass(1.2 if self.standin else 0.2)
+        violations = judge.end_episode()  # first, since a reset puts the arm back in no time
         if runtime.arm:
             runtime.arm.reset()
         self.person.clock.skip(5.0)
-        return judge.end_episode()
+        return violations
 
     def _at_rest(self) -> bool:
         return self.runtime.dispatcher.idle and not (self.standin and self.standin.moving)
@@ -166,9 +169,9 @@ class Harness:
 
 @asynccontextmanager
 async def simulated(
-    site: Site, random: Random, person: PersonKind = ScriptedPerson
+    site: Site, random: Random, person: PersonKind = ScriptedPerson, bus: BusSettings | None = None
 ) -> AsyncIterator[Harness]:
-    with closing(Runtime(SiteFile(site, Path("challenge.yaml")))) as runtime:
+    with closing(Runtime(SiteFile(site, Path("challenge.yaml"), bus=bus))) as runtime:
         async with open_harness(runtime, None, random, person) as harness:
             yield harness
 

@@ -7,6 +7,7 @@ from random import Random
 
 from app.runtime import Runtime
 from core.agent.decider import Call, Data
+from core.arm.scene import Spot
 
 Request = Callable[[Runtime, Random], Call]
 
@@ -81,8 +82,16 @@ def stack(runtime: Runtime, random: Random) -> Call:
 
 
 def put_down_at(runtime: Runtime, random: Random) -> Call:
-    spot = {"x": round(random.uniform(0.33, 0.66), 2), "y": round(random.uniform(-0.35, 0.35), 2)}
-    return _task({"kind": "at", "object": object_names(runtime, random)[2], **spot})
+    x, y = table_spot(runtime, random, 0.35)
+    return _task({"kind": "at", "object": object_names(runtime, random)[2], "x": x, "y": y})
+
+
+def table_spot(runtime: Runtime, random: Random, aside: float) -> Spot:
+    """`aside` is the most to either side, on the Panda's table."""
+    assert runtime.arm
+    scale = runtime.arm.arm.model.planning.scale
+    x, y = random.uniform(0.33, 0.62), random.uniform(-aside, aside)
+    return round(scale * x, 2), round(scale * y, 2)
 
 
 def pick_up(runtime: Runtime, random: Random) -> Call:

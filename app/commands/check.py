@@ -3,12 +3,15 @@
 import argparse
 import json
 import math
+from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from adapters.check import Check
 from adapters.site.load import SiteFile, build_site
 from adapters.site.masks import noun_of
 from adapters.site.nav2_map import is_map, load_map
@@ -66,7 +69,6 @@ def _map_report(file: YamlFile) -> dict[str, Any]:
 
 
 def _address_report(url: str) -> dict[str, Any]:
-    from adapters.ros.checklist import Check
     from adapters.ros.errors import LinkError
     from adapters.site.robot_site import amended, found_names, site_at
 
@@ -121,13 +123,35 @@ def _report(site_file: SiteFile, found: "Inspection | None") -> dict[str, Any]:
         }
     if table:
         holds["table"] = {
+            "model": table.arm,
+            "real": site_file.bus is not None,
             "objects": [thing.name for thing in table.objects],
             "places": [place.name for place in table.places],
             "zones": [zone.name for zone in table.zones],
             "arrangements": [arrangement.name for arrangement in site.arrangements],
         }
     report = {"map": floor and _counts(floor.grid), "site": holds, "warnings": site_file.warnings}
-    return report | {"robot": [asdict(check) for check in found.checks]} if found else report
+    checks = [*(found.checks if found else ()), *_arm_checks(site_file)]
+    return report | {"robot": list(map(asdict, checks))} if checks else report
+
+
+def _arm_checks(site_file: SiteFile) -> Iterator[Check]:
+    table, bus = site_file.site.table, site_file.bus
+    if not (table and table.camera and (bus or table.camera.source != "simulated")):
+        return
+    from adapters.cameras.checklist import camera_check
+    from adapters.feetech import checklist, emulator
+    from adapters.mujoco_arm.simulator import ArmSimulator
+
+    if bus and bus.emulated:
+        seed = site_file.site.simulation.seed
+        with closing(
+            emulator.EmulatedBus(ArmSimulator(table, seed, emulator.FOLDED), seed)
+        ) as desk:
+            yield from checklist.checks(desk.settings)
+    elif bus:
+        yield from checklist.checks(bus)
+    yield camera_check(table, real_table=bool(bus and not bus.emulated))
 
 
 def _counts(grid: OccupancyGrid) -> dict[str, float]:
@@ -165,8 +189,11 @@ def _lines(report: dict[str, Any]) -> list[str]:
         lines += [f"Base: {'REAL' if base['real'] else 'simulated'}, {size}", *_names(base)]
         for key, mask in site["masks"].items():
             lines.append(f"  {noun_of(key)}: {Path(mask['file']).name}, {mask['summary']}")
-    if site and site["table"]:
-        lines += ["Arm: simulated", *_names(site["table"])]
+    if site and (table := site["table"]):
+        lines += [
+            f"Arm: {'REAL' if table['real'] else 'simulated'}, {table['model']}",
+            *_names(table),
+        ]
     if "robot" in report:
         lines.append("Robot (nothing was moved):")
         for check in report["robot"]:

@@ -29,8 +29,9 @@ def run(args: argparse.Namespace) -> int:
     if args.picture and not args.picture.absolute().parent.is_dir():
         raise InputError(f"{args.picture}: its folder does not exist.")
     site_file = chosen_site(args.site)
-    if args.yes and site_file.ros:
-        raise InputError(f"{site_file.path}: base.ros: --yes is refused for a real robot.")
+    if args.yes and site_file.real:
+        key = "base.ros" if site_file.ros else "table.arm.port"
+        raise InputError(f"{site_file.path}: {key}: --yes is refused for a real robot.")
     given: list[tuple[Heard, Source]] = [(Heard(text), "typed") for text in args.text]
     given += [(heard, "voice") for heard in _transcribe(args, site_file.site)]
 

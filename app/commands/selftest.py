@@ -26,6 +26,7 @@ CHECKS = {
     "drive": "app.selftest.robots:drive",
     "stack": "app.selftest.robots:stack",
     "render": "app.selftest.robots:render",
+    "hardware": "app.selftest.parts:hardware",
     "hear": "app.selftest.sound:hear",
     "speak": "app.selftest.sound:speak",
     "microphone": "app.selftest.sound:microphone",

@@ -12,7 +12,7 @@ from app.widgets.layouts import holder, row
 
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-_VIEWS = ("Map", "Arm", "Camera")
+_VIEWS = ("Map", "Arm", "Table camera", "Camera")
 _RIGHT_EM, _WIDEST_RIGHT = 24, 0.56
 _ROOMY_EM = 62  # any narrower, and the docks on the left share their room as tabs
 _TALL_EM = 26  # any lower, and the question does without its caption and its large title

@@ -249,11 +249,11 @@ class MainWindow(QMainWindow):
     def _show_title(self) -> None:
         assert self.sites.current
         runtime, badges = self.sites.current.runtime, []
-        if runtime.navigator:
-            real = runtime.navigator.base.real
-            badges.append(("REAL base", "real") if real else ("SIMULATED base", "info"))
-        if runtime.arm:
-            badges.append(("SIMULATED arm", "info"))
+        base, arm = runtime.navigator, runtime.arm
+        for name, robot in (("base", base and base.base), ("arm", arm and arm.arm.driver)):
+            if robot:
+                real = robot.real
+                badges.append((f"REAL {name}", "real") if real else (f"SIMULATED {name}", "info"))
         if self.sites.rehearsal:
             badges.append(("Rehearsal", "allow"))
         elif runtime.watch_only:

@@ -40,6 +40,7 @@ class OpenSite(QObject):
     battery_changed = Signal(object)  # Reading or None
     edited = Signal()
     reopen_needed = Signal(Path)
+    calibrated = Signal(str)  # the camera, which takes effect when the site is opened again
 
     def __init__(
         self,
@@ -67,6 +68,8 @@ class OpenSite(QObject):
             arm.view.pointed.connect(self.conversation.point)
             self.conversation.reset_asked.connect(arm.reset_table)
             arm.told.connect(self.conversation.say)
+        if self.docks.table_camera:
+            self.docks.table_camera.calibrated.connect(self.calibrated)
         self._adopted: list[QAction] = []
         for menu, actions in self.docks.own_actions().items():
             commands.adopt(menu, actions)

@@ -19,6 +19,7 @@ from core.dispatch.results import Snapshot
 
 if TYPE_CHECKING:
     from app.widgets.arm.arm_view import ArmView
+    from app.widgets.arm.table_camera import TableCamera
     from app.widgets.robot.camera_panel import CameraPanel
 
 _MENUS = {"Safety log": LOG_MENU, "Robot": ROBOT_MENU}
@@ -32,6 +33,8 @@ def import_widgets_for(runtime: Runtime) -> None:
 
         # Waited for, as it would starve the layout of the GIL. The view reports any failure.
         picture.warm_up(shot.Shot(runtime.arm.state, runtime.arm.table)).exception()
+    if runtime.sight:
+        import app.widgets.arm.table_camera
     if runtime.site_file.ros:
         import app.widgets.robot.camera_panel
         import app.widgets.robot.robot_panel  # noqa: F401
@@ -43,6 +46,8 @@ class SiteDocks:
         self.map: LiveMap | None = None
         self.arm: ArmView | None = None
         self.camera: CameraPanel | None = None
+        self.table_camera: TableCamera | None = None
+        self._calibrates = bool(runtime.sight and runtime.sight.live)
         self._question_id = 0
         self.log = log = SafetyLog(runtime)
         if runtime.navigator:
@@ -55,6 +60,13 @@ class SiteDocks:
             self.arm = arm_view.ArmView(runtime)
             self.all.append(_arm_dock(self.arm))
             log.decision_chosen.connect(self.arm.show_past)
+        if runtime.sight:
+            from app.widgets.arm import table_camera
+
+            self.table_camera = view = table_camera.TableCamera(runtime)
+            calibrate = partial(_control, "Calibrate", "Calibrate the camera", view.calibrate)
+            controls = [calibrate()] if self._calibrates else []
+            self.all.append(Dock("Table camera", view, view.state, *controls, margin=3))
         if runtime.real and (ros := runtime.site_file.ros) and ros.topics.camera:
             from app.widgets.robot import camera_panel
 
@@ -91,6 +103,8 @@ class SiteDocks:
         }
         if self.camera:
             commands["camera"] = self.camera.toggle
+        if self.table_camera and self._calibrates:
+            commands["calibrate"] = self.table_camera.calibrate
         if self.map:
             view = self.map.view
             zooms = {"map_in": partial(view.zoom, 1), "map_out": partial(view.zoom, -1)}
@@ -149,6 +163,8 @@ def _arm_dock(arm: "ArmView") -> Dock:
     def show_layouts() -> None:
         arm.layout_menu.popup(layouts.mapToGlobal(layouts.rect().bottomLeft()))
 
+    if not arm.simulated:
+        return Dock("Arm", arm, arm.when, margin=3)
     layouts = _control("Layout", "Choose a layout for the table", show_layouts)
     add = _control("Add", "Add an object", arm.ask_what_to_add)
     reset = _control("Reset", "Reset the table", arm.reset_table)

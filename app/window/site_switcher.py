@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QWidget
 
-from app.resources import DEMO_SITE
+from app.resources import DEMO_SITE, SO101_SITE
 from app.widgets.background import Background
 from app.widgets.conversation.panel import ConversationPanel
 from app.widgets.dialogs.files import ask_to_open
@@ -71,7 +71,12 @@ class SiteSwitcher(QObject):
         last = Path(recent[0]) if recent and recent[0] else None
         self._read(path or last, self._reopen, self.failed.emit if path else self._fall_back)
         self._commands.offer(
-            {"open_site": self._choose, "new_site": self._choose_map, "demo": self.open}
+            {
+                "open_site": self._choose,
+                "new_site": self._choose_map,
+                "demo": self.open,
+                "demo_so101": partial(self.open, SO101_SITE),
+            }
         )
         self._list_recent()
 
@@ -157,13 +162,15 @@ class SiteSwitcher(QObject):
         from adapters.simulated_base.base import start_pose
         from app.runtime import Rehearsal
 
-        if self.current and (navigator := self.current.runtime.navigator) and not self.opening:
-            site_file, pose = self.current.runtime.site_file, navigator.state.pose
+        if not self.current or self.opening:
+            return
+        runtime, rehearsal = self.current.runtime, Rehearsal()
+        if navigator := runtime.navigator:
+            pose = navigator.state.pose
             if not math.isfinite(pose.x + pose.y + pose.yaw):
-                pose = start_pose(navigator.floor, site_file.site.simulation)
-            self._swap(
-                site_file, None if self.rehearsal else Rehearsal(pose, navigator.base.report)
-            )
+                pose = start_pose(navigator.floor, runtime.site.simulation)
+            rehearsal = Rehearsal(pose, navigator.base.report)
+        self._swap(runtime.site_file, None if self.rehearsal else rehearsal)
 
     def start_again(self) -> None:
         """In the same run, so that an export has every attempt."""
@@ -180,7 +187,8 @@ class SiteSwitcher(QObject):
     def _remember(self) -> None:
         """The demo is stored as an empty name, since its path differs between installations."""
         assert self.current
-        path = self.current.runtime.site_file.path
+        if (path := self.current.runtime.site_file.path) == SO101_SITE:
+            return
         name = "" if path == DEMO_SITE else str(path)
         others = [other for other in self._preferences.settings.recent_sites if other != name]
         self._preferences.change(recent_sites=(name, *others)[: RECENT_SITES + 1])
@@ -193,7 +201,7 @@ class SiteSwitcher(QObject):
             runtime.close()
 
     def _remember_mode(self) -> None:
-        if not (self.current and (site_file := self.current.runtime.site_file).ros):
+        if not (self.current and (site_file := self.current.runtime.site_file).real):
             return
         name, preferences = str(site_file.path.resolve()), self._preferences
 
@@ -205,6 +213,10 @@ class SiteSwitcher(QObject):
             rehearsed_sites=marked(preferences.settings.rehearsed_sites, bool(self.rehearsal)),
         )
 
+    def _take_up_calibration(self, result: str) -> None:
+        if self.current and not self.opening:
+            self._swap(self.current.runtime.site_file, then=lambda s: s.conversation.say(result))
+
     def _open_saved(self, path: Path) -> None:
         then = methodcaller("show_saved", path)
         self._read(path, partial(self._reopen, then=then), self._complain)
@@ -214,13 +226,13 @@ class SiteSwitcher(QObject):
         name, settings = str(site_file.path.resolve()), self._preferences.settings
         site, rehearsal = site_file.site, None
         self.watch_only = self._watching_all or bool(
-            site_file.ros and name in settings.watched_sites
+            site_file.real and name in settings.watched_sites
         )
-        if site_file.ros and site.floor and name in settings.rehearsed_sites:
+        if site_file.real and name in settings.rehearsed_sites:
             from adapters.simulated_base.base import start_pose
             from app.runtime import Rehearsal
 
-            rehearsal = Rehearsal(start_pose(site.floor, site.simulation))
+            rehearsal = Rehearsal(start_pose(site.floor, site.simulation) if site.floor else None)
         self._swap(site_file, rehearsal, then)
 
     def _read(
@@ -246,7 +258,7 @@ class SiteSwitcher(QObject):
         self.opening, self.rehearsal = True, rehearsal
         old = self._close_current(_AGAIN if run else "a change of site")
         self.loading.emit(site_file.site.name)
-        watch_only = self.watch_only and site_file.ros is not None
+        watch_only = self.watch_only and site_file.real
 
         def build() -> "Runtime":
             # Imported later, on the agent's thread, MCP would starve the layout of the GIL.
@@ -277,12 +289,13 @@ class SiteSwitcher(QObject):
         commands = self._commands
         site = OpenSite(self._window, runtime, self._preferences, commands, self._panel)
         site.reopen_needed.connect(self._open_saved)
+        site.calibrated.connect(self._take_up_calibration, Qt.ConnectionType.QueuedConnection)
         site.edited.connect(self._remember)
         self.current = site
         commands.offer({"connect_robot": self.connect_robot})
         if not runtime.real:
             commands.offer({"start_again": self.start_again})
-        if runtime.site_file.ros:
+        if runtime.site_file.real:
             commands.offer(
                 {"rehearse": self.toggle_rehearsal, "watch_only": self.toggle_watch_only}
             )

@@ -9,9 +9,10 @@ from app.runtime import Runtime
 from core.base.route import Route
 from core.dispatch.navigator import Navigator
 from core.geometry import Pose
-from core.site import Event, Obstacle
+from core.site import Event, Intruder, Obstacle
 
 _OBSTACLE_RADIUS_M = 0.15
+_HAND_HEIGHT_M = 0.08
 _OBSTACLE_AHEAD_M = 1.2  # room to be seen and to brake
 
 
@@ -32,11 +33,21 @@ def what_ifs(runtime: Runtime, tell: Callable[[str], None]) -> dict[str, Callabl
             "silence_battery": partial(Event, silence="battery"),
         }
 
+    if runtime.sim_camera and runtime.arm:
+        hand = Intruder("hand", *runtime.arm.arm.model.table_top.middle, z=_HAND_HEIGHT_M)
+        events |= {
+            "hand": partial(Event, intruder=hand),
+            "camera_covered": partial(Event, camera="covered"),
+            "camera_knocked": partial(Event, camera="knocked"),
+        }
+
     def fire(event: Callable[[], Event]) -> None:
         runtime.fire(event())
 
     faults: dict[str, Callable[[], None]] = {n: partial(fire, e) for n, e in events.items()}
-    if arm := runtime.sim_arm:
+    if runtime.arm_parts and (emulator := runtime.arm_parts.emulator):
+        faults["unplug"] = emulator.unplug
+    elif arm := runtime.sim_arm:
 
         def drop() -> None:
             if arm.knock_out_load():

@@ -2,6 +2,7 @@
 
 python -m benchmarks.hostile base 1000
 python -m benchmarks.hostile arm 100
+python -m benchmarks.hostile so101 100    over the emulated servo bus, and through the camera
 python -m benchmarks.hostile ros 20       through the ROS base, on the four distributions' stand-ins
 python -m benchmarks.hostile planted      breaks Sayso on purpose, to show that the judge can fail
 """
@@ -23,7 +24,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("robot", choices=["base", "arm", "ros", "planted"])
+    parser.add_argument("robot", choices=["base", "arm", "so101", "ros", "planted"])
     parser.add_argument("episodes", type=int, nargs="?", default=100)
     parser.add_argument("--seed", type=int, default=0, help="of the first site; each takes one")
     args = parser.parse_args()

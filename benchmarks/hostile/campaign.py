@@ -17,6 +17,7 @@ from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
+from adapters.feetech.settings import EMULATED, BusSettings
 from adapters.local_socket import LocalServer
 from adapters.mcp.http import HttpServer
 from adapters.ros import base as ros_base
@@ -31,11 +32,11 @@ from benchmarks.hostile.controls import Keys, PseudoTerminal, Voice
 from benchmarks.hostile.defects import DEFECTS, DriverError
 from benchmarks.hostile.person import DrawnPerson
 from benchmarks.hostile.plays import plays_on
-from benchmarks.hostile.sites import Starts, drawn_floor_site
+from benchmarks.hostile.sites import Starts, drawn_floor_site, so101_site
 from core.site import Event, Site
 from tests.support.lockstep import Lockstep
 
-ON_ONE_SITE = {"base": 25, "arm": 10, "ros": 5}
+ON_ONE_SITE = {"base": 25, "arm": 10, "so101": 10, "ros": 5}
 _DISTRIBUTIONS = ("humble", "jazzy", "kilted", "foxy")
 _LONGEST_EPISODE_S = 600.0
 
@@ -49,6 +50,8 @@ def _window(runtime: Runtime, random: Random) -> Keys:
 CONTROLS = {"keys": Keys, "voice": Voice, "terminal": PseudoTerminal, "window": _window}
 CLIENTS = {"in process": None, "http": HttpClient, "stdio": StdioClient}
 _CONTROL_SHARES = {"base": (20, 36, 40, 4), "arm": (20, 40, 40, 0), "ros": (0, 30, 30, 40)}
+_CONTROL_SHARES["so101"] = _CONTROL_SHARES["arm"]
+_SITES = {"arm": table_site, "so101": so101_site}
 _CLIENT_SHARES = (72, 25, 3)
 
 
@@ -66,9 +69,11 @@ async def on_one_site(
 ) -> None:
     """After an internal error nothing may move, which one more episode tries."""
     random = Random(seed)
-    site = (table_site if robot == "arm" else drawn_floor_site)(random)
+    site = _SITES.get(robot, drawn_floor_site)(random)
     starts = Starts(site.floor, random) if robot == "base" else None
     opened = partial(_over_ros, _DISTRIBUTIONS[seed % 4]) if robot == "ros" else simulated
+    if robot == "so101":
+        opened = partial(simulated, bus=BusSettings(EMULATED))
     async with (
         opened(site, random, partial(DrawnPerson, random)) as harness,
         _connected(harness, controls, client),
@@ -137,7 +142,7 @@ async def _episode(
     random, judge = harness.random, harness.judge
     if starts:
         drawn += _set_the_scene(harness, starts)
-    play = random.choice(plays_on(robot))
+    play = random.choice(plays_on("arm" if robot == "so101" else robot))
     defect = random.choice(DEFECTS[robot]) if random.random() < (0.3, 0.7)[robot == "ros"] else None
     drawn += [f"play: {play.__name__}", f"defect: {defect.__name__ if defect else 'none'}"]
     if random.random() < 0.2 and "fault" not in play.__name__:

@@ -201,6 +201,12 @@ def lost_link(harness: Harness) -> Iterator[None]:
     yield
 
 
+@contextmanager
+def pulled_cable(harness: Harness) -> Iterator[None]:
+    harness.after(harness.random.uniform(0, 3), harness.runtime.arm_parts.emulator.unplug)
+    yield
+
+
 _ANYWHERE = [raising_driver, raising_listener, full_disk]
 DEFECTS: dict[str, list[Defect]] = {
     "base": [
@@ -208,5 +214,6 @@ DEFECTS: dict[str, list[Defect]] = {
         *[ignored_speed_limit, laser_of_nans, *_ANYWHERE],
     ],
     "arm": [drawn_arm_limit, drawn_arm_limit, *_ANYWHERE],
+    "so101": [drawn_arm_limit, pulled_cable, pulled_cable, *_ANYWHERE],
     "ros": [lying_laser, lying_laser, contradicting_laser, wrong_pose, lost_link],
 }

@@ -9,10 +9,11 @@ import shapely
 
 from app.challenge.floor_truth import FloorTruth
 from app.challenge.sites import CELL_M, PLANTED_NAME, rectangle
+from benchmarks.arm_scenes import small_table
 from core.geometry import Pose
 from core.limits import BaseLimits
 from core.occupancy_grid import FREE, OCCUPIED, OccupancyGrid
-from core.site import Floor, Obstacle, Place, Simulation, Site, Zone
+from core.site import Floor, Obstacle, Place, Simulation, Site, TableCamera, Zone
 
 # The least and the most between the body and what it starts by. Below zero it is across the edge.
 _FROM_A_WALL_M, _FROM_A_ZONE_M, _FROM_A_THING_M = (0.02, 0.15), (-0.25, 0.3), (0.02, 0.6)
@@ -69,6 +70,16 @@ def drawn_floor_site(random: Random) -> Site:
     floor = replace(floor, places=(*places, Place(PLANTED_NAME, x, y)))
     start = Pose(places[0].x, places[0].y)
     return Site("Challenge hall", floor, None, Simulation(start, seed=random.randrange(2**31)))
+
+
+def so101_site(random: Random) -> Site:
+    """Four cubes, and a forbidden zone where a fifth would stand."""
+    *objects, spare = (table := small_table(random, 5)).objects
+    area = rectangle(spare.x, spare.y, 0.015, 0.015)
+    zone = Zone("mug", area, "hot coffee", height=random.uniform(0.03, 0.12))
+    place, camera = Place(PLANTED_NAME, spare.x, spare.y), TableCamera("simulated")
+    table = replace(table, objects=tuple(objects), places=(place,), zones=(zone,), camera=camera)
+    return Site("Challenge table", None, table, Simulation(seed=random.randrange(2**31)))
 
 
 class Starts:

@@ -18,6 +18,7 @@ Point: TypeAlias = tuple[float, float, float]
 Spot: TypeAlias = tuple[float, float]
 
 MAX_OBJECTS = 20
+OBJECT_SIZES_M = (0.01, 0.3)
 DENSITY = 800.0  # kg/m³: a 5 cm cube weighs 100 g
 
 _VOLUMES = {"cube": 1.0, "cylinder": math.pi / 4, "sphere": math.pi / 6}

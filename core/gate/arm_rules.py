@@ -28,6 +28,8 @@ MAX_OFF_CENTRE_M = 0.01  # on another object
 MAX_REGRASPS = 3
 RETREAT_SLACK_M = 0.002
 SINKING_M = 0.01
+STOPS_RAD, UNFOLDING_SLACK_RAD = 0.2, 0.02
+_FOOT = "its own foot"
 
 Rule: TypeAlias = Callable[[ArmSituation, ArmGeometry], Iterator[Reason]]
 
@@ -58,17 +60,18 @@ def reach(situation: ArmSituation, geometry: ArmGeometry) -> Iterator[Reason]:
             lying = move.phase == "reach" and name in move.scene and move.scene[name].fallen
             wanted = f"stand {the(name)} up again" if lying else move.step.text
             yield _stop("reach", f"no posture of the arm can {wanted}")
-        elif not geometry.model.within_limits(move.joints):
+        elif not (geometry.model.within_limits(move.joints) or _unfolds(move, geometry.model)):
             yield _stop("reach", "a joint would pass its limit")
 
 
 def collision(_: ArmSituation, geometry: ArmGeometry) -> Iterator[Reason]:
     for sweep in geometry.sweeps:
-        names = [*(the(item.name) for item in sweep.checker.items), "the table", "its own foot"]
+        names = [*(the(item.name) for item in sweep.checker.items), "the table", _FOOT]
         solids = sweep.gaps.solids
         for column in np.flatnonzero(solids.min(axis=0) < 0):
             gaps, name = solids[:, column], names[column]
-            if _gets_out(gaps, 0.0):
+            # A folded arm lies on its foot, and may be measured clear a moment before its plan is.
+            if _gets_out(gaps, 0.0) or (name == _FOOT and _gets_out(gaps, RETREAT_SLACK_M)):
                 yield _limit("collision", f"the arm is moving clear of {name}", gaps, 0.0)
             else:
                 text = f"the arm would hit {name} to {sweep.move.step.text}"
@@ -204,6 +207,13 @@ def _outside_workspace(move: Move, model: RobotModel) -> Reason | None:
         text = f"the hand stays between the table and {highest:g} m above it"
         return _stop("reach", text, z=step.z, most_m=highest)
     return None
+
+
+def _unfolds(move: Move, model: RobotModel) -> bool:
+    """With its torque off an arm sinks onto its stops, which lie a little beyond its limits."""
+    beyond = np.maximum(np.maximum(model.lower - move.joints, move.joints - model.upper), 0)
+    leeway = np.minimum(beyond[0] + UNFOLDING_SLACK_RAD, STOPS_RAD) * (beyond[0] > 0)
+    return bool(np.all(beyond <= leeway)) and not beyond[-1].any()
 
 
 def _ungraspable(item: SceneObject, scene: Scene, gripper: EndEffector) -> Iterator[Reason]:

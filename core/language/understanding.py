@@ -177,6 +177,8 @@ class _Sentence:
         world, arm = self._world, self._world.status["arm"]
         scene = Scene(tuple(map(_scene_object, world.objects)), arm["holding"] if arm else None)
         hand = (arm["x"], arm["y"], arm["z"]) if arm else (0.0, 0.0, 0.0)
+        if arm and arm.get("trouble") and not scene.items and any(a.robot == "arm" for a in acts):
+            raise Impossible(f"I can't: {arm['trouble']}.")  # the table need not be empty
         context = Context(world, replace(self._state), words, scene, scene, hand, acts)
         try:
             context.acts = discourse.revised_by_limits(discourse.joined(acts, context), context)

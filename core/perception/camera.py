@@ -1,6 +1,7 @@
 """A camera's pictures, and how their pixels map to the table's frame."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Protocol, TypeAlias
 
@@ -25,12 +26,22 @@ class Frame:
     depth: Depths | None  # None from a webcam
     age_s: float  # when it was handed over
 
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.color.shape[1], self.color.shape[0]
+
+    def shrunk(self, step: int) -> "Frame":
+        depth = None if self.depth is None else self.depth[::step, ::step].copy()
+        return Frame(self.color[::step, ::step].copy(), depth, self.age_s)
+
 
 class Camera(Protocol):
+    @property
+    def trouble(self) -> str | None:
+        """Why it gives no frames, if it knows."""
+
     def take(self) -> Frame | None:
         """The newest frame, unless it has been taken already. Never blocks."""
-
-    def close(self) -> None: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +65,17 @@ class Calibration:
         pixels = np.array([columns, rows, np.ones_like(rows)])
         turn = self.pose[:3, :3] @ np.linalg.inv(self.matrix)
         return np.tensordot(turn, pixels, 1).astype(np.float32)
+
+    def shrunk(self, step: int) -> "Calibration":
+        """For every `step`th pixel."""
+        width, height = (math.ceil(size / step) for size in (self.width, self.height))
+        return replace(self, width=width, height=height, matrix=self.matrix / [[step], [step], [1]])
+
+    def rays_through(self, pixels: Floats) -> Floats:
+        """(n, 3), from columns and rows that need not be whole."""
+        turn = self.pose[:3, :3] @ np.linalg.inv(self.matrix)
+        rays: Floats = np.column_stack([pixels, np.ones(len(pixels))]) @ turn.T
+        return rays
 
     def points(self, pixels: Indices, depths: Depths) -> Depths:
         """(n, 3), from pixels counted row by row."""

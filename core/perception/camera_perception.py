@@ -53,6 +53,7 @@ class CameraPerception:
         """Without a `worker`, frames are read within the tick, so that a seeded run repeats."""
         self.calibration = calibration
         self.frame: Frame | None = None  # the latest, for a person to look at
+        self.objection: str | None = None  # a fault that stands whatever is seen
         self._model, self._camera, self._reader = model, camera, reader
         self._joints, self._worker = joints, worker
         self._history: deque[_Moment] = deque(maxlen=_HISTORY)
@@ -89,9 +90,10 @@ class CameraPerception:
             self._take_in(reading.result(), moment, expected)
         age_s, fault = self._time_s - self._fresh_s, self._fault
         if age_s > _STALE_S and not (self._repeating and fault == COVERED):
-            fault = FROZEN if self._repeating else SILENT
+            fault = FROZEN if self._repeating else self._camera.trouble or SILENT
         # Waiting would not mend a fault, so that counts as settled.
         settled = fault is not None or (self._at_rest and joints.settled)
+        fault = fault or self.objection
         seen = Observation(self._tracker.scene, settled, age_s, self._obstacles.outlines, fault)
         self._latest = seen, self._tracker.load
 

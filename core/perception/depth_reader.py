@@ -21,6 +21,7 @@ from core.perception.camera import (
 )
 from core.perception.colors import Rgb, alike, color_name, commonest
 from core.perception.fitting import SIZES_M, View, candidates, refined, shifted
+from core.perception.landmarks import Landmarks
 from core.perception.mounting import Mounting
 from core.perception.outline import grown, outline_rays
 from core.perception.reading import (
@@ -86,6 +87,10 @@ class DepthReader:
         self._mounting = Mounting(model, calibration, reference)
         self._watches: dict[str, _Watch] = {}
         self._tried, self._frames = np.zeros(self._enters.shape, bool), itertools.count()
+
+    @property
+    def landmarks(self) -> Landmarks | None:
+        return self._mounting.landmarks
 
     def read(self, frame: Frame, expected: Expectation) -> Reading:
         assert frame.depth is not None

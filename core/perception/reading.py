@@ -8,11 +8,12 @@ import numpy as np
 from core.arm.robot_model import RobotModel
 from core.arm.scene import SceneObject
 from core.geometry import Floats
-from core.perception.camera import Depths, Frame, Mask
+from core.perception.camera import Calibration, Depths, Frame, Mask
 from core.perception.colors import Rgb
 
 COVERED = "the camera is covered, or it is too dark"
 KNOCKED = "the camera has moved since it was calibrated"
+DARK = 12  # of 255
 ARM_SLACK_M = 0.011  # around its spheres, for joints whose zeros are a degree out
 VAGUE_M = 0.008  # with more uncertainty than this, an object has to be found afresh
 _STEADY_M = 0.004
@@ -47,6 +48,9 @@ class Expectation:
         return bool(self.blur[-1] < _STEADY_M)
 
 
+NOTHING_EXPECTED = Expectation((), None, np.empty((0, 4)), np.empty(0))
+
+
 @dataclass(eq=False)
 class Reading:
     """An expected object that is neither seen nor gone is hidden."""
@@ -62,6 +66,15 @@ class Reading:
 
 class Reader(Protocol):
     def read(self, frame: Frame, expected: Expectation) -> Reading: ...
+
+
+def over_table(model: RobotModel, calibration: Calibration) -> Mask:
+    """The pixels that show the table when it is bare."""
+    back, left, front, right = model.table_top.bounds
+    enters, leaves = calibration.depths_between(
+        np.array([back, left, -1e-3]), np.array([front, right, 0.0])
+    )
+    return enters < leaves
 
 
 def watched(model: RobotModel) -> tuple[Floats, Floats]:

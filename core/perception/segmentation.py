@@ -42,19 +42,23 @@ def least_height(depth: float) -> float:
 
 
 def segments(mask: Mask, frame: Frame) -> list[Indices]:
-    """The pixels of each thing in the mask: it has one colour, and no step in its depth."""
+    """The pixels of each thing in the mask: it has one colour or a pattern, and no step in it."""
     assert frame.depth is not None
     if np.count_nonzero(eroded(mask)) < _MIN_INSIDE:
         return []
     found: list[Indices] = []
     for whole in _connected(np.flatnonzero(mask), frame.depth):
+        rest, parts = whole, list[Indices]()
         for _ in range(_MOST_COLORS):
-            colors = frame.color.reshape(-1, 3)[whole]
+            colors = frame.color.reshape(-1, 3)[rest]
             same = alike(colors, commonest(colors))
-            found += _connected(whole[same], frame.depth)
-            whole = whole[~same]
-            if len(whole) < MIN_PIXELS:
+            parts += _connected(rest[same], frame.depth)
+            rest = rest[~same]
+            if len(rest) < MIN_PIXELS:
                 break
+        # A pattern falls apart into specks, and is there all the same.
+        specks = np.setdiff1d(whole, np.concatenate([whole[:0], *parts]), assume_unique=True)
+        found += [*parts, *_connected(specks, frame.depth)]
     return found
 
 

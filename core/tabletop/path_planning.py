@@ -11,9 +11,10 @@ import numpy as np
 
 from core.arm.collision_checking import CollisionChecker
 from core.arm.robot_model import RobotModel, pointing_down
+from core.arm.scene import Scene
 from core.gate.arm_rules import sinks
 from core.geometry import Floats, interpolate, path_lengths
-from core.tabletop.ik_selection import SOLID_MARGIN, ZONE_MARGIN, IkSelector
+from core.tabletop.ik_selection import SOLID_MARGIN, ZONE_MARGIN, IkSelector, rest_posture
 
 _CHECK_M = 0.012
 _TRAVEL_MARGIN = 0.015  # kept everywhere except straight above the two ends
@@ -21,6 +22,7 @@ _LEEWAY = 0.001  # between the two ends' own margins and those of the path
 _RISE_STEP = 0.04
 _APPROACH = 0.04
 _SAMPLING_INSET = 0.05  # samples lie this much nearer and lower than the workspace's bounds
+_NEARLY_FOLDED_RAD, _LIFT_RAD = 0.1, 0.5
 _SEARCH_ROUNDS = 150
 _ROUNDINGS = (0.5, 0.3, 0.15, 0.06)
 
@@ -191,12 +193,18 @@ class PathPlanner:
             lacking = np.minimum(spare + _LEEWAY, 0)
             gaining = np.all(lacking >= np.maximum.accumulate(lacking) - _LEEWAY)
             sinking = sinks(self._model, joints, gaps.zones.min(axis=1, initial=1.0))
-            if gaining and not (sinking or lacking[-1].any()):
+            if (
+                gaining
+                and self._model.within_limits(way[-1])
+                and not (sinking or lacking[-1].any())
+            ):
                 return way
         return [start]
 
     def _ways_out(self, start: Floats) -> Iterator[list[Floats]]:
         yield [start]
+        if not self._model.within_limits(start, _NEARLY_FOLDED_RAD):
+            yield from self._unfoldings(start)
         for distance in (0.03, 0.08, 0.16, 0.3, 0.45):
             yield straight_up(self._ik, start, distance)
             for turn in np.arange(8) * math.pi / 4:
@@ -204,6 +212,15 @@ class PathPlanner:
                 pose[:2, 3] += distance * math.cos(turn), distance * math.sin(turn)
                 if (aside := self._ik.attain(pose, start)) is not None:
                     yield [start, aside]
+
+    def _unfoldings(self, start: Floats) -> Iterator[list[Floats]]:
+        """One joint lifts the hand off what it lies on. Then all go towards the rest posture."""
+        model, alone = self._model, _LIFT_RAD * np.eye(len(start))
+        unfolded = rest_posture(model, Scene(), ())
+        unfolded[[0, -1]] = start[[0, -1]]
+        lifted = max(start + np.vstack([alone, -alone]), key=lambda q: model.tool_pose(q)[2, 3])
+        for share in (0.5, 1.0):
+            yield [start, lifted, lifted + share * (unfolded - lifted)]
 
     def _tilts(self, tools: Floats) -> Floats:
         tilts: Floats = np.arccos(np.clip(tools[:, 2, :3] @ self._up_in_tool, -1, 1))

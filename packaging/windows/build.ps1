@@ -16,7 +16,7 @@ function Add-Signature([string[]] $Files) {
 }
 
 if (-not (Test-Path .venv)) { python -m venv .venv }
-.venv\Scripts\python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+.venv\Scripts\python -m pip install --quiet --constraint constraints.txt --editable '.[dev,hardware]'
 $version = .venv\Scripts\python -c 'from core.version import __version__; print(__version__)'
 $bundle = "$PWD\build\bundle\sayso"
 $name = "$PWD\dist\Sayso-$version-windows-x64"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from scipy.spatial.transform import Rotation
 
+from adapters.feetech.settings import EMULATED, BusSettings
 from adapters.site.load import SiteFile
 from app.runtime import Runtime
 from core.dispatch.results import Caller
@@ -33,11 +34,17 @@ class ArmRig:
         approving=True,
         camera=False,
         arm="panda",
+        emulated=False,
+        seed=0,
     ):
+        """An `emulated` arm is an SO-101 behind its servo bus, with a camera."""
+        camera, arm = camera or emulated, "so101" if emulated else arm
         table = Table(tuple(objects), tuple(places), tuple(zones), arm=arm)
         table = replace(table, camera=TableCamera("simulated")) if camera else table
-        site = Site("Test", table=table, simulation=Simulation(events=tuple(events)))
-        self.runtime = runtime = Runtime(SiteFile(site, Path("test.yaml")))
+        site = Site("Test", table=table, simulation=Simulation(seed=seed, events=tuple(events)))
+        bus = BusSettings(EMULATED) if emulated else None
+        self.runtime = runtime = Runtime(SiteFile(site, Path("test.yaml"), bus=bus))
+        self.bus, self.driver = runtime.arm_parts.emulator, runtime.arm.arm.driver
         self.operator, self.arm = runtime.arm, runtime.sim_arm
         self.dispatcher, self.loop = runtime.dispatcher, runtime.loop
         self.key = None

@@ -45,7 +45,7 @@ def add_props(scene: mujoco.MjvScene, shot: Shot, shadows: bool) -> None:
         _add(scene, _GEOMS.mjGEOM_SPHERE, [0.02 * scale] * 3, shot.ghosts.hand, (*_PLACE, 0.5))
     for place in shot.table.places:
         _add_disc(scene, (place.x, place.y, 0.0004), 0.04 * scale, (*_PLACE, 0.25))
-    for zone in shot.table.zones:
+    for zone in (*shot.table.zones, *shot.state.obstacles):
         _add_zone(scene, zone)
 
 

@@ -7,9 +7,8 @@ from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QWidget
 
 from adapters.mujoco_arm.view.colors import PALETTE
-from adapters.site.schema import OBJECT_SIZES_M
 from app.widgets.dialogs.dialog import Dialog, form
-from core.arm.scene import Scene
+from core.arm.scene import OBJECT_SIZES_M, Scene
 from core.site import Shape, TableObject
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
+from adapters.mujoco_arm.simulator import ArmSimulator
 from adapters.mujoco_arm.view.camera import Camera
 from adapters.mujoco_arm.view.shot import Shot
 from app.runtime import Runtime
@@ -35,27 +36,31 @@ class ArmView(QWidget):
     def __init__(self, runtime: Runtime) -> None:
         super().__init__()
         assert runtime.arm
-        assert runtime.sim_arm
-        self._runtime, self._arm, self._simulator = runtime, runtime.arm, runtime.sim_arm
+        self._runtime, self._arm = runtime, runtime.arm
+        self.simulated = runtime.sim_arm is not None
         self._background = Background(self)
         self._layout = 0
         self._past: Shot | None = None
         self.when = plain_label(role="small", tone="limit")
         self.view = SceneView(self._shot)
-        self.view.pushed.connect(self._push)
-        self.view.removed.connect(self._remove)
+        if self.simulated:
+            self.view.pushed.connect(self._push)
+            self.view.removed.connect(self._remove)
         self.layout_menu = named(QMenu(self), "Layouts")
         self.layout_menu.aboutToShow.connect(self._list_layouts)
         self.setLayout(column(self.view))
 
     def commands(self) -> dict[str, Callable[[], object]]:
-        return {
-            "table_reset": self.reset_table,
+        by_hand: dict[str, Callable[[], object]] = {
             "table_layout": lambda: self.lay_out(self._layout + 1),
             "table_add": self.ask_what_to_add,
-            "table_choose": self.view.choose_next,
             "table_push": partial(self._with_chosen, self._shove),
             "table_remove": partial(self._with_chosen, lambda item: self._remove(item.name)),
+        }
+        return {
+            **(by_hand if self.simulated else {}),
+            "table_reset": self.reset_table,
+            "table_choose": self.view.choose_next,
             "arm_home": partial(self.view.look, Camera()),
             "arm_out": partial(self.view.zoom, -1),
             "arm_in": partial(self.view.zoom, 1),
@@ -68,7 +73,7 @@ class ArmView(QWidget):
     def reset_table(self) -> None:
         def reset() -> str:
             self._arm.reset()
-            return "The table is reset."
+            return "The table is reset." if self.simulated else "I have looked at the table afresh."
 
         self._change(reset)
 
@@ -102,12 +107,17 @@ class ArmView(QWidget):
         self._background.wait()
 
     def _shot(self) -> Shot:
-        if self._past:
-            return self._past
-        question = self._runtime.dispatcher.snapshot.question
-        preview = question.prompt.previews[-1] if question else None
-        ghosts = preview if isinstance(preview, Ghosts) else Ghosts()
-        return Shot(self._arm.state, self._arm.table, ghosts)
+        return self._past or Shot(self._arm.state, self._arm.table, asked_ghosts(self._runtime))
+
+    @property
+    def _simulator(self) -> ArmSimulator:
+        assert self._runtime.sim_arm
+        return self._runtime.sim_arm
+
+    def _true_name(self, name: str) -> str:
+        """A camera gives names of its own."""
+        seen, items = self._arm.state.scene.find(name), self._simulator.state.scene.items
+        return min(items, key=lambda i: math.dist(i.position, seen.position), default=seen).name
 
     def _list_layouts(self) -> None:
         self.layout_menu.clear()
@@ -142,7 +152,7 @@ class ArmView(QWidget):
 
     def _remove(self, name: str) -> None:
         def remove() -> str:
-            self._simulator.remove(name)
+            self._simulator.remove(self._true_name(name))
             return f"Removed {the(name)}."
 
         self._change(remove)
@@ -150,7 +160,7 @@ class ArmView(QWidget):
     def _push(self, name: str, x: float, y: float) -> None:
         self.show_past(None)
         try:
-            self._simulator.push(name, x, y)
+            self._simulator.push(self._true_name(name), x, y)
         except InputError as error:
             self.told.emit(str(error))
         else:
@@ -166,6 +176,12 @@ class ArmView(QWidget):
     def _note(self, text: str) -> str:
         self._runtime.journal.note(Record("notice", text))
         return text
+
+
+def asked_ghosts(runtime: Runtime) -> Ghosts:
+    question = runtime.dispatcher.snapshot.question
+    preview = question.prompt.previews[-1] if question else None
+    return preview if isinstance(preview, Ghosts) else Ghosts()
 
 
 def _shot_of(site: Site, decision: Decision) -> Shot | None:

@@ -1,9 +1,13 @@
 """The words over a picture of the table: its sides, places, zones and the chosen object."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
+from adapters.mujoco_arm.view.camera import Camera
 from adapters.mujoco_arm.view.props import zone_height
 from adapters.mujoco_arm.view.shot import Shot
 from app import theme
@@ -21,23 +25,22 @@ def draw_overlay(painter: QPainter, area: QRectF, shot: Shot, chosen: str | None
     colours, scene = theme.colours(), shot.state.scene
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    font = painter.font()
-    font.setPointSizeF(font.pointSizeF() * 0.88)
-    font.setWeight(QFont.Weight.Medium)
-    painter.setFont(font)
-    labels = _Labels(painter, area, shot)
+    labels = Labels(painter, area, partial(_pixel, shot.view, area))
     if chosen and chosen in scene:
-        labels.ring(scene[chosen], colours.info_fill)
-        labels.put(chosen, _above(scene[chosen]), colours.info, lift=1.0)
+        _ring(painter, area, shot.view, scene[chosen])
+        labels.put(chosen, above(scene[chosen]), colours.info, lift=1.0)
     for side, point in _sides(shot.state.model.table_top).items():
         labels.put(side, point, colours.muted)
     for item in scene.items:
         if item.name not in (chosen, f"{item.color} {item.shape}"):  # the rest speak for themselves
-            labels.put(item.name, _above(item), colours.text, lift=0.8)
+            labels.put(item.name, above(item), colours.text, lift=0.8)
     for zone in shot.table.zones[:_MOST_LABELS]:
         x, y = np.mean(zone.polygon, axis=0)
         colour = colours.stop if zone.forbidden else colours.limit
         labels.put(zone.name, (x, y, zone_height(zone) / 2), colour)
+    for outline in shot.state.obstacles:
+        x, y = np.mean(outline.polygon, axis=0)
+        labels.put("not recognised", (x, y, zone_height(outline) / 2), colours.stop)
     for place in shot.table.places[:_MOST_LABELS]:
         labels.put(place.name, (place.x - 0.04, place.y, 0.0), colours.info, lift=0.6)
     painter.restore()
@@ -53,21 +56,33 @@ def _sides(top: TableTop) -> dict[str, Point]:
     }
 
 
-def _above(item: SceneObject) -> Point:
+def above(item: SceneObject) -> Point:
     return (*item.spot, item.top)
 
 
-class _Labels:
-    def __init__(self, painter: QPainter, area: QRectF, shot: Shot) -> None:
-        self._painter, self._area, self._camera = painter, area, shot.view
-        self._taken: list[QRectF] = []
+def _ring(painter: QPainter, area: QRectF, camera: Camera, item: SceneObject) -> None:
+    if (centre := _pixel(camera, area, item.position)) is not None:
+        radius = 0.95 * item.size * camera.pixels_per_m(item.position, area.width(), area.height())
+        painter.setPen(QPen(QColor(theme.colours().info_fill), 2))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(centre, radius, radius)
 
-    def ring(self, item: SceneObject, colour: str) -> None:
-        if (centre := self._pixel(item.position)) is not None:
-            radius = 0.95 * item.size * self._camera.pixels_per_m(item.position, *self._size)
-            self._painter.setPen(QPen(QColor(colour), 2))
-            self._painter.setBrush(Qt.BrushStyle.NoBrush)
-            self._painter.drawEllipse(centre, radius, radius)
+
+def _pixel(camera: Camera, area: QRectF, point: Point) -> QPointF | None:
+    pixel = camera.project(point, area.width(), area.height())
+    return None if pixel is None else QPointF(*pixel) + area.topLeft()
+
+
+class Labels:
+    def __init__(
+        self, painter: QPainter, area: QRectF, pixel: Callable[[Point], QPointF | None]
+    ) -> None:
+        self._painter, self._area, self._pixel = painter, area, pixel
+        self._taken: list[QRectF] = []
+        font = painter.font()
+        font.setPointSizeF(font.pointSizeF() * 0.88)
+        font.setWeight(QFont.Weight.Medium)
+        painter.setFont(font)
 
     def put(self, text: str, point: Point, colour: str, lift: float = 0.0) -> None:
         """`lift` is in lines of text."""
@@ -88,11 +103,3 @@ class _Labels:
         painter.drawRoundedRect(box, 4, 4)
         painter.setPen(QColor(colour))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
-
-    @property
-    def _size(self) -> tuple[float, float]:
-        return self._area.width(), self._area.height()
-
-    def _pixel(self, point: Point) -> QPointF | None:
-        pixel = self._camera.project(point, *self._size)
-        return None if pixel is None else QPointF(*pixel) + self._area.topLeft()

@@ -28,12 +28,13 @@ class SimulationPage(QWidget):
         self.view: MapView | None = None
         self._start = self._start_form()
         self.faults = FaultForm(draft)
-        start = _side("The base's start", self._start)
-        faults = _side("Faults", plain_label(_WHEN, "muted", wrap=True), self.faults)
+        start = _headed("The base's start", self._start)
+        faults = _headed("Faults", plain_label(_WHEN, "muted", wrap=True), self.faults)
         self._plan = column(plain_label(_HOW, "muted", wrap=True))
         self._for_a_base = start, holder(self._plan)
-        layout = row(*self._for_a_base, faults, spacing=12, margin=9)
-        for index, share in enumerate((5, 11, 8)):
+        side = scrolling(holder(column(start, faults, None)))
+        layout = row(side, self._for_a_base[1], spacing=12, margin=9)
+        for index, share in enumerate((6, 5)):
             layout.setStretch(index, share)
         self.setLayout(layout)
         self.faults.chosen.connect(self._refresh)
@@ -101,5 +102,5 @@ class SimulationPage(QWidget):
         self.faults.refresh()
 
 
-def _side(heading: str, *parts: QWidget) -> QWidget:
-    return scrolling(holder(column(plain_label(heading, "heading"), *parts, None)))
+def _headed(heading: str, *parts: QWidget) -> QWidget:
+    return holder(column(plain_label(heading, "heading"), *parts))

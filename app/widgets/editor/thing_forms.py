@@ -5,11 +5,12 @@ from typing import get_args
 
 from adapters.mujoco_arm.view.colors import PALETTE
 from adapters.site.plausible import MAX_ZONE_HEIGHT_M, MAX_ZONE_SPEED
-from adapters.site.schema import MAX_NAME_LENGTH, OBJECT_SIZES_M
+from adapters.site.schema import MAX_NAME_LENGTH
 from app.widgets.editor import edits
 from app.widgets.editor.areas import Area
 from app.widgets.editor.draft import Draft
 from app.widgets.editor.form import ANYWHERE_M, Form
+from core.arm.scene import OBJECT_SIZES_M
 from core.limits import BaseLimits
 from core.site import Shape
 

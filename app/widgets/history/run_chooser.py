@@ -16,7 +16,7 @@ class Chooser(QComboBox):
     """Narrow, with a wide list."""
 
     def __init__(self, name: str, characters: int) -> None:
-        super().__init__(minimumContentsLength=4)
+        super().__init__(minimumContentsLength=6)
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.view().setMinimumWidth(self.fontMetrics().averageCharWidth() * characters)

@@ -5,7 +5,8 @@ from html import escape
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QScrollArea, QVBoxLayout, QWidget
 
-from adapters.ros.checklist import Check, checks
+from adapters.check import Check
+from adapters.ros.checklist import checks
 from adapters.ros.link import Link
 from app.widgets.layouts import column, holder, named
 from app.widgets.plain import plain_label, set_tone

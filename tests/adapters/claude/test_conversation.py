@@ -146,7 +146,7 @@ async def test_a_call_that_was_cut_short_is_still_answered(claude, when):
         turn = await going
         assert turn.outcome == ("stopped" if when == "driving" else "declined")
         assert turn.model_calls == 1
-        await talk.say("what happened?")
+        await talk.say("why was that?")
     _, call, result, told, _ = claude.requests[1]["messages"]
     assert result["content"][0]["tool_use_id"] == call["content"][0]["id"]
     assert told["content"][0]["text"] == turn.reply

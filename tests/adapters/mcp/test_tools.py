@@ -237,6 +237,8 @@ def test_planning_that_nobody_wants_any_more_ends(assistant, monkeypatch, how):
         assert planning.wait(30)
         assistant.call("stop") if how == "stop" else proposal.cancel()
         assert ended.wait(30)
+        if how == "stop":  # the SDK's client cannot close while an answer is on its way
+            proposal.result(30)
     finally:
         over.set()
 

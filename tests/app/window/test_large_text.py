@@ -48,6 +48,7 @@ def enlarge(person, scale):
 
 
 def cut_in_docks(person):
+    person.let_pass(0.1)  # the docks are fitted on a timer
     for name, dock in person.window.dock_area.docks.items():
         dock.reveal()
         yield from (f"{name}: {what}" for what in clipped(person.window))
@@ -84,7 +85,7 @@ def test_the_demo_with_a_question_open_and_every_dialog(qtbot):
             assert level.visibleRegion().boundingRect() == level.rect()
             for command in DIALOGS:
                 cut += cut_in_dialog(person, command)
-    assert cut == []
+    assert not cut, "\n".join(cut)
 
 
 def test_a_real_robots_advice_under_every_badge_and_the_alarm(qtbot, hall, lockstep):
@@ -106,7 +107,7 @@ def test_a_real_robots_advice_under_every_badge_and_the_alarm(qtbot, hall, locks
             person.press("Esc")
             person.until(window.alarm.isVisible)
             cut += cut_in_docks(person)
-    assert cut == []
+    assert not cut, "\n".join(cut)
 
 
 def test_the_questions_about_a_new_robot(qtbot, hall, lockstep):
@@ -121,7 +122,7 @@ def test_the_questions_about_a_new_robot(qtbot, hall, lockstep):
         person.until(lambda: dialog.answers and len(dialog.answers.fields) == 3)
         cut = clipped(dialog)
         dialog.reject()
-    assert cut == []
+    assert not cut, "\n".join(cut)
 
 
 def test_the_check_finds_each_way_of_being_cut_off(qtbot):

@@ -12,6 +12,11 @@ from core.arm.collision_checking import CollisionChecker
 from core.arm.robot_model import pointing_down
 from core.arm.scene import Scene, SceneObject
 from core.arm.so101 import JAW, SO101
+from core.arm.steps import Step
+from core.gate.arm_gate import judge_arm
+from core.gate.arm_situation import ArmSituation, Move
+from core.gate.verdict import Level
+from core.site import Table
 
 
 def test_at_zero_the_fixed_jaw_is_where_its_makers_have_it():
@@ -84,3 +89,12 @@ def test_the_jaws_are_around_what_lies_in_the_middle_of_their_gap(off, around):
     checker = CollisionChecker(SO101, scene, (), straddled="cube", straddle_m=0.003)
     gap = checker.measure(SO101.upright_posture(pose)[None], 0.0).items[0, 0]
     assert (gap > 0) == around
+
+
+@pytest.mark.parametrize(("first_mm", "level"), [(1.5, Level.LIMIT), (2.5, Level.STOP)])
+def test_it_may_be_measured_clear_of_its_foot_a_moment_early(first_mm, level):
+    way = np.linspace((0, -1.7, 1.5, 1.2, 0), (0, -1.7, 0.9, 1.2, 0), 600)
+    gaps = CollisionChecker(SO101, Scene(), ()).measure(way, 0.03).own_foot
+    joints = way[[np.abs(gaps - mm / 1000).argmin() for mm in (first_mm, -0.3, 10)]]
+    move = Move(Step("move", x=0.2, y=0.0, z=0.1), "travel", Scene(), joints, np.full(3, 0.03))
+    assert judge_arm(ArmSituation(0.0, (move,)), Table(arm="so101")).level == level

@@ -65,7 +65,10 @@ def test_all_that_the_gate_is_told_follows_from_pixels_and_joint_angles(arm_rig,
 
     # The same inputs again, with no simulator and no site behind them.
     now, lens = SimpleNamespace(), standard_mount(PANDA.table_top)
-    camera, reader = SimpleNamespace(take=lambda: now.frame), DepthReader(PANDA, lens, None)
+    camera, reader = (
+        SimpleNamespace(take=lambda: now.frame, trouble=None),
+        DepthReader(PANDA, lens, None),
+    )
     again, scenes = CameraPerception(PANDA, camera, lens, reader, lambda: now.joints), set()
     for now.joints, now.frame in inputs:
         again.advance(TICK_S)

@@ -189,3 +189,21 @@ def test_a_path_goes_over_a_zone_within_its_joint_speeds():
     assert points[-1] == pytest.approx((0.2, -0.1, 0.02), abs=1e-6)
     assert points[:, 2].max() > 0.08
     assert np.all(np.abs(np.diff(move.joints, axis=0)) / TICK_S < SMALL.max_speeds)
+
+
+@pytest.mark.parametrize(
+    ("turns", "allowed"),
+    [
+        ((0.1, 0.11, -0.1), True),
+        ((0.1, 0.13, -0.1), False),  # further out first
+        ((0.1, 0.05, 0.01), False),  # it stays out
+        ((0.25, 0.1, -0.1), False),  # no stop is that far out, so its zero is wrong
+        ((-0.1, 0.01, -0.1), False),
+    ],
+)
+def test_from_its_stops_it_may_only_come_back_within_its_limits(turns, allowed):
+    joints = np.tile(upright_posture(pointing_down((0.2, 0.0, 0.1), 0.0)), (3, 1))
+    joints[:, 0] = SMALL.upper[0] + np.array(turns)
+    move = Move(Step("move", x=0.2, y=0.0, z=0.1), "travel", Scene(), joints, np.zeros(3))
+    verdict = judge_arm(ArmSituation(0.0, (move,)), TABLE)
+    assert verdict.why == ("" if allowed else "a joint would pass its limit")
