@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QListWidget
@@ -14,7 +14,7 @@ from app.widgets.editor.form import ANYWHERE_M, Form
 from core.arm.robot_models import robot_model
 from core.arm.scene import Spot
 from core.navigation.requests import MAX_JOB_S
-from core.site import Event, Obstacle, Push
+from core.site import CameraFault, Event, Intruder, Obstacle, Push
 
 _FIRST_AT_S, _RADIUS_M = 5.0, 0.2
 _SENSORS = {"pose": "position sensor", "battery": "battery sensor"}
@@ -95,6 +95,9 @@ class FaultForm(Form):
             middle = robot_model(table).table_top.middle
             kinds += [Event(push=Push(name, *middle)) for name in self._objects()[:1]]
             kinds.append(Event(drop=True))
+            if table.camera:
+                kinds += [Event(camera=fault) for fault in get_args(CameraFault)]
+                kinds += [Event(silence="camera"), Event(intruder=Intruder("hand", *middle))]
         return {_title(kind): kind for kind in (*kinds, self.fault)}
 
     def _objects(self) -> list[str]:
@@ -151,5 +154,7 @@ def _title(event: Event) -> str:
         (event.battery_v is not None, "The battery drops"),
         (event.push, "An object is pushed"),
         (event.drop, "The gripper loses its load"),
+        (event.camera, f"The camera is {event.camera}"),
+        (event.intruder, f"A {event.intruder and event.intruder.kind} appears over the table"),
     )
     return next((title for happens, title in titles if happens), "")

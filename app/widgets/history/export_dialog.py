@@ -22,6 +22,7 @@ class ExportDialog(Dialog):
         super().__init__(parent, "Export the run")
         self._window, self._run, self._export = parent, run, export
         self.name = QLineEdit(run.name, placeholderText="optional", maxLength=200)
+        self.name.selectAll()
         self.note = QPlainTextEdit(placeholderText="optional", tabChangesFocus=True)
         self.note.setPlainText(run.note)
         self.format = QComboBox()
