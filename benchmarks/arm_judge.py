@@ -16,7 +16,7 @@ from core.tick import TICK_S
 
 Poses = Mapping[str, Mapping[str, float | bool]]
 
-# rad/s: from Franka's data sheet, and as docs/so101.md states
+# rad/s: from Franka's data sheet, and as docs/so101.md states.
 _SPEEDS = {"panda": np.array([2.175] * 4 + [2.61] * 3), "so101": np.full(5, 1.5)}
 _FAR_M = 0.1
 

@@ -33,7 +33,7 @@ def test_an_emulated_arm_is_real_shows_what_it_sees_and_can_be_rehearsed(qtbot, 
         assert view.grab().toImage().scaled(plain.size()) != plain
         person.press("Ctrl+Return")
         person.until(lambda: person.runtime.arm.arm.driver.moving)
-        person.press("Ctrl+Alt+U")
+        person.press("Shift+F3")
         person.reads("the arm's cable is unplugged")
         before = window.sites.current
         person.press("Ctrl+Shift+R")
@@ -55,7 +55,7 @@ def test_a_real_camera_is_calibrated_by_keyboard(qtbot, tmp_path, monkeypatch):
     with open_window(qtbot, write_site(tmp_path, "so101", "realsense")) as person:
         person.type("pick up the red cube")
         person.reads("I can't: the camera has not been calibrated")
-        dialog, site = person.dialog("Ctrl+Alt+C"), person.window.sites.current
+        dialog, site = person.dialog("Ctrl+K"), person.window.sites.current
         person.until(lambda: "Step 1 of 4" in dialog.instruction.text())
         person.press("Return")
         person.until(lambda: "cannot see the whole board" in dialog.remark.text())
