@@ -47,7 +47,7 @@ def state_age(situation: ArmSituation, geometry: ArmGeometry) -> Iterator[Reason
     if not (all(map(_finite, situation.moves)) and all(np.isfinite(o).all() for o in outlines)):
         yield _stop("state_age", "the arm's state holds something that is not a number")
     count = len(geometry.model.joints)
-    if any(move.joints.shape[1] != count for move in situation.moves):
+    if any(len(posture) != count for move in situation.moves for posture in move.joints[:1]):
         yield _stop("state_age", f"the state is not that of an arm with {count} joints")
 
 

@@ -143,6 +143,13 @@ def test_one_table_names_each_bad_file_and_loses_no_other(sayso, exported, tmp_p
     assert sayso("replay", folder / "a.json", folder / "h forged.json")[0] == 1
 
 
+def test_an_export_replays_the_refusal_of_a_move_that_has_no_path(sayso, tmp_path):
+    (site := tmp_path / "table.yaml").write_text("table: {}\n")
+    assert "out of reach" in sayso("say", "move the hand to x 2 y 0 z 0.2", "--site", site)[1]
+    (path := tmp_path / "run.json").write_text(sayso("export")[1])
+    assert sayso("replay", path)[0] == 0
+
+
 def test_an_export_is_exported_again_unchanged_with_what_dead_sensors_gave(sayso, tmp_path):
     floor = (site := load_site(write_site(tmp_path)).site).floor
     with closing(SqliteJournal(site)) as journal:
