@@ -12,8 +12,8 @@ from adapters.feetech.link import Link, Reading
 from adapters.feetech.settings import BusSettings, servo_name
 from adapters.feetech.tracking import Tracking
 from adapters.hardware_extra import HardwareError
-from core.arm.follower import Follower
-from core.arm.interfaces import SQUEEZE_M, JointState, Trajectory
+from core.arm.follower import SQUEEZE_M, Follower
+from core.arm.interfaces import JointState, Trajectory
 from core.arm.so101 import JAW, SO101
 
 TIMEOUT_S = 0.05

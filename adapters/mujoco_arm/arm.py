@@ -3,7 +3,8 @@
 from adapters.mujoco_arm.ik import solver_for
 from adapters.mujoco_arm.simulator import ArmSimulator
 from core.arm.arm import Arm
-from core.arm.interfaces import SQUEEZE_M, JointState, Observation, Trajectory
+from core.arm.follower import SQUEEZE_M
+from core.arm.interfaces import JointState, Observation, Trajectory
 
 
 class SimulatedDriver:

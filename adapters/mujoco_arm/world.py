@@ -7,7 +7,7 @@ import mujoco
 import numpy as np
 
 from adapters.mujoco_arm.model import STEP_S, arm_model, world_model
-from core.arm.interfaces import SQUEEZE_M
+from core.arm.follower import SQUEEZE_M
 from core.arm.robot_model import RobotModel
 from core.arm.scene import Scene, SceneObject
 from core.arm.state import ArmState

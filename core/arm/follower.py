@@ -5,6 +5,7 @@ import numpy as np
 from core.arm.interfaces import Trajectory
 from core.geometry import Floats, interpolate
 
+SQUEEZE_M = 0.003  # a gripper whose set point is so far inside its opening is squeezing
 _BRAKING_S = 0.2
 
 

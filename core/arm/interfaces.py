@@ -8,8 +8,6 @@ from core.arm.scene import Scene, SceneObject
 from core.geometry import Floats
 from core.site import Table, Zone
 
-SQUEEZE_M = 0.003  # a gripper that is told to close so much further than it has is squeezing
-
 
 @dataclass(frozen=True)
 class JointState:
@@ -17,7 +15,7 @@ class JointState:
     opening: float  # between the fingers
     settled: bool
     age_s: float
-    squeezing: bool = False
+    squeezing: bool = False  # the gripper is told to close further than it has
     fault: str | None = None  # a clause that says why the arm must not move
 
 

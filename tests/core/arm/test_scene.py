@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+from core.arm import scene as scene_module
 from core.arm.scene import Scene, SceneObject, scene_of
 from core.errors import InputError, UnknownNameError
 from core.site import TableObject
@@ -132,3 +133,7 @@ def test_an_arrangement_there_and_back():
 def test_an_object_needs_somewhere_to_stand(where):
     with pytest.raises(InputError, match="The can has neither a position nor an object"):
         scene_of([TableObject("can", "cylinder", "blue", **where)])
+
+
+def test_objects_are_one_to_thirty_centimetres():
+    assert scene_module.OBJECT_SIZES_M == (0.01, 0.3)

@@ -100,3 +100,23 @@ def test_nothing_is_gripped_or_built_on_whose_place_is_too_uncertain(more, expec
     assert level("grasp", judge(move(LOW, step=PICK, phase="reach", scene=scene))) == expected
     on_top = holding(0.5, 0.25, 0.0755, replace(BLUE, uncertainty=uncertainty))
     assert level("stability", judge(on_top)) == expected
+
+
+def test_the_thresholds_are_the_manuals():
+    assert (rules.MAX_UNCERTAINTY_M, rules.OBSTACLE_STOP_M) == (0.008, 0.02)
+
+
+def test_an_obstacle_whose_height_is_not_a_number_stops():
+    assert level("state_age", judge(HOVER, obstacles=(replace(wall(0), height=math.nan),))) == STOP
+
+
+def test_uncertainty_widens_only_the_object_that_has_it_and_never_raises_it():
+    joints = move((0.5, 0.0, 0.065)).joints
+
+    def gaps(*items):
+        return CollisionChecker(PANDA, Scene(items), []).measure(joints, 0.02).items[0]
+
+    assert gaps(replace(RED, uncertainty=0.01), BLUE) == pytest.approx(gaps(RED, BLUE))
+    far, unsure = at(RED, 0.65, 0.0, 0.025), replace(at(RED, 0.65, 0.0, 0.025), uncertainty=0.13)
+    assert gaps(unsure, BLUE)[0] == pytest.approx(gaps(RED)[0], abs=0.002)
+    assert gaps(unsure, BLUE)[0] < gaps(far, BLUE)[0]

@@ -116,3 +116,9 @@ def test_nothing_is_granted_beyond_the_top_speed_that_the_question_states():
     granted = grant(limited(0.1, (10, 13)), route=straight(0.3))
     assert granted.speeds.max() < 0.4
     assert granted.caps.max() == granted.speeds.max()
+
+
+def test_no_cap_is_above_the_fastest_that_the_base_will_go():
+    granted = grant(limited(0.1, (0, 10), (12, len(ROUTE.poses))))
+    assert granted.caps.max() == granted.speeds.max() == pytest.approx(0.1)
+    assert grant(limited(0.1, (0, 10))).caps[[0, -1]] == pytest.approx([0.1, 0.4])
