@@ -13,6 +13,8 @@
   - "dispatcher.propose: True => False"
 
 "The result is the same, and only the work done differs":
+  - "arm_rules.obstacle: situation.obstacles => True"
+  - "collision_checking._to_items: self._doubts.any() => True"
   - "panda.PANDA: _FINGER * [-1, -1, 1, 1] => _FINGER / [-1, -1, 1, 1]"
   - "collision_checking._to_prism: np.maximum => np.minimum"
   - "collision_checking._to_prism: np.maximum => np.minimum #2"
@@ -36,12 +38,20 @@
   - "route_rules._spans: not at[ahead].any() => False"
 
 "Any value gives the same result: only whether it is finite, or long past, is used":
+  - "arm_rules.state_age: 0.0 => 1.0"
   - "arm_rules._finite: 0.0 => 1.0"
   - "asking.__init__: 0.0 => 1.0"
   - "remembering.remember_spot: state.pose.x + state.pose.y + state.pose.yaw => state.pose.x + state.pose.y - state.pose.yaw"
   - "remembering.remember_spot: state.pose.x + state.pose.y => state.pose.x - state.pose.y"
 
 "It differs only where a computed length or time equals its bound, to the last bit or nanometre":
+  - "arm_rules.obstacle: least <= 0 => least < 0"
+  - "arm_rules.obstacle: least < OBSTACLE_STOP_M => least <= OBSTACLE_STOP_M"
+  - "arm_rules.obstacle: least < OBSTACLE_NEAR_M => least <= OBSTACLE_NEAR_M"
+  - "collision_checking._to_items: np.hypot(*(spots - self._positions[index, :2]).T) <= self._straddle_m => np.hypot(*(spots - self._positions[index, :2]).T) < self._straddle_m"
+  - "so101._posture: fore - upper < span < fore + upper => fore - upper <= span < fore + upper"
+  - "so101._posture: fore - upper < span < fore + upper => fore - upper < span <= fore + upper"
+  - "so101._nearest_posture: p[3] <= _WRIST_LIMIT - _SPARE => p[3] < _WRIST_LIMIT - _SPARE"
   - "arm_rules.grasp: miss > np.add(gripper.max_miss, [0, 0, oversize]) => miss >= np.add(gripper.max_miss, [0, 0, oversize])"
   - "arm_rules._unsupported: math.dist(o.spot, item.spot) <= o.size / 2 => math.dist(o.spot, item.spot) < o.size / 2"
   - "arm_rules._unsupported: other.position[2] < item.position[2] => other.position[2] <= item.position[2]"
@@ -116,6 +126,7 @@
   - "scene.scene_of: 0.0 => 1.0 #3"
 
 "More postures are measured, in which the foot is over 4 cm away: too far for any rule to ask":
+  - "so101.SO101: 0.16 => 0.32"
   - "panda.PANDA: 0.2 => 0.4"
 
 "The same value: half a turn either way round, or a division by 1 or -1":
@@ -136,3 +147,7 @@
 "The value is overwritten, ignored by its only caller, or only keeps zero from being divided by zero":
   - "job.__init__: False => True"
   - "navigator.__init__: False => True"
+
+"The hand leans a degree or two further, in a posture that the gate judges like any other":
+  - "so101._LEANS: 1.5 => 3.0"
+  - "so101._SPARE: 0.03 => 0.06"

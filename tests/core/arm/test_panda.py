@@ -48,7 +48,7 @@ def test_the_grippers_and_the_workspaces_limits_are_the_manuals():
 
 def test_the_fingers_mirror_each_other_and_share_the_opening():
     left, right = panda.PANDA.gripper.fingers
-    assert (left.travel, right.travel) == (0.5, -0.5)
+    assert (left.travel, right.travel, panda.PANDA.gripper.middle(0.0)) == (0.5, -0.5, 0.0)
     assert np.all(left.spheres[:, 1] > 0)
     assert right.spheres == pytest.approx(left.spheres * [-1, -1, 1, 1])
     assert set(panda.PANDA.spheres[:, 0]) == set(range(panda.PANDA.tool_frame + 1))

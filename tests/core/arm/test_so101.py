@@ -121,7 +121,7 @@ def test_each_sphere_belongs_to_one_part_and_only_the_jaws_move():
     assert np.array_equal(
         np.vstack([arm.spheres[:, 1:], fixed.spheres, jaw.spheres]), spheres[:, 1:]
     )
-    assert set(arm.spheres[:, 0]) == set(range(7))
+    assert set(arm.spheres[:, 0]) == {0, 1, 2, 3, 4, arm.tool_frame}
     assert not fixed.shifts(np.array([0.05])).any()
     assert np.abs(jaw.shifts(np.array([0.0158]))).max() < 1e-9
     assert np.abs(spheres[:, 1:]).max(axis=0) == pytest.approx(
