@@ -144,7 +144,7 @@ def _shown(value: object) -> str:
         case bool():
             return "yes" if value else "no"
         case float():
-            return f"{round(value, 4 if abs(value) < 0.1 else 2) + 0.0:g}"
+            return f"{round(value, 4) + 0.0:g}"
         case Mapping():
             return ", ".join(_fact(k, part) for k, part in value.items() if part is not None)
         case list() | tuple():

@@ -16,6 +16,7 @@ from adapters.speech.engine import faster_whisper
 from adapters.speech.hotwords import CONTROL_WORDS, first_that_fit
 from adapters.speech.hub import Progress
 from adapters.speech.hypotheses import Hypothesis, approval_among, likeliest, share_of
+from adapters.speech.wake_phrase import WakePhrase
 from adapters.speech.whisper_store import model_folder
 from core.text.approval import is_spoken_approval, may_object
 
@@ -49,9 +50,11 @@ _SPOT_TOKENS = 8
 # itself, so that hearing decides only where the hypotheses leave a doubt.
 _CHECK_HYPOTHESES = 6
 _CHECK_TOKENS = 6
-_MIN_SPOTTED_SHARE, _SURE_SHARE = 0.75, 0.95
+_MIN_SPOTTED_SHARE, _SURE_SHARE = 0.75, 0.9
 _SURE_MEAN_LOG_PROB = -0.45
-_MIN_SPOTTED_MEAN_LOG_PROB = -0.5  # the phrase had over -0.4, and "hey, see you soon" under -0.52
+# Mean log-probabilities. The phrase alone had over -0.44, and "hey, see you soon" under -0.52. With
+# a command it had over -0.35, and "hey, save some for me" under -0.4.
+_LEAST_ALONE, _LEAST_WITH_MORE = -0.5, -0.37
 
 
 class WhisperRecogniser:
@@ -136,10 +139,13 @@ class WhisperRecogniser:
         encoded = self._encode(samples, _SPOT_WINDOW_S, _SPOT_SLACK_S)
         return self._text(self._decode(encoded, expected, _SPOT_TOKENS).sequences_ids[0])
 
-    def bears_out(self, samples: Samples, expected: str, holds: Callable[[str], bool]) -> bool:
-        """Whether what `spot` heard was heard surely, and `holds` in other hearings too."""
+    def bears_out(self, samples: Samples, phrase: WakePhrase) -> bool:
+        """Whether the phrase that `spot` heard was heard surely, and in other hearings too."""
+        expected, holds = phrase.prompt, phrase.opens
         encoded = self._encode(samples, _SPOT_WINDOW_S, _SPOT_SLACK_S)
-        if self._decode(encoded, expected, _SPOT_TOKENS).scores[0] < _MIN_SPOTTED_MEAN_LOG_PROB:
+        spotted = self._decode(encoded, expected, _SPOT_TOKENS)
+        alone = phrase.is_all_of(self._text(spotted.sequences_ids[0]))
+        if spotted.scores[0] < (_LEAST_ALONE if alone else _LEAST_WITH_MORE):
             return False
         hypotheses = self._hypotheses(encoded, expected, _CHECK_TOKENS, _CHECK_HYPOTHESES)
         if not _MIN_SPOTTED_SHARE <= (share := share_of(hypotheses, holds)) < _SURE_SHARE:

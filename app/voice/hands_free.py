@@ -253,7 +253,7 @@ class HandsFree:
         woken = (
             phrase.opens(text)
             and not phrase.resembles_part_of(burst.own_words)
-            and recogniser.bears_out(samples, phrase.prompt, phrase.opens)
+            and recogniser.bears_out(samples, phrase)
         )
         if self._closed:
             return True

@@ -93,7 +93,8 @@ class CalibrationDialog(Dialog):
                 self._calibrator = Calibrator(robot_model(self._table), self._camera.matrix)
         image = image_of(frame.color.tobytes(), *frame.size) if frame else QImage()
         self.picture.show_image(image, "" if frame else sentence(trouble))
-        self.instruction.setText(self._calibrator.instruction if self._calibrator else "")
+        if self._calibrator and not self._working:
+            self.instruction.setText(self._calibrator.instruction)
 
     def _ask_where(self) -> None:
         suggested = Path.home() / "sayso-markers.pdf"

@@ -34,7 +34,7 @@ from tests.support.arm_moves import (
 
 ALLOW, LIMIT, STOP = Level
 E = 1e-5
-NOT_FOR_VERDICTS = ["core/arm/panda_planning.py"]
+NOT_FOR_VERDICTS = ["core/arm/panda_planning.py", "core/arm/so101_planning.py"]
 MUG = Zone("mug", ((0.45, 0.2), (0.55, 0.2), (0.55, 0.3), (0.45, 0.3)), "hot", height=0.15)
 
 
