@@ -52,9 +52,8 @@ _CHECK_HYPOTHESES = 6
 _CHECK_TOKENS = 6
 _MIN_SPOTTED_SHARE, _SURE_SHARE = 0.75, 0.9
 _SURE_MEAN_LOG_PROB = -0.45
-# Mean log-probabilities. The phrase alone had over -0.44, and "hey, see you soon" under -0.52. With
-# a command it had over -0.35, and "hey, save some for me" under -0.4.
-_LEAST_ALONE, _LEAST_WITH_MORE = -0.5, -0.37
+# Only of its own tokens: a rare command may follow. Near misses had under -0.52.
+_MIN_PHRASE_MEAN_LOG_PROB = -0.5
 
 
 class WhisperRecogniser:
@@ -143,9 +142,8 @@ class WhisperRecogniser:
         """Whether the phrase that `spot` heard was heard surely, and in other hearings too."""
         expected, holds = phrase.prompt, phrase.opens
         encoded = self._encode(samples, _SPOT_WINDOW_S, _SPOT_SLACK_S)
-        spotted = self._decode(encoded, expected, _SPOT_TOKENS)
-        alone = phrase.is_all_of(self._text(spotted.sequences_ids[0]))
-        if spotted.scores[0] < (_LEAST_ALONE if alone else _LEAST_WITH_MORE):
+        own_tokens = len(self._tokenizer.encode(f" {phrase.text}"))
+        if self._decode(encoded, expected, own_tokens).scores[0] < _MIN_PHRASE_MEAN_LOG_PROB:
             return False
         hypotheses = self._hypotheses(encoded, expected, _CHECK_TOKENS, _CHECK_HYPOTHESES)
         if not _MIN_SPOTTED_SHARE <= (share := share_of(hypotheses, holds)) < _SURE_SHARE:

@@ -1,6 +1,7 @@
 """The table's camera in the window, and the SO-101 marked as real."""
 
 import time
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -47,7 +48,8 @@ def test_a_real_camera_is_calibrated_by_keyboard(qtbot, tmp_path, monkeypatch):
 
     def read():
         time.sleep(0.02)
-        return type(shown[0])(shown[0].color ^ np.uint8(next(turns) % 2), shown[0].depth, 0.0)
+        frame = shown[0]
+        return replace(frame, color=frame.color ^ np.uint8(next(turns) % 2))
 
     turns = iter(range(10**9))
     device = SimpleNamespace(matrix=scene.MATRIX, read=read, close=lambda: None)
