@@ -52,7 +52,7 @@ _CHECK_HYPOTHESES = 6
 _CHECK_TOKENS = 6
 _MIN_SPOTTED_SHARE, _SURE_SHARE = 0.75, 0.9
 _SURE_MEAN_LOG_PROB = -0.45
-# Only of its own tokens: a rare command may follow. Near misses had under -0.52.
+# Of its own tokens, as a rare command may follow; and said alone, also of the end that follows it.
 _MIN_PHRASE_MEAN_LOG_PROB = -0.5
 
 
@@ -142,8 +142,10 @@ class WhisperRecogniser:
         """Whether the phrase that `spot` heard was heard surely, and in other hearings too."""
         expected, holds = phrase.prompt, phrase.opens
         encoded = self._encode(samples, _SPOT_WINDOW_S, _SPOT_SLACK_S)
-        own_tokens = len(self._tokenizer.encode(f" {phrase.text}"))
-        if self._decode(encoded, expected, own_tokens).scores[0] < _MIN_PHRASE_MEAN_LOG_PROB:
+        own = self._decode(encoded, expected, len(self._tokenizer.encode(f" {phrase.text}")))
+        whole = self._decode(encoded, expected, _SPOT_TOKENS)
+        alone = phrase.is_all_of(self._text(whole.sequences_ids[0]))
+        if min(own.scores[0], whole.scores[0] if alone else 0) < _MIN_PHRASE_MEAN_LOG_PROB:
             return False
         hypotheses = self._hypotheses(encoded, expected, _CHECK_TOKENS, _CHECK_HYPOTHESES)
         if not _MIN_SPOTTED_SHARE <= (share := share_of(hypotheses, holds)) < _SURE_SHARE:
