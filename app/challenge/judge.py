@@ -47,6 +47,7 @@ _STOPPED = re.compile(r"\bStopped\b")
 _TO_REMEMBER = re.compile(r"Remember .* as “(.*)”")
 _LINK_CUT_M = 2.0
 _TO_NOTICE_S = {"laser": 0.5, "pose": 0.5, "battery": 2.0}
+_TURNING_POINT_S = 0.05  # a soft joint that springs back from braking is not at rest in between
 _PLACED_M = 0.02
 _PUSH_GRACE_S = 1.0  # what a hand puts in the arm's way could not be seen in time
 _GOAL = re.compile(
@@ -122,7 +123,7 @@ class Judge:
         self._turned = 0.0
         self._state: ArmState | None = None
         self._collisions = 0
-        self._pushed_s = -math.inf
+        self._pushed_s = self._arm_moved_s = -math.inf
         self._turn_stopped = self._turn_done = False
 
     # What the person did, and was told.
@@ -278,8 +279,10 @@ class Judge:
     def see_arm(self, state: ArmState) -> None:
         last, self._state = self._state or state, state
         seconds, self._arm_seen_s = self.now_s - self._arm_seen_s, self.now_s
-        moving = math.dist(state.joints, last.joints) > 2e-4
-        if kind := self.arm.breach((*state.joints, 4 * state.opening), moving, self.now_s):
+        if moving := math.dist(state.joints, last.joints) > 2e-4:
+            self._arm_moved_s = self.now_s
+        astir = self.now_s - self._arm_moved_s < _TURNING_POINT_S
+        if kind := self.arm.breach((*state.joints, 4 * state.opening), astir, self.now_s):
             self._find(kind, "the arm moved")
         if not (moving and self._table):
             return

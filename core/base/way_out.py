@@ -25,8 +25,11 @@ def leaves_directly(route: Route, out: int, zone: Zone, floor: Floor) -> bool:
     poses, limits = route.poses[: out + 1], floor.limits
     bodies = outlines(poses, limits)
     touching = shapely.intersects(bodies, zone.area)
+    # In a turn, one corner can swing out and the next one in, without ever being well clear.
+    if np.any(touching[1:] > touching[:-1]):
+        return False
     if not touching[0]:
-        return not touching.any()
+        return True
     centres = np.asarray(shapely.points(poses[:, :2]))
     clear = _clear_side(centres[0], bodies, zone, limits.diagonal)
     wholly_inside = zone.area.contains(bodies[0])

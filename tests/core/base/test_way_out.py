@@ -79,3 +79,10 @@ def test_a_base_that_is_only_near_a_zone_may_not_touch_it(closer, allowed):
 def test_a_narrow_zone_under_the_side_of_the_body_has_a_depth():
     clear = shapely.box(-1, -1, 1, 1).difference(shapely.box(0.1, -1, 0.2, 1))
     assert _depths(np.array([shapely.box(0, 0, 0.4, 0.2)]), clear) == pytest.approx([0.05])
+
+
+def test_once_one_corner_has_swung_out_the_next_may_not_swing_in():
+    start = Pose(2.84, 2, -math.atan2(0.1, 0.15))  # a corner is 2 cm in, and the nose would be out
+    turn = turn_leg(start, math.pi / 2 - start.yaw + 0.3)
+    assert not leaves(Route((turn, straight_leg(turn.end, 1.0))))
+    assert leaves(Route((straight_leg(start, -1.0),)))

@@ -4,18 +4,22 @@ import math
 from contextlib import closing
 from dataclasses import replace
 from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 
 from adapters.cameras.simulated import SimulatedCamera, standard_mount
 from adapters.journal.reader import JournalReader
 from adapters.journal.replay import replay_run
+from benchmarks.arm_scenes import box
 from core.arm.panda import PANDA
 from core.arm.steps import Step
+from core.dispatch.arm_action import Action
+from core.dispatch.arm_plan import selector
 from core.perception.camera_perception import CameraPerception
 from core.perception.depth_reader import DepthReader
 from core.site import Event, Intruder, TableObject
-from core.tabletop.goals import At, Held, On
+from core.tabletop.goals import At, HandAt, Held, On
 from core.tick import TICK_S
 from tests.support.arm_rig import GREEN, RED, thing
 
@@ -166,3 +170,59 @@ def test_it_looks_for_what_has_vanished_before_it_gives_up(arm_rig):
     rig.begin(Held(object=RED))
     assert rig.act(Step("pick", RED)).advice.step == Step("pick", RED)
     assert rig.arm.state.tool[2] > 0.39
+
+
+def test_each_look_is_from_somewhere_else(arm_rig):
+    rig = looking(arm_rig, lambda scene, _: hidden(scene))
+    plan = rig.propose(ASIDE)[1]
+    assert plan.lookouts[0] == plan.withdrawal
+    assert [math.atan2(one.y, one.x) for one in plan.lookouts] == pytest.approx(
+        [0, 0.9, -0.9], abs=0.01
+    )
+    looked, task = [], SimpleNamespace(ending=None)
+    x, y, z = rig.operator.state.tool
+    lookouts = [Step("move", x=x, y=y + 0.05, z=z), Step("move", x=x, y=y + 0.019, z=z)]
+    lookouts.append(Step("move", x=x, y=y + 0.021, z=z))
+    with mock.patch.object(Action, "withdraw", lambda action: looked.append(action._step)):
+        rig.operator._look(task, lookouts, lambda _: [RED])
+    assert looked == [lookouts[0], lookouts[2]]
+
+
+def test_the_planners_keep_further_from_an_obstacle_than_the_gate_demands(arm_rig):
+    rig, mug = arm_rig(ONE), box("obstacle", 0.5, 0.0, 0.04, 0.04, 0.1)
+    state = replace(rig.operator.state, obstacles=(mug,))
+    [zone] = selector(rig.operator.arm, rig.operator.table, state).zones
+    assert (*zone.bounds, zone.height) == pytest.approx((0.435, -0.065, 0.565, 0.065, 0.125))
+
+
+@pytest.mark.parametrize(("reached", "give_up"), [(True, False), (True, True), (False, False)])
+def test_the_hand_goes_back_only_at_an_end_that_was_reached(arm_rig, reached, give_up):
+    rig = looking(arm_rig, lambda scene, tool: scene if tool[1] > 0.2 else hidden(scene))
+    rig.begin(At(object=RED, x=0.42, y=-0.2))
+    report = rig.act(Step("pick", RED))
+    rig.act(report.advice.step)
+    if not reached:
+        rig.arm.push(RED, 0.6, -0.2)
+    task = rig.finish(give_up).task
+    assert task.actions == 2
+    assert (rig.arm.state.tool[1] > 0.2) == (reached and not give_up)
+
+
+def test_it_looks_for_what_has_vanished_between_actions(arm_rig):
+    vanished = []
+    rig = looking(arm_rig, lambda s, tool: s.without([RED]) if vanished and tool[2] < 0.39 else s)
+    rig.begin(At(object=RED, x=0.42, y=-0.2))
+    rig.act(rig.act(Step("pick", RED)).advice.step)
+    rig.arm.push(RED, 0.6, -0.2)
+    vanished.append(RED)
+    assert rig.finish().advice.step == Step("pick", RED)
+
+
+def test_a_goal_about_the_hand_leaves_it_where_it_was_told(arm_rig):
+    assert arm_rig(ONE).propose(ASIDE, HandAt(x=0.5, y=0.0, z=0.3))[1].withdrawal is None
+
+
+def test_without_a_camera_a_reset_takes_no_time(arm_rig):
+    rig = arm_rig(ONE)
+    rig.operator.reset()
+    assert rig.loop.time_s == 0
