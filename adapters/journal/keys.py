@@ -112,6 +112,7 @@ KEYS: dict[type, list[Key]] = {
         *_keys("under_way index granted_speed too_fast_s"),
         Key("granted_turn_rate", absent=math.inf),
         Key("turning_too_fast_s", absent=0.0),
+        Key("speed_before", absent=math.inf),
         Key("held_up", absent=False),
     ],
     BaseState: [

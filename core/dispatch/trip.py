@@ -47,6 +47,7 @@ class Trip:
         self._index = 0  # within the leg
         self._leg_finished_at: float | None = None
         self._progressed_at = self._in_speed_at = self._in_turn_rate_at = monitor.state.time_s
+        self._speed_before = math.inf
         self._start, self._turned = monitor.state.pose, 0.0
         self._failure: str | None = None
         self._limit = math.inf  # for the whole route, from the latest verdict
@@ -62,7 +63,7 @@ class Trip:
         along = self.route.spans[self._leg_number].start + self._index
         granted = min(float(self._grant.caps[along]), self._limit)
         if not over_speed(state.speed, granted):
-            self._in_speed_at = state.time_s
+            self._in_speed_at, self._speed_before = state.time_s, abs(state.speed)
         on_the_spot = self._leg.kind == "turn"
         turn_rate = turn_rate_at(granted, limits) if on_the_spot else limits.max_turn_rate
         if not over_turn_rate(state.turn_rate, turn_rate):
@@ -75,6 +76,7 @@ class Trip:
             too_fast_s=state.time_s - self._in_speed_at,
             granted_turn_rate=turn_rate,
             turning_too_fast_s=state.time_s - self._in_turn_rate_at,
+            speed_before=self._speed_before,
             held_up=self._held_up(state),
         )
         verdict = judge_base(situation, self._monitor.floor)

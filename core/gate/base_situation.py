@@ -28,6 +28,7 @@ class BaseSituation:
     too_fast_s: float = 0.0  # for how long it has been over that
     granted_turn_rate: float = math.inf
     turning_too_fast_s: float = 0.0
+    speed_before: float = math.inf  # when it was last within its grant
     held_up: bool = False  # the base's own controller has stalled, swerved or given up
 
 

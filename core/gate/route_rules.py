@@ -60,7 +60,9 @@ def plan(situation: BaseSituation, floor: Floor) -> Iterator[Reason]:
 
 def _speeding(situation: BaseSituation, floor: Floor) -> Iterator[Reason]:
     speed, granted, limits = abs(situation.state.speed), situation.granted_speed, floor.limits
-    time_to_brake = limits.reaction_time + (limits.max_speed - granted) / limits.braking
+    # A base that sped up past its grant had nothing to brake from.
+    excess = max(min(situation.speed_before, limits.max_speed) - granted, 0)
+    time_to_brake = limits.reaction_time + excess / limits.braking
     if over_speed(speed, granted) and situation.too_fast_s > time_to_brake:
         text = f"I was doing {speed:.2f} m/s where {granted:.2f} m/s was granted"
         yield Reason("plan", Level.STOP, text, {"speed": speed, "granted": granted})

@@ -226,3 +226,23 @@ def test_without_a_camera_a_reset_takes_no_time(arm_rig):
     rig = arm_rig(ONE)
     rig.operator.reset()
     assert rig.loop.time_s == 0
+
+
+@pytest.mark.parametrize("camera", [None, SimpleNamespace()])
+@pytest.mark.parametrize("goal", [ASIDE, Held(object=RED), HandAt(x=0.5, y=0.0, z=0.3)])
+def test_the_question_names_the_moves_that_are_no_goals(arm_rig, goal, camera):
+    rig = arm_rig(ONE)
+    rig.operator.table = replace(rig.operator.table, camera=camera)
+    text = rig.propose(goal)[0].prompt.text
+    assert ("moves clear" in text) == (goal is ASIDE)
+    assert ("need to look" in text) == bool(camera and not isinstance(goal, HandAt))
+
+
+@pytest.mark.parametrize(("uncertainty", "mislaid"), [(0.008, []), (0.0081, [RED])])
+def test_only_what_the_goals_need_is_looked_for(arm_rig, uncertainty, mislaid):
+    rig = arm_rig([*ONE, thing(GREEN, 0.6, 0.2)])
+    rig.begin(At(object=RED, x=0.5, y=0.0))
+    task = rig.dispatcher.motion(rig.key)
+    items = (replace(item, uncertainty=uncertainty, hidden=True) for item in rig.scene.items)
+    scene = replace(rig.scene, items=tuple(items))
+    assert (task.mislaid(scene), task.unseen(scene)) == (mislaid, [RED])

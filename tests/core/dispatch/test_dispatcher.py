@@ -770,6 +770,7 @@ class TestASecondRobotsPart:
         snapshot = rig.dispatcher.snapshot
         assert (snapshot.running.robot, snapshot.ending, snapshot.verdict) == ("arm", None, shown)
         assert (rig.dispatcher.motion(key), arm.shown) == (arm, [shown])
+        assert not snapshot.held_up
         assert rig.dispatcher.handed_over
         assert rig.records[-1].text == "I arrived."
         arm.ending = Ending(its, "So much for that.")
@@ -786,3 +787,20 @@ class TestASecondRobotsPart:
         rig.ending = self.ARRIVED
         rig.dispatcher.supervise()
         assert (rig.dispatcher.snapshot.ending, arm.shown) == (self.ARRIVED, [])
+
+
+def test_those_who_watch_are_told_of_a_stop_that_shows_nothing(rig):
+    seen = []
+    rig.dispatcher.subscribe(seen.append)
+    seen.clear()
+    rig.dispatcher.stop("you", incidental=True)
+    assert [snapshot.refused for snapshot in seen] == [False]
+
+
+@pytest.mark.parametrize("yes", [True, False])
+def test_another_assistants_question_about_no_motion_shows_only_a_no(rig, yes):
+    before, prompt = rig.dispatcher.snapshot, Prompt("base", False, "Remember?")
+    asked = rig.opened(rig.dispatcher.ask, prompt, rig.caller(outside=True), rig.gone)
+    rig.answer(yes)
+    assert (asked.result(10) is None) == yes
+    assert (rig.dispatcher.snapshot.unmet == before.unmet) == yes

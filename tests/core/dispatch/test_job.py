@@ -139,11 +139,13 @@ def test_a_blocked_way_is_waited_out_on_the_same_route(base_on):
     wait(runtime, 4)
     assert runtime.dispatcher.snapshot.light == Light.LIMITED
     assert runtime.navigator.job.summary.startswith("Waiting for the way to clear.")
+    assert runtime.dispatcher.snapshot.held_up
     runtime.clear_faults()
     wait(runtime, 0.9)
     assert runtime.sim_base.true_pose == at
     wait(runtime, 0.5)
     assert runtime.sim_base.true_pose != at
+    assert not runtime.dispatcher.snapshot.held_up
     runtime.fire(Event(obstacle=Obstacle(3.6, 2.0, 0.1)))  # and the patience begins anew
     wait(runtime, 7)
     runtime.clear_faults()
@@ -178,6 +180,7 @@ def test_a_stop_is_never_waited_out(base_on):
     wait(runtime, 5)
     assert runtime.sim_base.true_pose == at
     assert runtime.dispatcher.snapshot.ending.text == "Stopped by you."
+    assert not runtime.dispatcher.snapshot.held_up
 
 
 def test_nothing_but_a_blocked_way_is_waited_out(base_on):

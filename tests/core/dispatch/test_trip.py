@@ -14,6 +14,7 @@ from core.gate.verdict import Level
 from core.geometry import Pose
 from core.navigation.requests import Destination, Request, Straight, Turn, Visit
 from core.site import Event, Obstacle, Place
+from core.tick import TICK_S
 from tests.support.driving import come_to_rest, drive, propose, set_off, to
 from tests.support.floors import box_zone, door, healthy, room
 
@@ -261,3 +262,17 @@ class TestNoRoute:
         runtime.set_pose(Pose(5.0, 2.0))
         assert runtime.dispatcher.confirm(token, Caller(0), threading.Event()).status == "unknown"
         assert drive(runtime, to((6, 2))).outcome == "done"
+
+
+@pytest.mark.parametrize("metres", [2.0, -2.0])
+def test_a_base_that_speeds_up_past_its_grant_gets_no_time_to_brake(base_on, metres):
+    runtime = base_on(room(size=(8.0, 4.0), max_speed=1.4), start=Pose(4.0, 2.0))
+    drive_on, speeds = runtime.sim_base.drive, []
+
+    def ignore_the_limit(leg, index, granted):
+        speeds.append(abs(runtime.sim_base.body.speed))
+        return drive_on(leg, index, granted * 0 + 1.4)
+
+    runtime.sim_base.drive = ignore_the_limit
+    assert drive(runtime, Request(Straight(metres), slow=True)).rule == "plan"
+    assert 0.3 <= TICK_S * sum(speed > 0.19 for speed in speeds) < 0.4

@@ -457,3 +457,10 @@ def test_an_off_centre_body_swings_its_long_end():
     left, right = (situation(route=Route((turn_leg(START, angle),))) for angle in (1.5, -1.5))
     assert "no room to turn" in fired("clearance", left, floor).why
     assert fired("clearance", right, floor).level == ALLOW
+
+
+@pytest.mark.parametrize(("before", "allowed_s"), [(0.1, 0.3), (0.35, 0.55), (9.0, 0.6125)])
+def test_the_time_to_brake_is_that_from_the_speed_that_the_base_had(before, allowed_s):
+    for seconds, level in ((allowed_s - 1e-6, ALLOW), (allowed_s + 1e-6, STOP)):
+        situation = driving(2.0, speed=0.4, granted=0.15, too_fast_s=seconds, speed_before=before)
+        assert fired("plan", situation).level == level
