@@ -45,6 +45,7 @@
   - "remembering.remember_spot: state.pose.x + state.pose.y => state.pose.x - state.pose.y"
 
 "It differs only where a computed length or time equals its bound, to the last bit or nanometre":
+  - "arm_operator._look: there > _SAME_VIEW_M => there >= _SAME_VIEW_M"
   - "arm_rules.obstacle: least <= 0 => least < 0"
   - "arm_rules.obstacle: least < OBSTACLE_STOP_M => least <= OBSTACLE_STOP_M"
   - "arm_rules.obstacle: least < OBSTACLE_NEAR_M => least <= OBSTACLE_NEAR_M"
@@ -151,3 +152,6 @@
 "The hand leans a degree or two further, in a posture that the gate judges like any other":
   - "so101._LEANS: 1.5 => 3.0"
   - "so101._SPARE: 0.03 => 0.06"
+
+"Never used: an obstacle always has a height":
+  - "arm_plan.selector: 0.0 => 1.0"
