@@ -60,7 +60,6 @@
   - "arm_rules._unsupported: math.dist(support.spot, item.spot) <= MAX_OFF_CENTRE_M => math.dist(support.spot, item.spot) < MAX_OFF_CENTRE_M"
   - "arm_rules.sinks: heights[zone_gaps < 0] < heights[0] - SINKING_M => heights[zone_gaps < 0] <= heights[0] - SINKING_M"
   - "arm_rules._gets_out: lacking >= np.maximum.accumulate(lacking) - RETREAT_SLACK_M => lacking > np.maximum.accumulate(lacking) - RETREAT_SLACK_M"
-  - "collision_checking._to_items: np.hypot(*(tool_spots - self._positions[index…).T) <= self._straddle_m => np.hypot(*(tool_spots - self._positions[index…]).T) < self._straddle_m"
   - "panda._upright_posture: fore - upper < span < fore + upper => fore - upper <= span < fore + upper"
   - "panda._upright_posture: fore - upper < span < fore + upper => fore - upper < span <= fore + upper"
   - "scene._rests_on: abs(item.bottom - other.top) <= _RESTING_M => abs(item.bottom - other.top) < _RESTING_M"
