@@ -15,6 +15,7 @@ _ARRIVED_RAD = 0.01
 _SLOWING = 0.4  # m/s²
 _TURN_SLOWING = 1.5  # rad/s²
 _CREEP = 0.02
+_AIM_RAD_PER_M = 4.0
 
 
 class Follower:
@@ -30,6 +31,8 @@ class Follower:
         bends = 0.6 * limits.max_turn_rate / np.maximum(np.abs(self._curvature), 1e-6)
         self._slowing = min(_SLOWING, limits.braking / 2)
         self._turn_slowing = min(_TURN_SLOWING, limits.braking / limits.diagonal)
+        # Any steeper, and a long body's end swings out by more than the error being corrected.
+        self._aim = min(_AIM_RAD_PER_M, 1 / max(abs(x) for x, _ in limits.outline))
         run_up = 2 * self._slowing * leg.distances
         energy = np.minimum.accumulate((bends**2 + run_up)[::-1])[::-1]
         self._cornering = np.sqrt(np.maximum(energy - run_up, _CREEP**2))
@@ -60,7 +63,7 @@ class Follower:
             return 0.0, 0.0
         curvature = float(self._curvature[index])
         # Aim back at the route, more steeply the further off it the base is.
-        aim = curvature * sign * error.x - sign * math.atan(4.0 * error.y)
+        aim = curvature * sign * error.x - sign * math.atan(self._aim * error.y)
         misaim = wrap_angle(aim - error.yaw)
         speed = min(granted, float(self._cornering[index]), math.sqrt(2 * self._slowing * left))
         speed *= max(0.0, 1 - (misaim / 0.6) ** 2)
