@@ -44,9 +44,7 @@ class Laser:
         # The offset keeps every beam from running exactly along a grid line.
         angles = self.angles + pose.yaw + 1e-7
         directions = np.stack([np.cos(angles), np.sin(angles)], axis=1)
-        ranges = np.full(len(angles), self.RANGE_M)
-        for axis in (0, 1):
-            _shorten_at_walls(ranges, self._body.floor.grid, origin, directions, axis)
+        ranges = _to_walls(self._body.floor.grid, origin, directions, self.RANGE_M)
         for obstacle in self._body.obstacles:
             centre = np.array([obstacle.x, obstacle.y]) - origin
             along = directions @ centre
@@ -57,29 +55,32 @@ class Laser:
         return np.where(ranges < self.RANGE_M, ranges, math.inf)
 
 
-def _shorten_at_walls(
-    ranges: Floats, grid: OccupancyGrid, origin: Floats, directions: Floats, axis: int
-) -> None:
-    """Follow each beam over the grid lines across one axis, until it enters a wall."""
-    cells = grid.cells.T if axis == 0 else grid.cells
+def _to_walls(grid: OccupancyGrid, origin: Floats, directions: Floats, furthest: float) -> Floats:
+    """Each beam is followed over the grid's lines, one axis at a time, until it enters a wall."""
     start = (origin - np.array([grid.origin_x, grid.origin_y])) / grid.resolution
-    along, across = directions[:, axis, None], directions[:, 1 - axis, None]
-    beams = np.arange(len(ranges))
-    lines = np.arange(1, _LINES_AT_ONCE + 1)
-    while len(beams):
-        rising = along[beams] > 0
-        entered = math.floor(start[axis]) + np.where(rising, lines, -lines)
-        travel = (entered + ~rising - start[axis]) / along[beams]
-        sideways = np.floor(start[1 - axis] + travel * across[beams])
-        rows = np.clip(entered, 0, cells.shape[0] - 1)
-        columns = np.clip(sideways, 0, cells.shape[1] - 1)
-        wall = (
-            (cells[rows, columns.astype(np.intp)] != 0) | (rows != entered) | (columns != sideways)
-        )
-        travel *= grid.resolution
-        ranges[beams] = np.minimum(ranges[beams], np.where(wall, travel, math.inf).min(axis=1))
-        beams = beams[travel[:, -1] < ranges[beams]]
-        lines = lines + _LINES_AT_ONCE
+    rising = directions > 0
+    to_edge = ((rising * (grid.width, grid.height) - start) / directions).min(axis=1)
+    reach = np.clip(to_edge, 0, furthest / grid.resolution)  # so no cell off the map counts
+    cells, strides = grid.cells.ravel(), (1, grid.width)
+    for axis, other in ((0, 1), (1, 0)):
+        step = np.where(rising[:, axis], 1, -1)
+        apart = step / directions[:, axis]
+        line = math.floor(start[axis]) + rising[:, axis]
+        first = (line - start[axis]) / directions[:, axis]
+        crossings = np.arange(_LINES_AT_ONCE)
+        beams = np.flatnonzero(first < reach)
+        while len(beams):
+            travel = first[beams, None] + apart[beams, None] * crossings
+            entered = math.floor(start[axis]) + step[beams, None] * (crossings + 1)
+            sideways = (start[other] + travel * directions[beams, other, None]).astype(np.intp)
+            wall = cells.take(entered * strides[axis] + sideways * strides[other], mode="clip")
+            nearest = np.arange(len(beams)), (wall != 0).argmax(axis=1)
+            reach[beams] = np.minimum(
+                reach[beams], np.where(wall[nearest], travel[nearest], np.inf)
+            )
+            beams = beams[travel[:, -1] < reach[beams]]
+            crossings = crossings + _LINES_AT_ONCE
+    return np.where(reach < furthest / grid.resolution, reach * grid.resolution, furthest)
 
 
 class Localiser:
