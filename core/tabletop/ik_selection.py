@@ -27,6 +27,7 @@ SOLID_MARGIN, ZONE_MARGIN = 0.0025, 0.01  # what plans keep, which is more than 
 
 _LIMIT_MARGIN = 0.005
 _PLUMB = 1e-4
+_GRIP_ERROR_M = 0.004  # a load that is only planned never sits in the hand quite so
 _SERVO_ERROR = 0.004  # rad, and within the margin from the limits
 
 
@@ -155,14 +156,9 @@ class IkSelector:
         checker = CollisionChecker(self.model, scene, self.forbidden, load)
         return self._best(groups, checker, opening, joints, solve=self.attain)
 
-    def fits(
-        self,
-        scene: Scene,
-        target: SceneObject,
-        load: AttachedObject | None = None,
-        spare: float = 0.0,
-    ) -> bool:
-        """Whether the object could be set down there as things stand, with `spare` to any zone."""
+    def fits(self, scene: Scene, target: SceneObject, load: AttachedObject | None = None) -> bool:
+        """Whether the object could be set down there as things stand."""
+        spare = 0.0 if load else _GRIP_ERROR_M
         solution = self.to_release(scene, target, load, thorough=False)
         return solution is not None and solution.clear and solution.zone_gap >= ZONE_MARGIN + spare
 

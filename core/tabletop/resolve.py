@@ -124,13 +124,13 @@ def _nearest_corner(resolved: ResolvedGoals, item: SceneObject) -> g.Corner:
 
 def _corners(resolved: ResolvedGoals, items: Sequence[SceneObject]) -> None:
     """Each goes to the corner that makes the least travel in all; past four, they share."""
+    from scipy.optimize import linear_sum_assignment  # slow, and nothing else needs it
+
     corners = _CORNERS * math.ceil(len(items) / len(_CORNERS))
     seconds = np.arange(len(corners)) // len(_CORNERS)
     travel = cdist(
         [item.spot for item in items], [anchor(resolved.top, corner) for corner in corners]
     )
-    from scipy.optimize import linear_sum_assignment  # slow, and nothing else needs it
-
     chosen = linear_sum_assignment(travel + 10 * seconds)[1]
     corner_of = {item.name: corners[index] for item, index in zip(items, chosen, strict=True)}
     for item in _top_first(items):

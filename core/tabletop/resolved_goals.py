@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial
 
 from core.arm.scene import Point, Scene, SceneObject, Spot
 from core.errors import InputError, UnknownNameError
@@ -15,7 +14,6 @@ from core.tabletop.motion_planning import LIFT_M
 from core.tabletop.regions import GAPS, free_spots
 
 _SPOTS_TRIED = 60
-_GRIP_ERROR_M = 0.004  # an object never sits in the hand quite as planned
 
 
 def whereabouts(scene: Scene, name: str) -> At | On:
@@ -118,8 +116,7 @@ class ResolvedGoals:
 
     def first_fit(self, item: SceneObject, spots: Iterable[Spot], scene: Scene) -> Spot | None:
         tried = itertools.islice(spots, _SPOTS_TRIED)
-        fits = partial(self.ik.fits, scene, spare=_GRIP_ERROR_M)
-        return next((spot for spot in tried if fits(item.standing_at(spot))), None)
+        return next((spot for spot in tried if self.ik.fits(scene, item.standing_at(spot))), None)
 
     def ordered(self) -> tuple[Fixed, ...]:
         """The goals, with what is to stay on an object put there after that object's last move."""
