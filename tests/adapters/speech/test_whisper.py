@@ -97,18 +97,16 @@ def test_a_thousand_names_do_not_crowd_out_the_speech():
     assert words(heard) == "go to the kitchen"
 
 
-def test_it_works_without_pyav(tmp_path):
+def test_pyav_is_never_loaded(tmp_path):
     whisper()
     soundfile.write(tmp_path / "clip.wav", spoken("Go to the kitchen."), RATE)
     script = """if True:
-        import importlib.machinery as machinery, sys
-        find = machinery.PathFinder.find_spec
-        machinery.PathFinder.find_spec = lambda name, *rest: None if name == "av" else find(name, *rest)
+        import sys
         from adapters.speech.wav import read_audio
         from adapters.speech.whisper import WhisperRecogniser
         print(WhisperRecogniser().transcribe(read_audio(sys.argv[1]), ()).text)
         assert "av.audio" not in sys.modules
-    """  # noqa: E501
+    """
     output = subprocess.check_output([sys.executable, "-c", script, tmp_path / "clip.wav"])
     assert b"kitchen" in output
 
