@@ -45,7 +45,7 @@ def run(args: Namespace) -> int:
     window.sites.failed.connect(failures.append)
     window.sites.failed.connect(window.close)
     window.sites.replaced.connect(Heap(window).sweep, Qt.ConnectionType.QueuedConnection)
-    server = _serve_other_processes(window)
+    server = serve_other_processes(window)
     close = partial(QTimer.singleShot, 0, window.close)
     signal.signal(signal.SIGINT, lambda *_: close())
     window.show()
@@ -64,10 +64,12 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _serve_other_processes(window: MainWindow) -> LocalServer:
+def serve_other_processes(window: MainWindow) -> LocalServer:
     def stop() -> str | None:
-        site = window.sites.current
-        return site.runtime.stop_and_check("the stop command") if site else None
+        if site := window.sites.current:
+            return site.runtime.stop_and_check("the stop command")
+        window.sites.stop("the stop command")  # a command may be waiting for the site
+        return None
 
     server = LocalServer(
         {

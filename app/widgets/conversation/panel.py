@@ -25,7 +25,7 @@ class ConversationPanel(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._was_empty = True
+        self._was_empty = self._ready = True
         self._listening = self._thinking = self._offers_download = False
         self._voice_status = self._placeholder = self._wake_phrase = self._waiting = ""
         self._hands_free = "off"
@@ -62,11 +62,7 @@ class ConversationPanel(QWidget):
 
     def add(self, kind: Kind, text: str) -> None:
         self.transcript.add(kind, text)
-        if kind in (
-            "reply",
-            "warning",
-            "reminder",
-        ):  # the Confirm panel announces verdicts and endings
+        if kind in ("reply", "warning", "reminder"):  # the Confirm panel announces the rest
             announce(self, text)
 
     def add_examples(self, examples: Sequence[str]) -> None:
@@ -85,6 +81,7 @@ class ConversationPanel(QWidget):
 
     def show_ready(self, ready: bool) -> None:
         """The last command that is sent meanwhile waits, and goes out once it is ready."""
+        self._ready = ready
         self.talk_button.setEnabled(ready)
         if ready and (text := self._waiting):
             self.drop_waiting()
@@ -162,7 +159,7 @@ class ConversationPanel(QWidget):
         if not (text := self.text_box.text().strip()):
             return
         self.text_box.clear()
-        if self.talk_button.isEnabled():
+        if self._ready:
             self.submitted.emit(text)
         else:
             self._waiting = text

@@ -3,10 +3,15 @@
 import signal
 import subprocess
 import sys
+from contextlib import closing
 from dataclasses import replace
+from operator import methodcaller
+
+import pytest
 
 from adapters.local_socket import send
-from adapters.settings import load_settings, save_settings
+from adapters.settings import save_settings, settings_path
+from app.commands.window import serve_other_processes
 from app.resources import DEMO_SITE
 from tests.support.virtual_audio import eventually
 from tests.support.window import QUIET, open_window
@@ -16,9 +21,11 @@ SAYSO = [sys.executable, "-m", "app"]
 
 def test_a_second_launch_and_the_stop_command_reach_the_first(hall):
     save_settings(QUIET)
+    size = settings_path().stat().st_size
     first = subprocess.Popen([*SAYSO, "--site", hall])
     try:
-        eventually(lambda: load_settings()[0].recent_sites, 120)
+        # The open site is stored as a recent one. Windows replaces no file that is being read.
+        eventually(lambda: settings_path().stat().st_size > size, 120)
         second = subprocess.run(SAYSO, capture_output=True, text=True, timeout=120, check=True)
         assert "already running" in second.stderr
         flagged = subprocess.run([*SAYSO, "--watch-only"], capture_output=True, text=True)
@@ -67,10 +74,16 @@ def test_the_last_command_typed_while_the_site_opens_is_asked_about(qtbot):
         person.until(lambda: person.window.sites.current.docks.arm.view.shown)
 
 
-def test_a_stop_drops_a_command_that_waits_for_the_site(qtbot, hall):
+def _stop_command(person):
+    with closing(serve_other_processes(person.window)):
+        assert send("stop") == ""
+
+
+@pytest.mark.parametrize("stop", [methodcaller("press", "Esc"), _stop_command])
+def test_a_stop_drops_a_command_that_waits_for_the_site(qtbot, hall, stop):
     def type_and_stop(person):
         person.type("go to the kitchen")
-        person.press("Esc")
+        stop(person)
 
     with open_window(qtbot, hall, meanwhile=type_and_stop) as person:
         assert _typed(person) == []
