@@ -155,7 +155,7 @@ class MainWindow(QMainWindow):
         self.preferences.changed.connect(self._apply)
         self.preferences.not_saved.connect(self._warn)
         self.sites.loading.connect(self._show_loading)
-        self.sites.docks_made.connect(self.dock_area.set_docks)
+        self.sites.builder.docks_made.connect(self.dock_area.set_docks)
         self.sites.opened.connect(self._show_opened)
         self._settings.warned.connect(self._warn)
         self._settings.model_key_changed.connect(self._restart_agent)

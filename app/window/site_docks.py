@@ -58,7 +58,6 @@ class SiteDocks:
             from app.widgets.arm import arm_view
 
             self.arm = arm_view.ArmView(runtime)
-            self.arm.view.frames.stop()  # until `start_drawing`
             self.all.append(_arm_dock(self.arm))
             log.decision_chosen.connect(self.arm.show_past)
         if runtime.sight:

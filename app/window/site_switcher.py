@@ -20,6 +20,7 @@ from app.window.actions import Actions
 from app.window.menus import RECENT_SITES
 from app.window.missing_file import MissingFileError, offer_to_locate, read_site
 from app.window.preferences import Preferences
+from app.window.site_builder import SiteBuilder
 from app.window.site_warnings import news, summary
 from core.dispatch.journal import Record
 from core.errors import SaysoError
@@ -31,10 +32,8 @@ if TYPE_CHECKING:
     from app.window.site_docks import SiteDocks
 
     Then = Callable[[OpenSite], object]
-    Begin = Callable[[Runtime, SiteDocks], None]
 
 _AGAIN = "starting again"
-_STEP_MS = 5  # with none, Qt would not turn to keys and painting in between
 _ONCE = Qt.ConnectionType.SingleShotConnection
 _edit = methodcaller("edit_site")
 
@@ -43,7 +42,6 @@ class SiteSwitcher(QObject):
     """The imports inside its methods are the slow ones, which must not hold up the window."""
 
     loading = Signal(str)  # the name of the next site. The last one is closed
-    docks_made = Signal(list)  # of the site that is about to open
     opened = Signal()  # `current` is set, and starts straight after this
     replaced = Signal()  # after `opened`, if another site was closed for this one
     failed = Signal(object)  # SaysoError: the site that the command line named cannot be opened
@@ -65,9 +63,11 @@ class SiteSwitcher(QObject):
         self.opening = False
         self._window, self._preferences = window, preferences
         self._commands, self._panel, self._clock = commands, panel, clock
-        self._closed = self._fell_back = False
+        self._fell_back = False
         self._dropped = ""  # the last site's reminders, to be told in the next one
         self._background = Background(self)
+        self.builder = SiteBuilder(self)
+        self.builder.failed.connect(self._fall_back)
 
     def start(self, path: Path | None) -> None:
         """The site that was named, or else the last one, or else the demo."""
@@ -202,7 +202,7 @@ class SiteSwitcher(QObject):
         self._remember_mode()
 
     def close(self) -> None:
-        self._closed = True
+        self.builder.closed = True
         if runtime := self._close_current("closing the window"):
             runtime.close()
 
@@ -259,56 +259,26 @@ class SiteSwitcher(QObject):
         then: "Then" = lambda _: None,
         run: int | None = None,
     ) -> None:
-        if self._closed:
+        if self.builder.closed:
             return
         self.opening, self.rehearsal = True, rehearsal
         old = self._close_current(_AGAIN if run else "a change of site")
         self.loading.emit(site_file.site.name)
-        watch_only = self.watch_only and site_file.real
-
-        def build() -> "Runtime":
-            # Imported later, on the agent's thread, MCP would starve the layout of the GIL.
-            import adapters.mcp.client
-            import adapters.mcp.server  # noqa: F401
-            import app.window.open_site  # noqa: F401
-            from app.runtime import Runtime
-            from app.window.site_docks import import_widgets_for
-
-            if old:
-                old.close()
-            runtime = Runtime(
-                site_file, watch_only=watch_only, rehearsal=rehearsal, clock=self._clock, run=run
-            )
-            import_widgets_for(runtime)
-            return runtime
-
-        begin = partial(self._begin, then, old is not None)
-        self._background.run(build, partial(self._make_docks, begin), self._fall_back)
-
-    def _make_docks(self, begin: "Begin", runtime: "Runtime") -> None:
-        """In steps, between which keys are taken, and before any thread competes for the GIL."""
-        from app.window.site_docks import SiteDocks
-
-        if self._closed:
-            runtime.close()
-            return
-        docks = SiteDocks(runtime)
-
-        def show() -> None:
-            self.docks_made.emit(docks.all)
-            QTimer.singleShot(_STEP_MS, self, partial(begin, runtime, docks))
-
-        QTimer.singleShot(_STEP_MS, self, show)
+        self.builder.build(
+            site_file,
+            old,
+            partial(self._begin, then, old is not None),
+            watch_only=self.watch_only and site_file.real,
+            rehearsal=rehearsal,
+            clock=self._clock,
+            run=run,
+        )
 
     def _begin(self, then: "Then", replacing: bool, runtime: "Runtime", docks: "SiteDocks") -> None:
         from adapters.speech.piper_store import voice_folder
         from app.window.open_site import OpenSite
 
         self.opening = self._fell_back = False
-        if self._closed:
-            docks.shutdown()
-            runtime.close()
-            return
         commands = self._commands
         site = OpenSite(self._window, runtime, docks, self._preferences, commands, self._panel)
         site.reopen_needed.connect(self._open_saved)

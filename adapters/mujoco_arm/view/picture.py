@@ -14,12 +14,14 @@ from adapters.mujoco_arm.view.gl import RenderError, keep_answering
 from adapters.mujoco_arm.view.quality import BEST, SAMPLE, Governor, Quality
 from adapters.mujoco_arm.view.renderer import Pixels, Renderer
 from adapters.mujoco_arm.view.shot import Shot
+from core.arm.robot_model import RobotModel
 
 _TRIAL_SIZE = 640, 480
 
 _thread: ThreadPoolExecutor = ThreadPoolExecutor(1, "renderer", lambda: keep_answering(_thread))
 _own = threading.local()  # what is kept here is freed on that thread too
 _governor = Governor()
+_trials: dict[RobotModel, Future[None]] = {}
 
 
 def render_picture(shot: Shot, width: int, height: int) -> Pixels:
@@ -33,14 +35,16 @@ def render_frame(shot: Shot, width: int, height: int, *, moving: bool) -> Future
 
 
 def warm_up(shot: Shot) -> Future[None]:
-    """Make the renderer, and find out whether there is time for shadows."""
+    """Make the renderer, and find out whether there is time for shadows: once for each arm."""
 
     def trial() -> None:
         _still(shot, *_TRIAL_SIZE)
         for _ in range(SAMPLE):
             _timed(shot, *_TRIAL_SIZE)
 
-    return _thread.submit(trial)
+    if shot.state.model not in _trials:
+        _trials[shot.state.model] = _thread.submit(trial)
+    return _trials[shot.state.model]
 
 
 def _still(shot: Shot, width: int, height: int) -> Pixels:

@@ -38,7 +38,7 @@ class Frames(QObject):
     _finished = Signal(object)
 
     def __init__(self, wish: Callable[[], Wish | None], parent: QObject) -> None:
-        """`wish` gives None while nobody could see the picture."""
+        """`wish` gives None while nobody could see the picture. Nothing is drawn until `start`."""
         super().__init__(parent)
         self._wish = wish
         self._asked: Wish | None = None
@@ -47,7 +47,6 @@ class Frames(QObject):
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._timer = QTimer(self, interval=_RESTING_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self.refresh)
-        self._timer.start()
 
     def start(self) -> None:
         self._timer.start()

@@ -97,6 +97,7 @@ class Playback(QStackedWidget):
             return _shot(self._attempt, max(self._index, 0))
 
         self.table = SceneView(shot)
+        self.table.frames.start()
         self._add_picture(self.table)
 
     def _add_picture(self, view: QWidget) -> None:
