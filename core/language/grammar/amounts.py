@@ -6,9 +6,11 @@ quantity:
     [<about>] <number> [of] [a/an/more/whole/full]
     [<about>] <_=number> <oops> <number> [of] [a/an/more] @0.2
 quantity -> 1.0: [<about>] a/an [whole/full/good] | another
-half -> 0.5: and a half
+and_part -> 0.5: and a half
+and_part -> 0.25: and a quarter
+and_part -> 0.75: and three quarters
 bare_number -> Amount: [by/at] [<about>] <number> @0.3
-length -> amount: <number=quantity> <unit=length_unit> [<more=half>]
+length -> amount: <number=quantity> <unit=length_unit> [<more=and_part>]
 length: <_=plain_length> <oops> <length> @0.2
 plain_length: <number> <length_unit>
 length_unit -> Amount("length", 1.0): m/metre/metres/meter/meters
@@ -19,7 +21,7 @@ length_unit -> Amount("length", 0.0254): inch/inches
 length_unit -> Amount("length", 0.3048): ft/foot/feet
 length_unit -> Amount("length", 0.9144): yard/yards
 length_unit -> Amount("length", 1609.344): mile/miles
-angle -> amount: <number=quantity> <unit=angle_unit> [<more=half>]
+angle -> amount: <number=quantity> <unit=angle_unit> [<more=and_part>]
 angle -> Amount("angle", DEGREE, 90): a right angle
 angle -> Amount("angle", DEGREE, 180):
     [a] one eighty [degrees] | half way round/around | halfway round
@@ -27,7 +29,7 @@ angle -> Amount("angle", DEGREE, 360): [a] three sixty | all the way round/aroun
 angle_unit -> Amount("angle", DEGREE): deg/degree/degrees
 angle_unit -> Amount("angle", 1.0): rad/radian/radians
 angle_unit -> Amount("angle", TURN): [complete] turn/turns/circle/rotation/revolution/spin @0.5
-duration -> amount: <number=quantity> <unit=time_unit> [<more=half>]
+duration -> amount: <number=quantity> <unit=time_unit> [<more=and_part>]
 time_unit -> Amount("time", 1.0): s/sec/secs/second/seconds
 time_unit -> Amount("time", 60.0): min/mins/minute/minutes
 time_unit -> Amount("time", 3600.0): h/hr/hour/hours

@@ -17,6 +17,7 @@ filler:
     when/whenever you (can/like | are ready/free | get/have [got] a chance/moment/sec/second
         /minute) @0.1
     , you know | or whatever/something/so/thereabouts | right this minute/second | real quick @0.1
+    more or less | pretty much @0.2
     what is (the word | it called) | what do you call it | how do you say | whatsit @0.1
     let me see/think | let us see/say | , say , | , yes/yeah/okay/ok/right/well/oh , @0.4
     little one/guy | buddy/mate/pal/dude/love/dear/bud | my friend | [little/mister] robot , @0.3
@@ -33,7 +34,7 @@ opener:
     ok/okay/alright/so/well/oh/now/and/yeah/yes/great/good/fine/lovely/perfect/nice/cool/excellent
     all right | right (, | then/so/class/now) | class/kids/everyone/everybody/folks/guys/children
     excuse me | sorry ((to (bother/trouble you | interrupt) | about that) [but] | but)
-    you know [what] ,
+    you know [what] , | [it is] all clear | (it | the way/path/coast) is clear ,
     actually/sorry/last @1.2
     second/third , | the thing is | here is the thing | no rush but | quick one
     one more thing/stop
@@ -120,7 +121,7 @@ apology:
 scrap: [<oops>] <retraction> [<oops>]
 retraction:
     scratch/scrap/strike/cancel/forget/ignore/belay [all] [of] that/it/this | forget about it/that
-    never mind [that] | nevermind | change of plan/plans | i [have] changed my mind
+    never mind [that [one]] | nevermind | change of plan/plans | i [have] changed my mind
     start again/over
 
 # Sentences. What is forbidden, asked or remarked never runs on into an order.
@@ -173,7 +174,7 @@ aside:
 
 # Corrections, and answers to a question.
 repair -> Correct:
-    <oops> [use/take/do] <new=fragment> [instead] @-0.3
+    <oops> [use/take/do] <new=fragment> [instead | will/would do | is enough/plenty] @-0.3
     <scrap> <new=fragment> [instead] @0.2
     not <old=fragment> <oops> <new=fragment> @-0.4
     , <new=fragment> (i mean/meant | rather | that is | sorry/actually) , @0.2

@@ -43,12 +43,13 @@ description -> Description:
     <det> (<other> | [<other>] <filters+=adjectives>) [<filters+=clauses>] @1.2
     <det> [<other>] <count> [~ <filters+=clauses>] @0.9
     <det> [<other>] <count> <filters+=clauses> | <det> <other> <count> @0.3
-    (whichever/whatever/the [<filters+=adjectives> ~] <noun> | what/whichever/whatever) ~
-        <filters+=relative> [<filters+=clauses>] @0.3
+    the [<filters+=adjectives> ~] <noun> ~ <filters+=relative> [<filters+=clauses>] @0.3
+    (whichever/whatever [<filters+=adjectives> ~] <noun> | what/whichever/whatever) ~
+        (<filters+=relative> | <filters+=being>) [<filters+=clauses>] @0.3
     [<det>] (<other> | [<count>] <filters+=adjectives>) [<noun>] [<filters+=clauses>] <of>
         <among=whole> [<filters+=afterthought>] @0.2
     <det> [<count>] <noun> [<filters+=clauses>] <of> <among=whole> [<filters+=clauses>] @0.4
-    whichever [one] <of> <among=whole> <filters+=relative> [<filters+=clauses>]
+    whichever [one] <of> <among=whole> (<filters+=relative> | <filters+=being>) [<filters+=clauses>]
     <of> <among=whole> [,] <det> [<filters+=adjectives> ~] <noun> [<filters+=clauses>] @0.5
     <det> <filters+=from_end> | <filters+=end_word> @2.5
 description -> Description(quantity="any"):
@@ -144,9 +145,9 @@ state -> State("alone"): lone/lonely/solitary/isolated/stray/odd/separate/outlyi
 state -> State("paired"): adjacent/neighbouring/neighboring/touching @0.5
 
 # After the noun.
-clauses: ~ <clause> [<further_clauses>] | ~ <clause> , and <relative> [<clauses>]
+clauses: ~ <clause> [<further_clauses>] | ~ <clause> , and (<relative> | <being>) [<clauses>]
 clause:
-    <relative> | <nearest> | <company> @0.4
+    <relative> | [<posture>] (<nearest> | <company>) @0.4
     [<posture>] <location> @0.9
     [<posture>] <state> @1.1
     from <source> @1.6
@@ -157,14 +158,17 @@ denied -> Not: <test=location> | <test=nearest> | <test=company>
 posture: sitting/standing/lying/resting/located/placed/parked/tucked/stuck/sat/wedged/sandwiched
         /squeezed/positioned/hiding/hidden [away]
 copula:
-    is/are [now/still] [<posture>] | sits/sit/stands/stand/lies/lie/rests/rest | [that] you can see
+    is/are [now/still] [<posture>] | sits/sit/stands/stand/lies/lie/rests/rest
+# Without "that", "the ball is alone" would name a thing, and "on the left" would then move it.
 relative:
-    [that/which] <copula> <predicate> [and [<copula>] <predicate>]
+    that/which <being> | [that] you can see <predicate>
     that/which is/are neither <neither> nor <neither>
     that/which <having> | whose <neighbour_is>
-relative -> Not:
-    [that/which] (is/are not [<posture>] | does/do not sit/stand/lie) <test=predicate>
-    that/which does/do not <test=having>
+relative -> Not: that/which does/do not <test=having>
+being: <copula> <predicate> [and [<copula>] <predicate>]
+being -> Not:
+    (is/are not [<posture>] | does/do not sit/stand/lie) <test=predicate>
+    is/are not (touching | next to) or <test=predicate>
 relative -> State("held"):
     [that/which] you (are holding/carrying | have [got] | have picked up) @-0.1
 relative -> State("moved"):
@@ -186,7 +190,8 @@ nearest -> nth: [the] <nth=ordinal> <rank=nearest>
 nearest -> Rank("far", VIEWER): [the] furthest/farthest [one] away @0.2
 nearest -> Rank:
     [the] (furthest/farthest/further/farther/most | all the way | right | way) [over/out]
-        [to/on/at/toward/towards the] <scale=side> @-0.2
+        [to/on/at/toward/towards the] <scale=side> [than the (others/rest
+        | other [<_=plural_kind>])] @-0.2
     at/on the (far/very/extreme <scale=side> [end/side/edge] | <scale=side> [hand] end) @-0.2
 nearest -> Rank("top"): on/at [the] [very] top | highest [up] | up top
 nearest -> Rank("bottom"): on/at the [very] bottom | on bottom | underneath | lowest [down]
@@ -261,7 +266,7 @@ group -> Group:
     [<det> | a | <that>] [<filters+=adjectives> ~] <form=pair> <count=pair_of> [of
         <members=contents>] [<filters+=clauses>] @0.1
 group -> grouped:
-    <things=plain_thing> [that/which are | that/which] [<posture>] <form=together>
+    <things=plain_thing> [that/which are | that/which [form/make]] [<posture>] <form=together>
         [<filters+=clauses>]
 that -> True: that/this @-0.1
 many -> True: ~ | ,
@@ -277,7 +282,7 @@ group -> Group("group"):
 forms -> "stack": stacks/towers/piles
 pair -> "group": pair/couple/duo
 pair_of -> 2: ~ | ,
-together -> "row": in a/the [neat/straight] row/line/column | lined up | form/make a row/line
+together -> "row": in a/the [neat/straight] row/line/column | lined up
 together -> "group":
     (bunched/grouped/clustered/huddled/packed) [up/together] | in a group/cluster/bunch/clump
 clause -> Among:
@@ -288,7 +293,7 @@ scene -> Mention:
     (there is/are | [can/do] [you] see | you can/will/should see | i can see | i/we/you have [got]
         | [i am | we are] look at/for | find/notice/spot/consider/locate | focus on | you know
         | as for | take a look at | see how there is/are) <things> [<facts+=together_fact>] @-0.3
-    <things> <copula> <facts+=predicate> [and [<copula>] <facts+=predicate>] @1
+    <things> <facts+=being> [, <facts+=predicate>] @1
     <things> <facts+=having> @1
     (the <_=noun> [that] i (want/need/mean | am after) is | i am (after | talking about
         | interested in)) <things> @0.3
@@ -344,7 +349,7 @@ in_group -> Among: of/in/from <things=group>
 company -> Like("diagonal"):
     diagonally (opposite | across from | next to) <things> | diagonal to <things>
 scene -> Mention: <things> <facts+=having> and <facts+=having> @1
-further_clauses: and/but <clauses> | <clauses> @0.3
+further_clauses: and/but (<clauses> | <being>) | <clauses> @0.3
 nearest -> RankIn: [right/dead/smack/bang/slap] [bang] <rank=place_in> of <whole> @-0.5
 place_in -> Rank("middle"): in/at the [very/dead] middle/centre/center/heart
 place_in -> Rank("end"): at/on the/either/each/both [two] end/ends
@@ -363,7 +368,6 @@ predicate -> State("alone"): the (odd one out | loner/straggler/outlier)
 company -> State("alone"): furthest/farthest [away] from any other <_=noun> @-0.5
 nearest -> RankIn(Rank("middle")): (halfway/midway | half way) along/down/up <whole>
 has -> Between: <marks+=things> [both] (in front [of it] and behind [it] | to its left and right)
-relative -> Not: [that/which] is/are not (touching | next to) or <test=predicate>
 clause -> Kind(""): (going/running/stretching/pointing) (away from me/us | toward/towards me/us/you
         | across/along [<table>] | [from] <_=side> to <_=side>) @0.5
 scene -> Mention:

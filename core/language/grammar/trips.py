@@ -361,6 +361,7 @@ repair -> Correct: [<oops>] <new=place> (is | would be) better [instead] @0.3
 order -> Perhaps(why=NO_HANDS): <carry> (<the> | some) <phrase> <go=delivery> @0.5
 delivery -> Go: [from <stops+=place>] [<particles>] <to> <stops+=stops> [<limits+=limits>]
 order -> Go:
+    it is not <_=place> [that/where] i/we want/need you [in/at] , it is <stops+=stops>
     it is <stops+=stops> [that/where] (i/we want/need [you] | you want
         | you are needed/wanted/going) [in/at/to]
     <go> round/around <stops+=stops> in that/this order @-0.3
@@ -396,7 +397,8 @@ speed -> Speed:
         <amount=velocity>
 speed -> Speed(slow=True): as slow/slowly/gently as you like/want | no sudden moves/movements
 nudge -> Nudge(turning=True): (give me | do/make) <offset=turned> @0.2
-order -> Further: [do] the same [amount/distance/angle/again] <heading>
+order -> Further: [do | <turn> | <go>] [the] same [amount/distance/angle] [again] [but] <heading>
+order -> Further(heading="back"): (reverse | back up) [by] the same amount/distance
 order -> Cannot(ONLY_DRIVES): fly/hover/climb/jump/swim [<any>] @1
 order: (do | <go> to | visit) <all_but> | (do | visit) them <all_but> @0.3
 order -> Further(opposite=True): [do] the same [amount/distance/angle] [but] [in] <other_way>

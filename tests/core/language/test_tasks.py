@@ -29,6 +29,8 @@ lift the green block off the table => held G
 Pick up whichever object is closest to the tray => held R
 pick up the red cube / ok you can put that down now => put_down
 pick up the ball / into the tray with it => at_place W tray
+pick up the cube standing nearest the tray => held R
+put the ball more or less in the middle => side W middle
 pick up the red cube / no, the green one => put_back R; held G
 pick up the ball, hold it for 3 seconds, and put it back => held W; wait 3; put_back W
 cut the blue cylinder on the green cube => on B G
@@ -100,6 +102,13 @@ don't put the ball on the tray
 the red cube shouldn't be on the tray
 I don't want the red cube on the tray
 the red cube is on the left
+the red cube is upright on the tray
+the red cube isn't covered on the left
+the ball is on the left, near the tray
+the ball is alone on the left
+the cubes are in a line down the right side
+the cubes make a row at the front
+the cubes are on the table in a row
 I put the red cube on the tray
 did you put the red cube on the tray
 how do I stack the cubes
