@@ -53,12 +53,12 @@ class ConnectDialog(Dialog):
         self.keep_site.setChecked(own_site is not None)
         self.message = plain_label(_START, "muted", wrap=True)
         self.pose_button = button("Set its position…", self._ask_pose)
-        self._left, self._right = column(), column(self.pose_button)
+        self._left, self._right, self._below = column(), column(self.pose_button), column()
         found = row(self._left, self._right, spacing=16)
         found.setStretch(0, 1)
         found.setStretch(1, 1)
         top = row(plain_label("Address"), self.address, self.connect_button, self.keep_site)
-        body = column(top, self.message, found, None)
+        body = column(top, self.message, found, self._below, None)
         body.setStretch(2, 1000)
         self.save_button = self.lay_out(body, (64, 36), accept="Save, and try half a metre")
         self.keep_site.setVisible(own_site is not None)
@@ -151,7 +151,7 @@ class ConnectDialog(Dialog):
         self.answers = AnswersForm(asked) if asked else None
         if self.answers:
             self.answers.answered.connect(self._answer, Qt.ConnectionType.QueuedConnection)
-            self._left.addWidget(self.answers)
+            self._below.addWidget(self.answers)
 
     def _ask_pose(self) -> None:
         assert self.base

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMessageBox, QWidget
@@ -40,12 +41,13 @@ def show_challenge(window: QWidget, at_rest: Callable[[], bool]) -> None:
 
 
 def show_about(window: QWidget) -> None:
+    # Qt wraps a long path at a slash, but never at a backslash.
     text = (
         f"Sayso {version.__version__}\nOperate robots by voice.\n\n"
         "Sayso is not a certified safety system and does not replace a hardware emergency stop."
-        f"\n\nSettings, journal and log are in {log_path().parent}"
+        f"\n\nSettings, journal and log are in {log_path().parent.as_posix()}"
     )
     if bundle := getattr(sys, "_MEIPASS", None):
-        text += f"\nLicences are in THIRD-PARTY-NOTICES.txt, in {bundle}"
+        text += f"\nLicences are in THIRD-PARTY-NOTICES.txt, in {Path(bundle).as_posix()}"
     box: QMessageBox = show_message(window, "About Sayso", text)
     box.setIconPixmap(window.windowIcon().pixmap(_ICON_PX))
