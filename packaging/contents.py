@@ -60,7 +60,7 @@ _NEEDLESS = re.compile(
             r"mujoco_filament|^mujoco/(studio|plugin)/",
             # Of gruut's files, only the main dictionary: not the one that eSpeak NG made.
             r"^gruut_lang_en/\w+/",
-            r"^cv2/data/|^pyrealsense2/pyr(ealdds|sutils)",
+            r"^cv2/data/|^pyrealsense2/pyr(ealdds|sutils)|^pyqtgraph/colors/maps/",
             # Windows's webcams need no FFmpeg, and this one holds patented codecs.
             r"^cv2/opencv_videoio_ffmpeg",
             r"cudnn|-asio\.dll$|libportaudio32bit",

@@ -22,10 +22,11 @@ def text(sources: Iterable[str]) -> str:
     """`sources` are the bundled files, where they are installed."""
     written = tomllib.loads((_HERE / "notices.toml").read_text(encoding="utf-8"))
     permission = _read(_OWN_LICENCE).partition("Permission")[1:]
+    panda = _read(panda_path().with_name("LICENSE"))
     sections = {
         f"Sayso {__version__}": _read(_OWN_LICENCE) + "\n" + written["preface"],
         **written["parts"],
-        "Franka Emika Panda model, from MuJoCo Menagerie": _read(panda_path().with_name("LICENSE")),
+        "Franka Emika Panda model, from MuJoCo Menagerie": written["panda"] + "\n\n" + panda,
         f"Python {platform.python_version()}": _python_licence(),
     }
     for package in [*bundled_packages(sources), distribution("pyinstaller")]:
