@@ -70,6 +70,7 @@ offset -> Offset:
     [<further>] <heading> <amount=extent> [<further>]
     [straight/over] <heading> @0.4
 further: further/farther/more/over/straight
+same_way: [in] (the same | that) way/direction
 
 point -> Coordinates:
     <x=coordinate> (, | and/by/comma) <y=coordinate> @0.3

@@ -229,10 +229,11 @@ order: <summons> @0.05
 the_job: it/that | the/your/that [last/previous] trip/journey/route/job/task/errand/way/move/drive
     off/away you go again | get going [again] | you are (free/clear/good to go) [again/on] @0.2
 order -> Again:
-    (do/try/repeat/run it/that [trip] | [do] [the] same [thing/trip/distance/amount/move]
-        | try/go) again @-0.2
-    again | (do it/that | go) (once more | one more time) | once more | one more time @0.2
+    (do/try/repeat/run it/that [trip/turn/move] | [do] [the/that] same [thing/trip/distance/amount
+        /move/turn] | try/go) <again> @-0.2
+    <again> @0.2
     repeat that/the [last] move/step/turn/trip
+again: again | once more/again | one more time
 order -> Undo:
     undo/revert [it/that | the/that/your last move/step/one/task/trip | what you did]
     take that back
@@ -283,7 +284,7 @@ tell_me:
     (run/talk/walk/take me/us through) | (tell/show/remind/give) (me/us/everyone | the class)
     let me/us know
     explain [to <word> [<word>]]
-    do you know | check/report/say/state/list/name/describe | read out | i wonder
+    do you know | check/report/say/state/list/name/describe | read out/me/us | i wonder
     i (want/need | would like) to know
 
 # Teaching it names.

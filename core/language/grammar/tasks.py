@@ -50,6 +50,7 @@ order -> Put:
     <put> <things> <where=to_site> @-0.4
     take/lift/carry <things> [up] <where=towards>
     flip/switch/swap/clear/toss/throw/roll <things> [over/across/off] <where=towards> @0.5
+    tidy/clear/pack/file <things> away <where=spot> | serve <things> [up] <where=spot> @0.5
     find (somewhere | a spot/place/home) for <things> <where=location>
     <where=spot> (with | <put> | goes/go | <want>) <things> @1
     <put> <things> @2
@@ -106,7 +107,8 @@ wish -> Put:
     there <should> <things> <where=spot>
     <where=source> is where (<things> <should> | <want> <things> [<should>])
     <where=source> <should> (have/hold/contain) <things> [on/in it]
-    <things> is/are (what | the one/ones) <want> <where=spot>
+    (<things> is/are (what | the one/ones) | it is <things> [that]) (<want> [you to <put>])
+        <where=spot>
 wish -> covered: <mark=things> (<should> [have] | with) <things> on [top] [of] [it] @0.5
 bare_order -> Put: <where> @1.2
 adjunct: (instead of | rather than | not) <_=spot> @0.6
@@ -120,6 +122,7 @@ order -> Take:
         <hold_it>] @-0.25
     <want> <things> [that i want] @0.9
 wish -> Take: <things> [<should>] (picked/lifted up | lifted/held) | <things> is the one <want>
+    it is <things> [that] <want> (you to (pick up | lift/grab/hold) | picked up)
 hold_it: hold [on to | onto] it [up/there/still] | keep (holding | [a] hold of) it
     keep it (there/up | in <grip>) | hang (onto | on to) it
 order -> TakeOff:
@@ -187,7 +190,8 @@ order -> Rearrange("stand"): stand/set/put/turn <things> [back] up/upright | sta
 order -> Repeat:
     (do/repeat (it/that | the same [thing]) [again] with/for/to | same [thing/again/goes] with/for)
         <things>
-    [<put> it] (<offset=more> | more/further/farther) | [<put> <things>] <offset=same_amount> @0.3
+    [<put> it] (<offset=more> | more/further/farther) [<same_way>] @0.3
+    [<put> <things>] <offset=same_amount> @0.3
 order -> Repeat(opposite=True): [<put> it | do it] [the] other way/direction [round/around]
 bare_order -> Repeat: <things> (too/also/next | as well) | then <things> @1.5
 utterance -> Repeat: [<lead> | what about] <things> [<tail>] @1.2
@@ -238,11 +242,13 @@ order -> MoveHand(Implied("start")):
     home/retract/reset/park/rest <hand> @-0.3
     go/return/move <home> | retract @0.8
 order -> gripper("open"):
-    open [up] [<grip> | it/them] [back] [up/wide | all the way] | let go | release
+    open [up] [<grip> | it/them] [back] [up/wide | <fully>] | let go | release
     release/unclench/spread/loosen <grip> | <grip> [<should> | is] open/opened
 order -> gripper("closed"):
-    close/shut/clench/squeeze/pinch [up] [<grip> | it/them] [up/tight/shut/together] | make a fist
+    close/shut/clench/squeeze/pinch [up] [<grip> | it/them] [up/tight/shut/together | <fully>]
+    make a fist
     <grip> [<should> | is] close/closed/shut | grip
+fully: fully/completely | all the way | right up | as far as it goes
 order -> gripper("open", "closed"): open and [then] close <grip>
 
 # Towers, lines and other patterns.
@@ -306,6 +312,7 @@ wish -> Build:
     <things> [<should> | [each/all] need/needs/get/gets] [all] [<placed>] [<details+=setting>]
         <form=formation> [<details+=details>]
     <things> <should> [form/make] <form=shape> [<details+=details>]
+frame -> Build: <things=those> <form=formation> [and] then @-1
 fact -> Build:
     <things> (is/are/were [all] [<placed>] <form=formation> | form/make <form=shape>)
         [<details+=details>]

@@ -292,18 +292,23 @@ clause -> Among:
 scene -> Mention:
     (there is/are | [can/do] [you] see | you can/will/should see | i can see | i/we/you have [got]
         | [i am | we are] look at/for | find/notice/spot/consider/locate | focus on | you know
-        | as for | take a look at | see how there is/are) <things> [<facts+=together_fact>] @-0.3
+        | as for | take a look at | see how there is/are) <things> [<facts+=together_fact>]
+        [<facts+=of_them>] @-0.3
     <things> <facts+=being> [, <facts+=predicate>] @1
     <things> <facts+=having> @1
     (the <_=noun> [that] i (want/need/mean | am after) is | i am (after | talking about
         | interested in)) <things> @0.3
     [over] <facts+=location> [there] (is/are/sits/stands | you have | you will see/find)
-        <things> @0.5
+        <things> [<facts+=of_them>] @0.5
 aside -> Mention(topic=True):
     (<of> | in/within/inside) <things=whole> , @0.5
     <things> , @1.3
 frame -> Mention(topic=True): (<of> | in/within) <things=whole> @1.5
+    <things=those_there> , @-0.5
+those_there -> grouped: <things=those> [<posture>] <form=together> [<filters+=clauses>]
+those -> Description: those/these [<count>] [<filters+=adjectives> ~] <noun>
 together_fact -> Kind(""): on <table> | here/there
+of_them -> Kind(""): , <_=pronoun> (<_=pairing> | <_=together>) @-0.5
 adjunct -> Specify: , [i mean | that is] <things=the_one> [i mean] @0.5
 the_one -> Description: the [<filters+=adjectives> ~] <noun> [<filters+=clauses>]
 fragment: <things> | <landmark>
@@ -312,6 +317,7 @@ from_whom -> Rank("near"): <landmark=person>
 acts -> about: [<lead>] <things> , [<lead>] <order> [<tail>] [<rest+=rest>] @-0.8
 scene -> Mention:
     i am/was (looking at | thinking of) <things> | (we are | you are) looking at <things>
+    i am [<_=a_bit>] worried/concerned/thinking about <things>
 description -> Description(filters=(State("alone"),)): the (loner/straggler/outlier | odd one out)
         [<of> <among=whole>]
 description -> neighbour: <mark=its> [<filters+=adjectives> ~] neighbour/neighbor

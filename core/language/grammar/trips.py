@@ -56,8 +56,9 @@ pointed -> Deictic("there"): there | that/the same place/room
 pointed -> Deictic("here"): here | me/us | where i am | my side
 pointed -> Deictic("charger"): where you charge/recharge
 pointed -> Deictic("back"):
-    [the place/spot] where/wherever you ([last] were/came/started/began [from/out/off] | set off
-        [from]) [before/earlier | before this/that] @-0.3
+    ([the place/spot/room] where/wherever | the place/spot/room [that]) you ([last] were/came
+        /started/began [from/out/off/at/in] | set off [from]) [before/earlier
+        | before this/that [one]] @-0.3
     the/your (previous/last/original/starting/start) place/spot/position/location/point/room/stop
         [you were/visited/stopped/went [at/in/to]] | the start/beginning | the way you came @-0.3
 goal: (<to> | <at>) (<target> | <unknown_name>) | [over] <pointed> | <name> @0.3
@@ -209,7 +210,7 @@ speed -> Speed(slow=True):
         (slow/slowly/slower/gently/gentle/carefully/careful/cautiously/quietly/softly/gingerly
         /steady/steadily) [and steady/careful/carefully | down] @-0.1
     (be/go | keep/take/make it/things) [nice and | very/extra] slow/slower/careful/gentle/easy
-        /steady [with it]
+        /steady/slowly/gently/carefully [with it]
     nice and easy | easy does it | take your time | take care
     as slow/slowly as (you can | possible)
     [at/in/on/with/use/using] [a/the/your] [very] (low/lower/reduced/minimum/walking/snails
@@ -346,7 +347,7 @@ one_stop -> single: <go=trip>
 one_stop: <trip> @1.5
 order -> Further:
     [<go> | <turn> | do] (another (<amount=length> | <amount=angle> | <amount=bare_number>)
-        | <amount=extent> more/further/farther) @-0.3
+        | <amount=extent> more/further/farther) [<same_way>] @-0.3
 summons -> Go: <wanted> [over/back/out/up] (<at> | <to>) <stops+=stops> [<limits+=limits>]
 visit: take a trip to | pay a visit to | show up at/in | look in at | take in
 speed -> Speed(slow=True): gently does it | slow and steady | softly softly | like a snail/tortoise

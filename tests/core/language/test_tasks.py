@@ -31,6 +31,12 @@ pick up the red cube / ok you can put that down now => put_down
 pick up the ball / into the tray with it => at_place W tray
 pick up the cube standing nearest the tray => held R
 put the ball more or less in the middle => side W middle
+those three cubes in a row, then pick up the ball => arrange R+G+Y row; held W
+it's the blue cylinder I want in the tray, not the orange one => at_place B tray
+it's the ball I'd like you to pick up => held W
+tidy the yellow block away into the tray => at_place Y tray
+close the gripper fully => gripper closed
+move the green cube 3 cm left / another 3 cm the same way => shift G 0 -0.03
 pick up the red cube / no, the green one => put_back R; held G
 pick up the ball, hold it for 3 seconds, and put it back => held W; wait 3; put_back W
 cut the blue cylinder on the green cube => on B G
@@ -109,6 +115,7 @@ the ball is alone on the left
 the cubes are in a line down the right side
 the cubes make a row at the front
 the cubes are on the table in a row
+there's a red cube and a green cube, just the two of them together
 I put the red cube on the tray
 did you put the red cube on the tray
 how do I stack the cubes
@@ -191,3 +198,9 @@ def test_a_that_one_in_the_next_sentence_does_not_widen_the_choice():
     table = load_site(SUITES / "crowded_4b.yaml").site.table
     said = "One of the blues isn't in the row with the others. That one should go on the cylinder."
     assert Talk(table=table).say(said).asked in ("", "on blue cube 3 white cylinder 1")
+
+
+def test_pointing_out_a_line_does_not_order_one():
+    table = load_site(SUITES / "crowded_4a.yaml").site.table
+    said = "Those four red cubes in a line, put the one at the right hand end on the mat."
+    assert Talk(table=table).say(said).asked == "at_place red cube 2 mat"
