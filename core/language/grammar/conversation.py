@@ -120,7 +120,8 @@ apology:
     i meant it to be | wrong <_=word> ,
 scrap: [<oops>] <retraction> [<oops>]
 retraction:
-    scratch/scrap/strike/cancel/forget/ignore/belay [all] [of] that/it/this | forget about it/that
+    scratch/scrap/strike/cancel/forget/ignore/belay [all] [of] (that/it/this | that one)
+    forget about it/that
     never mind [that [one]] | nevermind | change of plan/plans | i [have] changed my mind
     start again/over
 
@@ -274,14 +275,16 @@ adjunct -> Cannot(NO_REPEATS):
     repeatedly/forever/continuously | over and over | all day/night
     twice | <_=count> times @1
 question -> Explain:
-    is there a/some reason/problem [<any>] | what was the reason | what is up | what is keeping you
+    is there a/some reason/problem [<any>] | what is/was the reason [<any>]
+    what is up | what is keeping you
     [huh] (why | how come) [<any>] @0.2
     what (is/went/was (wrong | the matter/problem/holdup/trouble) | happened) [<any>]
     what (stopped/made | is stopping/blocking/holding/keeping) [<any>]
     <tell_me> (why | the reason | what happened/stopped) [<any>] | are you stuck
     i do/can not understand/see/get/know why [<any>] | is something/anything (wrong | the matter)
 tell_me:
-    (run/talk/walk/take me/us through) | (tell/show/remind/give) (me/us/everyone | the class)
+    (run/talk/walk/take me/us through)
+    (tell/show/remind/give) (me/us/everyone | the class/children/kids/students)
     let me/us know
     explain [to <word> [<word>]]
     do you know | check/report/say/state/list/name/describe | read out/me/us | i wonder

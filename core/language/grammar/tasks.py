@@ -27,7 +27,7 @@ put:
         /relocate/pop/plop/park/sit/stand/rest/add/deposit/drag/scoot/nudge/return/balance/chuck
         /shove/bump/scooch/lower/perch/tuck/plonk/wedge/slot/squeeze/sandwich/mirror/swing/sweep
         /shuffle/shunt/ferry/haul/plunk/bung/stow/store/land/mount/seat/deliver/reposition/budge
-        /inch/dump/load/fit/hide/nestle/slip/pack/ease/edge/butt/snuggle/centre/center)
+        /inch/dump/load/fit/hide/nestle/slip/pack/ease/edge/butt/snuggle/centre/center/offset)
         [down/back/over]
     get/leave/have/keep @1.2
     take/lift @1.6

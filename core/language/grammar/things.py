@@ -293,7 +293,8 @@ scene -> Mention:
     (there is/are | [can/do] [you] see | you can/will/should see | i can see | i/we/you have [got]
         | [i am | we are] look at/for | find/notice/spot/consider/locate | focus on | you know
         | as for | take a look at | see how there is/are) <things> [<facts+=together_fact>]
-        [<facts+=of_them>] @-0.3
+        [<facts+=of_them>] [, over <facts+=location>] @-0.3
+    there is/are <things> , <facts+=location> @-0.3
     <things> <facts+=being> [, <facts+=predicate>] @1
     <things> <facts+=having> @1
     (the <_=noun> [that] i (want/need/mean | am after) is | i am (after | talking about
@@ -317,7 +318,7 @@ from_whom -> Rank("near"): <landmark=person>
 acts -> about: [<lead>] <things> , [<lead>] <order> [<tail>] [<rest+=rest>] @-0.8
 scene -> Mention:
     i am/was (looking at | thinking of) <things> | (we are | you are) looking at <things>
-    i am [<_=a_bit>] worried/concerned/thinking about <things>
+    i am [<_=a_bit>] worried/concerned/thinking about <things> | i can not reach/get [to] <things>
 description -> Description(filters=(State("alone"),)): the (loner/straggler/outlier | odd one out)
         [<of> <among=whole>]
 description -> neighbour: <mark=its> [<filters+=adjectives> ~] neighbour/neighbor

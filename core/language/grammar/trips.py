@@ -7,6 +7,7 @@ go: <go_verb> [yourself] [<particles>]
         | keep going/driving | off/away you go/pop/trot/scoot | get a move on | get going
         | let us have you | take the shortest/quickest/fastest/direct route/way/path
         | take the long way [round/around] | find/take/plan a/another way/route/path) [<particles>]
+    do a [quick] run/trip [<particles>]
     (set/plot a course | make [a beeline] | aim | set sail | go/come and <go_verb>) [<particles>]
 go_verb:
     go/drive/head/move/navigate/travel/proceed/come/return/get/run/roll/scoot/zip/zoom/hurry/rush
@@ -63,8 +64,8 @@ pointed -> Deictic("back"):
         [you were/visited/stopped/went [at/in/to]] | the start/beginning | the way you came @-0.3
 goal: (<to> | <at>) (<target> | <unknown_name>) | [over] <pointed> | <name> @0.3
 stops:
-    [both | all [<_=count>] [of [them/these]] | <_=count> stops/places/rooms [for you]] <target>
-        [<more_stops>]
+    [both | all [<_=count>] [of [them/these]] | <_=count> stops/places/rooms [for you]
+        [in this/that order]] <target> [<more_stops>]
 route: <goal> [<more_stops>]
 more_stops:
     [first] (, | and/then/plus | as well as) [<lead>] [<particles>] [<to> | <at>] <target>

@@ -133,7 +133,8 @@ spot -> Implied("down"):
     [down] (somewhere/anywhere [free | on <table>] | <in> a/any free/empty/clear spot/space/place)
     [down] wherever [you like/want/can]
 spot -> Implied("back"):
-    back [again] | [back] [to] where it/they (was/were [before/earlier] | came from | used to be)
+    back [again] | [back] [to] where it/they (was/were | came from | used to be)
+    [back] [to] where it/they was/were before/earlier @-0.3
     [back] [to] where you (found/got/had/took it/them | picked it/them up) [from]
     back [<in>] [its/their] place/places/spot/spots
     [back] (the way | how/as/like) it/they was/were

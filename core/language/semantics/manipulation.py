@@ -173,8 +173,12 @@ class Put(Task):
                 raise Impossible("I am not holding anything.")
             raise Inapplicable
         items = list(_movers(things, context, _named_outright(where, context)))
+        earlier = context.acts[: _index(self, context)]
+        stated = earlier and isinstance(earlier[-1], Mention) and not earlier[-1].topic
+        if self.things is None and stated and _lie_there(items, where, context):
+            return items, []  # "there is a cube, by the tray" only describes it
         onward = "then" in context.words or isinstance(context.acts[0], Take)
-        placed = any(isinstance(act, Put) for act in context.acts[: _index(self, context)])
+        placed = any(isinstance(act, Put) for act in earlier)
         twice = (
             things == IT and placed and not isinstance(where, By) and "then" not in context.words
         )
@@ -201,6 +205,10 @@ class Put(Task):
         if not isinstance(self.where, By):
             return self
         return Put(Pronoun(many=len(context.state.focus) > 1), self.where)
+
+
+def _lie_there(items: Objects, where: Location, context: Context) -> bool:
+    return not isinstance(where, Implied) and len(where.select(items, context, None)) == len(items)
 
 
 def _index(act: Act, context: Context) -> int:

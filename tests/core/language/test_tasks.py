@@ -35,6 +35,10 @@ those three cubes in a row, then pick up the ball => arrange R+G+Y row; held W
 it's the blue cylinder I want in the tray, not the orange one => at_place B tray
 it's the ball I'd like you to pick up => held W
 tidy the yellow block away into the tray => at_place Y tray
+I can't reach the yellow one, could you pick it up? => held Y
+offset the blue cylinder 40 mm towards the front => shift B 0.04 0
+put the green cube on the yellow cube / return it to where it was before => put_back G
+see the red cube? Onto the tray. => at_place R tray
 close the gripper fully => gripper closed
 move the green cube 3 cm left / another 3 cm the same way => shift G 0 -0.03
 pick up the red cube / no, the green one => put_back R; held G
@@ -115,6 +119,8 @@ the ball is alone on the left
 the cubes are in a line down the right side
 the cubes make a row at the front
 the cubes are on the table in a row
+you see the red cube, over at the front right?
+there's a ball in the middle, next to the green cube
 there's a red cube and a green cube, just the two of them together
 I put the red cube on the tray
 did you put the red cube on the tray
@@ -204,3 +210,8 @@ def test_pointing_out_a_line_does_not_order_one():
     table = load_site(SUITES / "crowded_4a.yaml").site.table
     said = "Those four red cubes in a line, put the one at the right hand end on the mat."
     assert Talk(table=table).say(said).asked == "at_place red cube 2 mat"
+
+
+def test_saying_where_a_thing_lies_does_not_move_it():
+    said = "See the yellow cube? Between the red cube and the orange cylinder. Pick it up."
+    assert Talk(table=BENCH).say(said).asked == "held yellow cube"
