@@ -105,6 +105,7 @@ def chatter(args: argparse.Namespace, rng: np.random.Generator) -> bool:
 def wake(args: argparse.Namespace, rng: np.random.Generator) -> bool:
     counts = Counter[str]()
     stops = [("people", clip) for name, clip in _recordings(args.recordings) if "stop_" in name]
+    stops *= 6  # what is heard depends on where the detector's frames fall
     with listening() as rig:
         for voice, noisy in itertools.product(VOICES, (False, True)):
             apart = [said(text, voice, noisy, rng) for text in ("Hey Sayso.", "Go to the kitchen.")]

@@ -43,8 +43,12 @@ _COURTESY = Phrases(
 _PAUSES = Phrases(",")
 _HALT = r"(stop|halt|freeze|abort|whoa|woah|brake|pause|hold (it|still)|stand still|do not move)"
 _WHAT = r"(it|that|this|there|here|right there|moving|driving|everything|all|immediately|the arm)"
+_URGING = (
+    r"i said|i (want|need) you to|(you|we) (can|may|should|must|(need|have|ought) to)"
+    r"|(you (had|would) )?better|(it is )?time to|let us"
+)
 _STOP = re.compile(
-    rf"((no|wait|ok|okay|emergency|full|all|e|i said|i (want|need) you to) )*{_HALT}"
+    rf"((no|wait|ok|okay|emergency|full|all|e|{_URGING}) )*{_HALT}"
     rf"( ({_HALT}|{_WHAT}|where you are|what you are doing))*"
 )
 _HOLD = re.compile(r"(wait|hold on|hang on|stay|stay (there|here|put|where you are))( wait)*")
