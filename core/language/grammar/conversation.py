@@ -190,14 +190,21 @@ repair -> Replace:
     <oops> [<lead>] <acts+=wish> @0.2
     <oops> [<lead>] <acts+=bare_order> @0.9
     <oops> <acts+=adjunct> @0.2
-    (no | no [<oops>] <no> | <oops> <no> | <oops> (do not bother | leave it
-        [be/there/alone])) , @1.5
+    (no | no [<oops>] <no> | <oops> <no> | <oops> do not bother) , @1.5
+    <oops> [let us] <let_it_be> [for now] , @-1.5
+let_it_be:
+    (leave/keep/skip | <do_not> move/touch) (it/them/those | that/this [one]) [<as_it_is>]
+    it/they (can/should stay | stay/stays) [<as_it_is>]
+as_it_is: be/there/alone/put | where/as it/they is/are
 repair -> Replace(everything=True):
     <scrap> [[and] [<lead>] (<acts+=order> | <acts+=wish> | <acts+=bare_order>)]
     <oops> just/only [<lead>] (<acts+=order> | <acts+=wish> | <acts+=bare_order>) @-1.2
     <oops> (<acts+=order> | <acts+=bare_order>) only @-1.2
     [<oops>] ([i am] [only] joking/kidding | do not [bother | do it/that] | not [now/yet]
         | (let us | better) not | stay (put/here | [right] where you are)) , @0.1
+    <oops> stay [there] , @-0.5
+# Cheaper than "forget the ball", which only spares an object.
+    [<oops>] (forget/ignore/skip | never mind) it/that , @-1.2
 repair:
     <oops> [and] [<lead>] (<order> | <wish> | <bare_order>) (too/also/afterwards | as well
         | after that) @-0.5

@@ -27,7 +27,8 @@ put:
         /relocate/pop/plop/park/sit/stand/rest/add/deposit/drag/scoot/nudge/return/balance/chuck
         /shove/bump/scooch/lower/perch/tuck/plonk/wedge/slot/squeeze/sandwich/mirror/swing/sweep
         /shuffle/shunt/ferry/haul/plunk/bung/stow/store/land/mount/seat/deliver/reposition/budge
-        /inch/dump/load/fit/hide/nestle/slip/pack/ease/edge/butt/snuggle/centre/center/offset)
+        /inch/dump/load/fit/hide/nestle/slip/pack/ease/edge/butt/snuggle/centre/center/offset
+        /translate)
         [down/back/over]
     get/leave/have/keep @1.2
     take/lift @1.6
@@ -74,6 +75,7 @@ aligned -> InLine: with/to <mark=thing_or_place>
 order -> Put(where=Implied("down")):
     (put/set/place/lay down | drop/release | let go [of]) <things> | let <things> go @-0.1
     put/set down @-0.1
+    drop/release/put/set/place <things> [right] where it is
     lay/put/set <things> [back] [down/out] flat [on <table>]
 order -> Put(where=Implied("back")): (put/move/bring back | return/replace/restore) <things>
 order -> Put(where=Implied("backward")): move/push/pull/slide/shift/drag <things> back @-0.3

@@ -129,7 +129,7 @@ spot -> WhereIs:
 past -> False: is/are/sits/stands [now]
 past -> True: was/were [before/earlier] | used to be | had been
 spot -> Implied("down"):
-    [back] down [again] [somewhere/anywhere | [right] here] | [down] [right] where it is
+    [back] down [again] [somewhere/anywhere | [right] here] | down [right] where it is
     [down] (somewhere/anywhere [free | on <table>] | <in> a/any free/empty/clear spot/space/place)
     [down] wherever [you like/want/can]
 spot -> Implied("back"):

@@ -39,6 +39,7 @@ I can't reach the yellow one, could you pick it up? => held Y
 offset the blue cylinder 40 mm towards the front => shift B 0.04 0
 put the green cube on the yellow cube / return it to where it was before => put_back G
 see the red cube? Onto the tray. => at_place R tray
+pick up the ball / drop it right where it is => put_down
 close the gripper fully => gripper closed
 move the green cube 3 cm left / another 3 cm the same way => shift G 0 -0.03
 pick up the red cube / no, the green one => put_back R; held G
@@ -129,6 +130,15 @@ what if you put the red cube on the tray
 he told me, put the red cube on the tray
 put the red cube on the tray, I changed my mind
 put the red cube on the tray, I don't want that
+put the blue cylinder in the tray. Oh, hang on, no, leave it.
+put the blue cylinder in the tray. Actually, leave it where it is.
+stack the cubes, no wait, leave them be
+pick up the ball. No, leave that one.
+put the ball in the tray. No, forget it.
+put the ball in the tray. Forget it.
+put the ball in the tray. On second thoughts, don't move it.
+put the ball in the tray. No, it can stay there.
+put the ball in the tray. Actually, leave the ball right where it is.
 throw the ball
 put the red cube on the tray if it's empty
 """

@@ -118,6 +118,7 @@ go to <b>x</b> => <b>x</b>
 """
 
 NOT_ORDERS = """
+go to the kitchen. Oh, hang on, no, stay.
 don't go to the kitchen
 whatever you do, don't go into the bedroom
 I'd rather you didn't go to the kitchen
