@@ -146,10 +146,12 @@ step:
     [<lead>] <order> [<tail>]
     [<lead>] (<wish> | <bare_order>) [<tail>] @0.6
 rest:
-    (, | and/then/but/plus/while/so/with/except/though/although/however/only/just) <acts>
+    (, | and/then/but/plus/while/so/except/though/although/however/only/just) <acts>
+    <with> <acts>
     [and/but] [<lead>] <adjunct> [<tail>] [<rest>]
     [but/or/and/though] <repair> [<tail>] [<rest>]
     <order> [<tail>] [<rest>] @2.2
+with -> With(): with
 after_aside:
     (, | so/but/instead) [instead] <acts>
     and [<lead>] (<aside> [<after_aside>] | <request> <acts> | <summons> [<tail>] [<rest>])

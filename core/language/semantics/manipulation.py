@@ -271,6 +271,16 @@ class Take(Task):
 
 
 @dataclass(frozen=True)
+class With(Act):
+    """ "With the red one next to it" adds to a placing. After "pick up", it only describes."""
+
+    def join(self, earlier: Acts, context: Context) -> Acts:
+        if earlier and isinstance(earlier[-1], Take):
+            raise Inapplicable
+        return earlier
+
+
+@dataclass(frozen=True)
 class MoveHand(Task):
     where: Location
     implied: bool = False  # the hand was not named: "go back a bit"

@@ -225,3 +225,15 @@ def test_pointing_out_a_line_does_not_order_one():
 def test_saying_where_a_thing_lies_does_not_move_it():
     said = "See the yellow cube? Between the red cube and the orange cylinder. Pick it up."
     assert Talk(table=BENCH).say(said).asked == "held yellow cube"
+
+
+@pytest.mark.parametrize(
+    ("said", "goals"),
+    [
+        ("Grab the blue cube, the one on the left with a red one next to it", "held blue cube 1"),
+        ("pick up the ball with a red one next to it", ""),
+    ],
+)
+def test_what_is_with_a_thing_to_pick_up_is_not_moved(said, goals):
+    table = load_site(SUITES / "crowded_1a.yaml").site.table
+    assert Talk(table=table).say(said).asked == goals
