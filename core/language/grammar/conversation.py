@@ -37,7 +37,7 @@ opener:
     you know [what] , | [it is] all clear | (it | the way/path/coast) is clear ,
     actually/sorry/last @1.2
     second/third , | the thing is | here is the thing | no rush but | quick one
-    one more thing/stop
+    one more thing/stop | [have you] got it/that , | i have (lost count/track | forgotten) ,
     second/third @2.5
     mind you | do | remember | this is important | importantly | in that case | meanwhile @0.6
     first/firstly/next/then/also/finally/lastly/afterwards/afterward/secondly/plus/but/anyway
@@ -98,7 +98,7 @@ apology:
     wait , | wait no | hang/hold on no
     no/wait | hang/hold on @1.3
     i mean/meant | or rather | make that/it | change that/it to | let us make that/it
-    my mistake/bad
+    my mistake/bad/apologies | [i] beg [your] pardon | pardon me | apologies
     on second thought/thoughts | on reflection | thinking about it | [or] better [yet/still]
     in fact | come to think of it
     tell you what
@@ -164,6 +164,7 @@ reason:
     where <statement> @0.6
     and see (how | what happens) [<purpose>] @0.6
 reason -> naming_nothing: before <remark=purpose> @0.6
+aside -> naming_nothing: before <remark=purpose> @0.6
 reason -> Say():
     before [the] <phrase> (arrive/arrives/come/comes/start/starts | get/gets here/home) @2
 verb_of_purpose:

@@ -2,6 +2,7 @@
 
 BASE = """
 ask: what/where/which/how/is/are/do/does/did/have/has/will/can/got/any | <tell_me>
+    run/go through the names/list
 question -> Report("battery"):
     [<ask> [<any>]] battery/batteries [level/status/life/check | <any>] @0.3
     <ask> [<any>] (charge/charged/charging/percent/percentage/power/juice/voltage/volts/energy
@@ -9,10 +10,11 @@ question -> Report("battery"):
 question -> Report("where"):
     [<tell_me>] (where/whereabouts [exactly] (are you/we | you/we are | am i | is the robot/base)
         | what/which room/place (are you | you are | is this)) [at/in] [now | at the moment]
-    where/whereabouts did/have you (go/gone/got/end/ended/parked/stopped) [to/up/yourself]
+    (where/whereabouts | what/which room/place) did/have you
+        (go/gone/got/end/ended/parked/stopped) [to/up/yourself]
     where you at
     [<ask>] [is/are] [your/the] [current/present] location/position/whereabouts/coordinates/pose
-        @0.2
+        [on the map] @0.2
     are you/we [still/already] <at> <_=place> [yet]
     have/did you (get/got to/there | arrive/arrived/reach) [<any>]
 question -> Report("going"):

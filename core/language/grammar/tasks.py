@@ -80,11 +80,12 @@ order -> Put(where=Implied("down")):
 order -> Put(where=Implied("back")): (put/move/bring back | return/replace/restore) <things>
 order -> Put(where=Implied("backward")): move/push/pull/slide/shift/drag <things> back @-0.3
 order -> Put(where=Implied("start")): reset <things>
-order -> Put(where=Region("middle")): centre/center <things> [on <table>] @-0.3
+order -> Put(where=Region("middle")): centre/center <things> [on <table>] @-0.6
 order -> Put(where=Region("front")):
     bring/give/hand/pass me/us <things> | give/hand/pass <things> to me/us
 order -> Put(where=On()): (finish/top/cap it [off] with | add/stack) <things> [on top] @0.8
-order -> covered: cover/top/cap <mark=things> [off] with <things>
+order -> covered: cover/top/cap/crown <mark=things> [off] with <things>
+    finish/complete [off] <mark=group> [off] with <things>
 order -> replaced: replace <mark=things> with <things>
 order -> nudged: nudge/bump/scooch <things> [over] <heading> @-0.2
 order -> held_over: hold/hover <things> above/over <where=source>
@@ -192,13 +193,15 @@ order -> Rearrange("stand"): stand/set/put/turn <things> [back] up/upright | sta
 order -> Repeat:
     (do/repeat (it/that | the same [thing]) [again] with/for/to | same [thing/again/goes] with/for)
         <things>
-    [<put> it] (<offset=more> | more/further/farther) [<same_way>] @0.3
+    [<put> it | keep going] (<offset=more> | more/further/farther) [<same_way>] @0.3
+    [<put> it | keep going] <offset=so_far> <same_way> @0.3
     [<put> <things>] <offset=same_amount> @0.3
 order -> Repeat(opposite=True): [<put> it | do it] [the] other way/direction [round/around]
 bare_order -> Repeat: <things> (too/also/next | as well) | then <things> @1.5
 utterance -> Repeat: [<lead> | what about] <things> [<tail>] @1.2
 more -> Offset:
     <amount=extent> more/further/farther | another (<amount=length> | <amount=bare_number>)
+so_far -> Offset: <amount=length>
 same_amount -> Offset: <heading> [by] the same amount/distance | the same amount/distance <heading>
 order -> restore():
     start over/again | reset/restore <table> | [go] back to the start/beginning @0.2

@@ -297,6 +297,7 @@ scene -> Mention:
     there is/are <things> , <facts+=location> @-0.3
     <things> <facts+=being> [, <facts+=predicate>] @1
     <things> <facts+=having> @1
+    <things> are (the wrong way round/around | in the wrong places/order | mixed up) @0.5
     (the <_=noun> [that] i (want/need/mean | am after) is | i am (after | talking about
         | interested in)) <things> @0.3
     [over] <facts+=location> [there] (is/are/sits/stands | you have | you will see/find)

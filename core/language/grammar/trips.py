@@ -7,7 +7,7 @@ go: <go_verb> [yourself] [<particles>]
         | keep going/driving | off/away you go/pop/trot/scoot | get a move on | get going
         | let us have you | take the shortest/quickest/fastest/direct route/way/path
         | take the long way [round/around] | find/take/plan a/another way/route/path) [<particles>]
-    do a [quick] run/trip [<particles>]
+    (do a [quick] run/trip | start/begin driving/moving/heading/going/rolling) [<particles>]
     (set/plot a course | make [a beeline] | aim | set sail | go/come and <go_verb>) [<particles>]
 go_verb:
     go/drive/head/move/navigate/travel/proceed/come/return/get/run/roll/scoot/zip/zoom/hurry/rush
@@ -118,6 +118,8 @@ onward -> Go: [<particles>] <stops+=route> [<limits+=limits>]
 passing -> Caution:
     (down/along/through/across) the hall/hallway/corridor/doorway/door/wall/room/house/flat @2.7
     round/around the <phrase> @2.7
+closer: and drive/follow it @0.3
+opener: (odometry/calibration/distance/heading/quick/final) check/test ,
 vague: you know | that place <any>
 carry: take/bring/deliver/carry/lead/guide/escort/show/send/transport/follow/run/ferry/drop/get/walk
 cargo: this/these/that/those/it/them/me/us | this/these/those <phrase> @0.5
@@ -314,11 +316,12 @@ nudge -> Nudge:
     <go> <offset=ahead> [<limits+=limits>] @0.2
     (advance | keep going) [<limits+=limits>] <offset=ahead> [<limits+=limits>]
 nudge -> Nudge(turning=True):
-    [<limits+=limits>] <turn> [yourself] [<limits+=limits>] [<offset=turning>] [on the spot
-        | in place] [<limits+=limits>]
+    [<limits+=limits>] [<on_the_spot>] <turn> [yourself] [<on_the_spot>] [<limits+=limits>]
+        [<offset=turning>] [<on_the_spot>] [<limits+=limits>]
     (make/take/hang/do | give me) a/an [sharp/hard/quick] <offset=turned> [on the spot]
         [<limits+=limits>]
     <offset=about_turn> | <offset=turned> @0.3
+on_the_spot: on the spot | in place | where you are/stand
 bare_order -> Nudge: [<limits+=limits>] <offset> [<limits+=limits>] @0.2
 reversing -> Offset("back"):
     (reverse/retreat | back up/away/off) [up/back/straight] [<amount=extent>]
@@ -349,6 +352,7 @@ one_stop: <trip> @1.5
 order -> Further:
     [<go> | <turn> | do] (another (<amount=length> | <amount=angle> | <amount=bare_number>)
         | <amount=extent> more/further/farther) [<same_way>] @-0.3
+    [<go> | <turn> | do] (a further | an extra/additional) <amount=extent> [<same_way>] @-0.3
 summons -> Go: <wanted> [over/back/out/up] (<at> | <to>) <stops+=stops> [<limits+=limits>]
 visit: take a trip to | pay a visit to | show up at/in | look in at | take in
 speed -> Speed(slow=True): gently does it | slow and steady | softly softly | like a snail/tortoise

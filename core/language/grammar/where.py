@@ -1,7 +1,8 @@
 """How people say where on the table something is, or should go."""
 
 RULES = """
-table: [the] table/tabletop/bench/desk/surface/workbench/workspace | the table top/surface
+table:
+    [the/this] table/tabletop/bench/desk/surface/workbench/workspace | the table top/surface
 landmark: [<det>] <table_name> [spot/position/area/zone]
 mark: <things> | <landmark> | <person> @0.05
 mark -> RegionMark: the <region> @0.3

@@ -1,5 +1,6 @@
 """Acts about the conversation itself: corrections, answers, remarks and what suits either robot."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -331,6 +332,7 @@ class Explain(Act):
         context.steps.append(Call("explain_stop"))
 
 
+_SOMEWHERE = re.compile(r"\b(at|in|by|near|to) (the|that|my|our|your) (?!way|moment|mood)")
 Doubt = Literal["always", "afterwards", "unless ruled out", "for the arm", "never"]
 
 
@@ -344,8 +346,11 @@ class Remark(Act):
     reply: str = NOTED  # if nothing else comes of the sentence
 
     def join(self, earlier: Acts, context: Context) -> Acts:
-        for place in (each for each in self.mentions if isinstance(each, Target)):
+        places = [each for each in self.mentions if isinstance(each, Target)]
+        for place in places:
             place.mention(context)
+        if not places and _SOMEWHERE.search(self.text) and not any(a.moves for a in earlier):
+            context.state.there = None  # a later "there" means that, wherever it is
         return (*earlier, self)
 
     def perform(self, context: Context) -> None:

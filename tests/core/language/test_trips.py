@@ -19,6 +19,12 @@ I'm going to need you in the kitchen => kitchen
 waddle over to the fridge => fridge
 wait by the fridge, I'll be there in a sec => fridge
 Kitchen. Now. => kitchen
+Set the goal to the living room and start driving => living room
+Odometry check, forward zero point nine metres => forward 0.9
+On the spot, turn clockwise through a hundred and fifty degrees => turn -150
+Before we start, go to the kitchen => kitchen
+Plan a route to the fridge, and drive it => fridge
+turn left 50 degrees / and a further fifteen degrees => turn 15
 send the robot to the kitchen => kitchen
 let's watch it drive to the kitchen => kitchen
 go to the um the uh kitchen => kitchen
@@ -138,6 +144,8 @@ go to the bathroom / no
 
 QUESTIONS_BACK = """
 go to the garage => garage
+go to the kitchen / the kids are in the garage, go there => Where is "there"
+go to the kitchen / I left my glasses at the last place, can you return there? => Where is "there"
 go to the kitchen / half as far => How much
 turn left / twice as much => How much
 go to the bathroom => Did you mean the bedroom?
@@ -163,6 +171,10 @@ remember this => By what name?
 
 ANSWERS = """
 whereabouts are you => x 0.0, y 0.5
+which room have you got to => x 0.0, y 0.5
+give me your present position on the map => x 0.0, y 0.5
+before we start the run, what's the battery at? => 12.4 volts
+run through the names of all the saved locations => the charger
 are you in the kitchen? => x 0.0, y 0.5
 how much juice have you got left? => 12.4 volts
 how charged are you => 12.4 volts
