@@ -15,7 +15,7 @@ from core.tabletop.regions import side_at
 
 _SPELT_OUT = 2  # goals in a title; a report has one more
 _SECONDS = {"pick": 3.0, "place": 2.5, "move": 1.5}
-_SAME_M, _BESIDE_M = 0.003, 0.08
+_SAME_M, _BESIDE_M, _BY_M = 0.003, 0.08, 0.09
 
 
 @dataclass(frozen=True)
@@ -143,7 +143,8 @@ def _where(goal: At | On, marks: Landmarks, exact: bool = True) -> str:
     if place := _place(goal, marks):
         return place
     side = side_at(marks.top, (goal.x, goal.y))
-    words = landmark(goal, marks) or ("in the middle" if side == "middle" else f"at the {side}")
+    region = "in the middle" if side == "middle" else f"at the {side}"
+    words = landmark(goal, marks) or _place(goal, marks, "by", _BY_M) or region
     return f"{words} ({goal.x:.2f}, {goal.y:.2f})" if exact else words
 
 
@@ -151,9 +152,10 @@ def landmark(goal: At, marks: Landmarks) -> str | None:
     return _place(goal, marks) or _beside((goal.x, goal.y), marks)
 
 
-def _place(goal: At, marks: Landmarks) -> str | None:
-    there = (p for p in marks.places if math.dist((p.x, p.y), (goal.x, goal.y)) < _SAME_M)
-    return next((f"at {the(place.name)}" for place in there), None)
+def _place(goal: At, marks: Landmarks, word: str = "at", within: float = _SAME_M) -> str | None:
+    away = {p.name: math.dist((p.x, p.y), (goal.x, goal.y)) for p in marks.places}
+    nearest = min(away, key=away.__getitem__, default=None)
+    return f"{word} {the(nearest)}" if nearest and away[nearest] < within else None
 
 
 def _beside(spot: Spot, marks: Landmarks) -> str | None:

@@ -232,6 +232,13 @@ def test_a_tower_ends_where_the_arm_cannot_reach():
     assert "cannot reach high enough" in rehearsed.left_out[0]
 
 
+def test_objects_that_share_a_place_are_said_to_be_by_it():
+    goal_list = play(g.AtPlace(objects=(RED, GREEN), place="tray")).goal_list
+    said = wording.title(goal_list, wording.Landmarks(TOP, BENCH.places))
+    assert "at the tray" in said
+    assert "by the tray" in said
+
+
 def progress_of(scene, replans=0):
     goal_list = GoalList((g.On(object=RED, support=BLUE),))
     return Progress(
