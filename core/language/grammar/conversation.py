@@ -46,6 +46,7 @@ opener:
     for starters/now/today | today | while you are (at it | there) | from there | followed by
     the plan/idea/route/order is | what i want/need is | here is the plan | this time round
     for (the next | this) trial/test/round/run/step/one/trip
+    false alarm , | i [have] lost (track of | sight of) you ,
     when/once/after (you (are done/finished/there [there | with that] | get there | arrive/finish)
         | you have (finished/arrived | done that | been/got/gotten there) | that is done
         | done/there)
@@ -77,7 +78,7 @@ request:
     start/begin/finish by
     (do not | never) forget to | make/be sure (to | [that] you) | remember to | i told you to
     i said ~ @2
-    have/make/get/tell/ask the robot/base [to] | the robot/base (should/must | needs/has to)
+    have/make/get/let/tell/ask the robot/base [to] | the robot/base (should/must | needs/has to)
 tail: <closer> [<tail>]
 closer:
     too/also/instead/now/next/then/afterwards/finally/though/asap/immediately/today/again/second
@@ -109,7 +110,7 @@ apology:
     silly me
     i wanted/said @0.9
     that is [a bit/little | way/far] (too much/far/many/little/fast/slow/quick | much | not enough)
-    too much/far
+    too much/far | not [quite/far] enough
     less/more than that | ignore me | hold that thought | that/it should have been
     it/that was meant to be | i was thinking of | i meant to say | i mean to say | my fault
     i got that wrong | i was wrong

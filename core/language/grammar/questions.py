@@ -11,16 +11,17 @@ question -> Report("where"):
     [<tell_me>] (where/whereabouts [exactly] (are you/we | you/we are | am i | is the robot/base)
         | what/which room/place (are you | you are | is this)) [at/in] [now | at the moment]
     (where/whereabouts | what/which room/place) did/have you
-        (go/gone/got/end/ended/parked/stopped) [to/up/yourself]
+        (go/gone/get/got/end/ended/parked/stopped) [to/up/yourself]
     where you at
     [<ask>] [is/are] [your/the] [current/present] location/position/whereabouts/coordinates/pose
         [on the map] @0.2
     are you/we [still/already] <at> <_=place> [yet]
     have/did you (get/got to/there | arrive/arrived/reach) [<any>]
 question -> Report("going"):
-    where are you going/headed/heading/off [to]
-    are you [still] (moving/driving/busy | there [yet])
-    what are you doing | are we there [yet]
+    where <are_you> going/headed/heading/off [to]
+    <are_you> [still] (moving/driving/busy | there [yet])
+    what <are_you> doing | are we there [yet]
+are_you: are you | is the robot/base
 question -> Report("heading"): [<tell_me>] which/what way/direction <any> | what is your heading
 question -> Report("speed"): how fast <any> | what is your [top/max/maximum] speed
 question -> Report("places"):
@@ -40,6 +41,7 @@ question -> Report("status"): [<ask>] [is] [your] status [report] | how are you/
 question -> Whereabouts:
     [<tell_me>] (where is/are <target=place> | where <target=place> is)
     how far/close/near [away] is [it [from here] to] <target> [from here/you | away]
+    how far/close/near [away] <are_you> from/to <target>
     how long [<any>] to <target=place> | can/could you (reach | make it to) <target=place> @-0.2
 """
 

@@ -28,7 +28,7 @@ put:
         /shove/bump/scooch/lower/perch/tuck/plonk/wedge/slot/squeeze/sandwich/mirror/swing/sweep
         /shuffle/shunt/ferry/haul/plunk/bung/stow/store/land/mount/seat/deliver/reposition/budge
         /inch/dump/load/fit/hide/nestle/slip/pack/ease/edge/butt/snuggle/centre/center/offset
-        /translate)
+        /translate | pick and place)
         [down/back/over]
     get/leave/have/keep @1.2
     take/lift @1.6
@@ -121,8 +121,8 @@ frame -> Take: having (picked up | lifted/grabbed/taken) <things> ,
 order -> Take:
     (pick/lift/hold/fetch [up/out] | grab/grasp/grip/take/get/raise/seize/snag/pickup/hoist/pluck
         /choose/select | take/get/grab [a] hold of | hold/hang (onto | on to) | scoop up | go for
-        | get me) <things> [up] [in the air | off [of] <table> | in/with <grip>] [and
-        <hold_it>] @-0.25
+        | get me | get a [good/firm] grip on/of) <things> [up] [in the air | off [of] <table>
+        | in/with <grip>] [and <hold_it>] @-0.25
     <want> <things> [that i want] @0.9
 wish -> Take: <things> [<should>] (picked/lifted up | lifted/held) | <things> is the one <want>
     it is <things> [that] <want> (you to (pick up | lift/grab/hold) | picked up)
@@ -298,7 +298,7 @@ arrange: <put> | arrange/rearrange/organise/organize/sort/order/form/make/turn/b
     stack/pile/line/spread/gather/group/distribute/space/separate/split
 make: (make/build/form/create/construct/assemble/do/arrange | set/put up) [me/us]
     give me | make it/that | <want>
-using: of/from/with/using | out of | made [out] of/from
+using: of/from/with/using | that goes/reads | out of | made [out] of/from
 order -> Build:
     <form=builder> (<things> [back] [up/out/together] [again] [<details+=details>]
         | <details+=details>) @-0.2
@@ -328,7 +328,7 @@ order -> Build(Form("tower"), things=EVERYTHING):
     <make> the tallest/highest/biggest [possible] tower/stack [possible | [that] you can] [<using>
         <things>]
 order -> Build(Form("grid"), EVERYTHING):
-    tidy/neaten/straighten (up [<table> | everything] | (<table> | everything) [up])
+    tidy/neaten/straighten/clean (up [<table> | everything] | (<table> | everything) [up])
 wish -> stacked_as_told: [[the] order (is | <should>)] <details+=details> @0.8
 order -> in_order:
     <order=ordering> (<want> | it goes/is | it <should> | stack/put | make it) <things>

@@ -1,9 +1,11 @@
 """How people send the base somewhere, and say how it is to go."""
 
 RULES = """
-go: <go_verb> [yourself] [<particles>]
+itself: yourself | the robot/base
+go: (<go_verb> [<itself>] | drive/navigate/steer it | (lead | show me/us) the way) [<particles>]
+    (set/send a/the [nav/navigation] goal) [<particles>] @-0.2
     (make/find/work/wend your way | take/make/have a/the [quick] trip/run/drive/ride/stroll/walk
-        /detour | take/get/bring/send (yourself | the robot/base) | send it | set off/out
+        /detour | take/bring/send <itself> | send it | set off/out
         | keep going/driving | off/away you go/pop/trot/scoot | get a move on | get going
         | let us have you | take the shortest/quickest/fastest/direct route/way/path
         | take the long way [round/around] | find/take/plan a/another way/route/path) [<particles>]
@@ -24,21 +26,22 @@ particle:
 stand:
     [go/come [and]] (position/station/plant/stop/stay/wait/park/stand/sit/rest/idle/settle/be/pause
         /end/finish/wind/start/begin/call | meet/join/find/see me/us | hang out/around/about | pull
-        | keep me/us company | have/take a rest/break) [yourself] [off/in/up] [for me/us]
+        | keep me/us company | have/take a rest/break) [<itself>] [off/in/up] [for me/us]
+    park it
 visit:
     [go/come [and]] (visit/approach/reach/enter/find/check/inspect/see/hit/try/do/tour
         | check/look [in] on | check out | have/take a look/peek at/in | swing/drop/pop/stop/pass/go
         /come/call/drive by/past/through/via | make/add/include [in] a [quick] stop at | take in)
     (do/make/take | go on/for) a/the [little/quick] tour/lap/loop/circuit/round/rounds
         [for our guests] [of]
-    <_=count> stops | (start/begin/finish/end) [off/up] with | add/include | go
+    <_=count> stops [this time | today] | (start/begin/finish/end) [off/up] with | add/include | go
 to: in the direction of
     to/into/toward/towards/onto/for/unto | in/on to | as far as | closer/nearer to
     until/till you (reach/hit | get/come to | are in/at | arrive at)
 at:
     at/in/by/near/beside/outside/inside/on/alongside | next/close/near to | in front of
     over by/at/in
-the: the/my/your/our/a | that ~
+the: the/my/your/our/its/a | that ~
 
 place:
     [<the>] [good old] <name> [area/room/spot/place/zone/location/waypoint/bit/part]
@@ -47,7 +50,7 @@ place:
     <the> (where/whatsit/thing/room/place [<_=any>] , | <_=unknown_name> ,) <the> <name> @-1
     <the> <unknown_name>
     the (middle/centre/center/front/end/side/edge/entrance/doorway/corner) of <place>
-    where <place> is
+    where <place> is | the/a room/place/spot/location/waypoint called/named <place> @-0.3
 place -> either: <first=named> or [to] <second=named>
 place -> located: <inner=named> in/by <outer=named> @1
 named: [<the>] <name> | <the> <unknown_name>
@@ -101,7 +104,7 @@ order -> Go((Deictic("back"),)):
     back @1
 order -> Go((Deictic("here"),)): [come [and]] (find/join/meet/get) me/us [here] [<limits+=limits>]
 order -> Go((Deictic("charger"),)):
-    [go [and/to] | get] (charge/recharge/charged/dock) [up] [yourself | the/your battery/batteries]
+    [go [and/to] | get] (charge/recharge/charged/dock) [up] [<itself> | the/your battery/batteries]
         [up] [<limits+=limits>] @0.2
     [go [and]] (plug [yourself] in | put yourself on charge | get some power/juice/charge
         | top up [the/your battery]) [<limits+=limits>]
@@ -119,7 +122,7 @@ passing -> Caution:
     (down/along/through/across) the hall/hallway/corridor/doorway/door/wall/room/house/flat @2.7
     round/around the <phrase> @2.7
 closer: and drive/follow it @0.3
-opener: (odometry/calibration/distance/heading/quick/final) check/test ,
+opener: odometry/calibration/distance/heading/quick/next/final check/test/trial ,
 vague: you know | that place <any>
 carry: take/bring/deliver/carry/lead/guide/escort/show/send/transport/follow/run/ferry/drop/get/walk
 cargo: this/these/that/those/it/them/me/us | this/these/those <phrase> @0.5
@@ -249,6 +252,7 @@ at_most:
         | at or below/under | [at/to] (less than | no more than | at most | a maximum of) | down to)
     [go/going/drive] (no/not/never/nothing (faster/more/quicker/higher than | over/above)
         | slower than)
+    i/we do not want you going/driving (over/above | [any] faster than)
     (<do_not> | without) ([go/drive/do/move/travel/get] [any] (faster/more/quicker than | over/above
         /beyond/past) | exceed | let [it | the/your speed] go/get/creep/rise/climb over/above/past)
     [with/at] [a/the/your] (max/maximum/top [speed] | speed limit/limits/cap | limit/limits)
@@ -310,21 +314,22 @@ order -> Cannot(NO_SIDEWAYS): strafe/sidestep [<any>] | <go> sideways [<any>]
 # Moves from where it stands.
 order: <nudge>
 nudge -> Nudge:
-    [<limits+=limits>] (<go> | nudge/edge/inch/bump | give me | i need/want you | <limits+=creep>
-        | <go> the base/robot) [<limits+=limits>] <offset> [<limits+=limits>] @0.1
+    [<limits+=limits>] (<go> | nudge/edge/inch/bump [<itself>] | give me | i need/want you
+        | <limits+=creep>) [<limits+=limits>] <offset> [<limits+=limits>] @0.1
     [<limits+=limits>] <offset=reversing> [<limits+=limits>] @0.2
     <go> <offset=ahead> [<limits+=limits>] @0.2
     (advance | keep going) [<limits+=limits>] <offset=ahead> [<limits+=limits>]
 nudge -> Nudge(turning=True):
-    [<limits+=limits>] [<on_the_spot>] <turn> [yourself] [<on_the_spot>] [<limits+=limits>]
+    [<limits+=limits>] [<on_the_spot>] <turn> [<itself>] [<on_the_spot>] [<limits+=limits>]
         [<offset=turning>] [<on_the_spot>] [<limits+=limits>]
-    (make/take/hang/do | give me) a/an [sharp/hard/quick] <offset=turned> [on the spot]
-        [<limits+=limits>]
+    (make/take/hang/do | give me | show me/us/everyone | show the class) a/an [sharp/hard/quick]
+        <offset=turned> [on the spot] [<limits+=limits>]
     <offset=about_turn> | <offset=turned> @0.3
+    turn/rotate/spin it <offset=turning> [<limits+=limits>] @1.5
 on_the_spot: on the spot | in place | where you are/stand
 bare_order -> Nudge: [<limits+=limits>] <offset> [<limits+=limits>] @0.2
 reversing -> Offset("back"):
-    (reverse/retreat | back up/away/off) [up/back/straight] [<amount=extent>]
+    (reverse/retreat [<itself>] | back [<itself>] up/away/off) [up/back/straight] [<amount=extent>]
     back <amount=extent> @0.1
 ahead -> Offset("front"): [up] <amount=extent> @0.5
 turn: turn/rotate/spin/pivot/swivel/twirl/veer/swing/yaw/face/look/point/bear
@@ -340,7 +345,8 @@ about_turn -> Offset("around"): [do/make a/an] (u turn | uturn | about face/turn
 other_way: the other/opposite way/direction
 adjunct -> Say(): (so [that] you are facing | to face) <other_way>
 order -> Face:
-    (face | <turn> [round/around] ([to face] | toward/towards/to/at)) <place> [<limits+=limits>]
+    (face | <turn> [<itself>] [round/around] ([to face] | toward/towards/to/at)) <place>
+        [<limits+=limits>]
 adjunct -> Face: facing <place>
 fragment: [<to> | <at>] <place> | <speed> | <velocity> | <unknown_name> @0.1
 nth_stop -> NthStop: the (<number=ordinal> | middle) [one/stop]

@@ -96,7 +96,7 @@ bearing -> "other": to/on the other/opposite side of
 bearing -> "both": on/to either/each/both/opposite side/sides of | either side of
 between:
     [halfway/midway | half way] [in] between | inbetween | in/at/to the middle of @0.1
-    in/into the gap/space/middle between | at the midpoint of/between
+    in/into the gap/space/middle [halfway/midway] between | at the midpoint of/between
     flanked/surrounded/sandwiched by
 site -> Between:
     <between> (<marks+=things> | <marks+=thing_or_place> and <marks+=thing_or_place>) @0.1

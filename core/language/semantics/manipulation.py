@@ -160,6 +160,7 @@ def _movers(things: Referent, context: Context, apart_from: Objects = ()) -> Obj
 class Put(Task):
     things: Referent | None = None  # None: what is held, or was last spoken of
     where: Location = Implied("unsaid")
+    as_well: bool = False  # what is at that named place already stays there
 
     def goals(self, context: Context) -> tuple[Objects, Goals]:
         state, where, held = context.state, self.where, context.scene.held
@@ -197,7 +198,9 @@ class Put(Task):
         else:
             if isinstance(where, On) and not isinstance(things, Listed):
                 items.sort(key=lambda item: (item.shape == "sphere", -item.size))
-            goals = where.place(items, context)
+            shared = self.as_well and isinstance(where, On) and isinstance(where.mark, Landmark)
+            there = where.select(context.scene.standing, context, None) if shared else []
+            goals = where.place(list(dict.fromkeys([*there, *items])), context)
         state.spot = state.spot if where == Implied("there") else where
         return items, goals
 
@@ -379,6 +382,9 @@ class Repeat(Act):
         if isinstance(where, By):
             where = By(tuple(self._changed(offset, context) for offset in where.offsets))
         elif self.opposite and isinstance(where, On):
+            undone = context.state.pending or (last in earlier and "then" not in context.words)
+            if undone and isinstance(last, Put) and last.things and where.mark:
+                return (*(act for act in earlier if act != last), Put(where.mark, On(last.things)))
             return (*earlier, Rearrange("reverse", IT))
         elif not self.things:
             raise Unclear("How far, and which way?")
@@ -388,7 +394,8 @@ class Repeat(Act):
             where = On()
         if isinstance(last, MoveHand):
             return (*earlier, replace(last, where=On(self.things) if self.things else where))
-        return (*earlier, Put(self.things or Pronoun(many=len(context.state.focus) > 1), where))
+        things = self.things or Pronoun(many=len(context.state.focus) > 1)
+        return (*earlier, Put(things, where, as_well=True))
 
     def _changed(self, offset: Offset, context: Context) -> Offset:
         size = self.offset.amount or offset.amount
