@@ -41,6 +41,7 @@ opener:
     second/third @2.5
     mind you | do | remember | this is important | importantly | in that case | meanwhile @0.6
     first/firstly/next/then/also/finally/lastly/afterwards/afterward/secondly/plus/but/anyway
+    and than | , than
     first/last of all | after that/which | in/at/by the end | this time
     to start/begin/finish [with]
     for starters/now/today | today | while you are (at it | there) | from there | followed by
@@ -147,7 +148,7 @@ step:
     [<lead>] <order> [<tail>]
     [<lead>] (<wish> | <bare_order>) [<tail>] @0.6
 rest:
-    (, | and/then/but/plus/while/so/except/though/although/however/only/just) <acts>
+    (, | and/then/but/plus/while/so/except/though/although/however/only/just | and than) <acts>
     <with> <acts>
     [and/but] [<lead>] <adjunct> [<tail>] [<rest>]
     [but/or/and/though] <repair> [<tail>] [<rest>]
@@ -262,7 +263,7 @@ order -> Say(STAYING):
     you stay put | wait [for me/us] | stand by | do nothing @0.3
 aside -> Forbid:
     <do_not> [ever] <acts+=order> [or/nor/and <acts+=order>] [just] [yet] @0.3
-    instead of <acts+=order>
+    (instead of | rather than) <acts+=order>
 aside -> Say():
     i (was going/about to | know i said | told you | said/thought/wanted) <_=purpose> @0.3
 aside -> Say(STAYING): stop/quit going/driving/moving/turning/heading/stacking/putting [<any>]

@@ -71,8 +71,8 @@ stops:
         [in this/that order]] <target> [<more_stops>]
 route: <goal> [<more_stops>]
 more_stops:
-    [first] (, | and/then/plus | as well as) [<lead>] [<particles>] [<to> | <at>] <target>
-        [<more_stops>] @0.05
+    [first] (, | and/then/plus | [and] than | as well as) [<lead>] [<particles>] [<to> | <at>]
+        <target> [<more_stops>] @0.05
     ~ <name> [<more_stops>] @1.5
     [<lead>] in (that/this | the same) order | in turn | one after (another | the other)
 
@@ -188,7 +188,7 @@ order -> Reorder("reversed"):
     [do it/that/them] <backwards> | reverse/swap the order | swap them/those
 backwards: in [the] reverse/opposite order | [the] other way round/around | the opposite way round
 aside -> Skip: <places+=skip>
-frame -> Skip: instead of <places+=skipped>
+frame -> Skip: (instead of | rather than) [<go> to | <visit>] <places+=skipped> @-0.2
 adjunct -> Skip: <places+=skip>
     (instead of | rather than | [all] except [for] | all [of them/those/these] (but/except [for]
         | apart from) | apart from | other than | minus/bar/without/excluding

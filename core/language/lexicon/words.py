@@ -64,7 +64,6 @@ SOUNDS_LIKE = {
     "you": "u ya",
     "your": "ur",
     "the": "teh th",
-    "then": "than",
     "forward": "foreword",
     "avoid": "void",
     "via": "fire",
@@ -124,7 +123,7 @@ WISHING = vocabulary(
     "should must supposed ought belong belongs want wants need needs go goes going stay stays "
     "first last next then too also instead after before afterwards finish end stop goal target "
     "destination through via past near away clear closed shut blocked wait touch move remain "
-    "remains rather prefer better only"
+    "remains rather prefer better only let send"
 )
 # The same for the arm, where words of position may tell which object is meant, or where to.
 SPATIAL = vocabulary(

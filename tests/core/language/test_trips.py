@@ -19,6 +19,10 @@ I'm going to need you in the kitchen => kitchen
 waddle over to the fridge => fridge
 wait by the fridge, I'll be there in a sec => fridge
 Kitchen. Now. => kitchen
+rather than going to the bedroom, go to the kitchen => kitchen
+instead of going to the bedroom, go to the kitchen => kitchen
+go to the kitchen and than the fridge => kitchen+fridge
+go to the kitchen rather than the fridge => kitchen
 park the base next to the fridge => fridge
 return the robot to its charger => charger
 dock the robot => charger
@@ -142,6 +146,8 @@ go to <b>x</b> => <b>x</b>
 
 NOT_ORDERS = """
 go to the kitchen. Oh, hang on, no, stay.
+rather than the bedroom, let's send you to the kitchen
+bedroom, let's send you to the kitchen
 don't go to the kitchen
 whatever you do, don't go into the bedroom
 I'd rather you didn't go to the kitchen
