@@ -84,7 +84,7 @@ order -> Put(where=Region("middle")): centre/center <things> [on <table>] @-0.6
 order -> Put(where=Region("front")):
     bring/give/hand/pass me/us <things> | give/hand/pass <things> to me/us
 order -> Put(where=On()): (finish/top/cap it [off] with | add/stack) <things> [on top] @0.8
-order -> covered: cover/top/cap/crown <mark=things> [off] with <things>
+order -> covered: cover/top/cap <mark=things> [off] with <things>
     finish/complete [off] <mark=group> [off] with <things>
 order -> replaced: replace <mark=things> with <things>
 order -> nudged: nudge/bump/scooch <things> [over] <heading> @-0.2
