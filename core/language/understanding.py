@@ -96,9 +96,10 @@ class _Sentence:
                 context = self._best(self._readings(trimmed(command)), command) if command else None
             except Unclear as unclear:  # its answer would lose the time
                 raise Unclear(f"{unclear} Please say it all again, with the time.") from None
+            if not (context and context.moves):
+                continue
             # In "go home, I'll be there in a minute" the time is the remark's.
-            remarked = context and isinstance(context.acts[-1], discourse.Remark)
-            if context and context.moves and not (remarked and command[0] == words[0]):
+            if not (isinstance(context.acts[-1], discourse.Remark) and command[0] == words[0]):
                 text = " ".join(trimmed(command)).replace(" ,", ",")
                 return replace(context, acts=(), steps=[later.reminder(text)], state=self._state)
         return None

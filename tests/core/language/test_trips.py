@@ -148,6 +148,7 @@ NOT_ORDERS = """
 go to the kitchen. Oh, hang on, no, stay.
 rather than the bedroom, let's send you to the kitchen
 bedroom, let's send you to the kitchen
+send a green one / go in a minute
 don't go to the kitchen
 whatever you do, don't go into the bedroom
 I'd rather you didn't go to the kitchen
