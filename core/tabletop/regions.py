@@ -14,6 +14,7 @@ from core.geometry import Floats
 from core.site import Zone
 from core.tabletop.goals import Region
 
+AT_PLACE_M = 0.09  # an object this near to a named place counts as there
 # Between two objects: room for the fingers from any side, then only to set one down.
 GAPS = (0.04, 0.015)
 _EDGE_M, _ZONE_M = 0.02, 0.03

@@ -11,11 +11,11 @@ from core.names import listed, the
 from core.site import Place
 from core.tabletop.goal_list import GoalList, object_of
 from core.tabletop.goals import At, Fixed, Gripper, HandAt, Held, On, Wait
-from core.tabletop.regions import side_at
+from core.tabletop.regions import AT_PLACE_M, side_at
 
 _SPELT_OUT = 2  # goals in a title; a report has one more
 _SECONDS = {"pick": 3.0, "place": 2.5, "move": 1.5}
-_SAME_M, _BESIDE_M, _BY_M = 0.003, 0.08, 0.09
+_SAME_M, _BESIDE_M = 0.003, 0.08
 
 
 @dataclass(frozen=True)
@@ -144,7 +144,7 @@ def _where(goal: At | On, marks: Landmarks, exact: bool = True) -> str:
         return place
     side = side_at(marks.top, (goal.x, goal.y))
     region = "in the middle" if side == "middle" else f"at the {side}"
-    words = landmark(goal, marks) or _place(goal, marks, "by", _BY_M) or region
+    words = landmark(goal, marks) or _place(goal, marks, "by", AT_PLACE_M) or region
     return f"{words} ({goal.x:.2f}, {goal.y:.2f})" if exact else words
 
 

@@ -43,11 +43,11 @@ from core.language.semantics.referring import (
 from core.names import the
 from core.site import Zone
 from core.tabletop import goals as g
-from core.tabletop.regions import anchor, free_spots, room_at, side_of
+from core.tabletop.regions import AT_PLACE_M, anchor, free_spots, room_at, side_of
 
 A_BIT_M, STEP_M = 0.03, 0.10
 CONTACT = Amount("length", number=0.005)  # as near as the fingers allow
-_NEAR_M, _AT_M, _BETWEEN_M, _CLEARLY_M = 0.2, 0.09, 0.05, 0.015
+_NEAR_M, _BETWEEN_M, _CLEARLY_M = 0.2, 0.05, 0.015
 _ON_THE_TABLE_M = 0.06  # a height below this is only the object's own
 _CLEAR_OF_A_ZONE_M = 0.04
 _HEADINGS = {"left": (0, -1, 0), "right": (0, 1, 0), "front": (1, 0, 0), "back": (-1, 0, 0)}
@@ -130,7 +130,8 @@ class On(Location):
             for item in items
             if item in scene.standing
             and any(
-                item in scene.above(m.name) if m.size else apart(item, m) <= _AT_M for m in marks
+                item in scene.above(m.name) if m.size else apart(item, m) <= AT_PLACE_M
+                for m in marks
             )
         ]
 
